@@ -1,0 +1,146 @@
+import { z } from "zod";
+import { err, ok, type Result } from "./domain/result.ts";
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+const LOOPBACK_HOSTNAMES = ["localhost", "127.0.0.1", "[::1]"];
+const HOSTED_CLIENT_HOSTNAMES = [
+  "claude.ai",
+  "claude.com",
+  "chatgpt.com",
+  "vscode.dev",
+  "insiders.vscode.dev",
+  "cursor.com",
+  "www.cursor.com",
+];
+
+const url = z.url({ protocol: /^https?$/, error: "must be an http or https URL" });
+const baseUrl = url.transform((value) => value.replace(/\/+$/, ""));
+const list = z.string().transform((value) =>
+  value.split(",").map((item) => item.trim().toLowerCase()).filter(Boolean)
+);
+
+function wholeNumber(min: number, max: number): z.ZodType<number, string> {
+  const error = `must be a whole number from ${min} to ${max}`;
+  return z.string().regex(/^\d+$/, error).transform(Number)
+    .pipe(z.number().min(min, error).max(max, error));
+}
+
+const variablesSchema = z.object({
+  ENVIRONMENT: z.enum(["production", "preview", "development"], {
+    error: "must be production, preview or development",
+  }).default("production"),
+  PORT: wholeNumber(1, 65_535).default(8787),
+  MCP_PUBLIC_ORIGIN: baseUrl
+    .refine((value) => /^\w+:\/\/[^/?#@]+$/.test(value), "must be an origin, with no path")
+    .transform((value) => new URL(value).origin).optional(),
+  MCP_ALLOWED_HOSTNAMES: list.optional(),
+  MCP_ALLOWED_ORIGIN_HOSTNAMES: list.default([]),
+  MCP_REQUEST_STATE_KEY: z.string()
+    .refine((key) => new TextEncoder().encode(key).length >= 32, "must be at least 32 bytes")
+    .optional(),
+  GITHUB_CLIENT_ID: z.string().optional(),
+  GITHUB_CLIENT_SECRET: z.string().optional(),
+  OAUTH_REDIRECT_URI: url.optional(),
+  ALLOWED_USERS: list.optional(),
+  OTP_ALLOWED_USERS: list.optional(),
+  REFRESH_GRACE_SECONDS: wholeNumber(0, 86_400).default(300),
+  DCR_SUNSET: z.iso.date("must be a date such as 2027-06-30").default("2027-06-30"),
+  RATE_LIMIT_PER_MINUTE: wholeNumber(0, 1_000_000).default(300),
+  TRUSTED_PROXIES: wholeNumber(0, 10).default(0),
+  KV_PATH: z.string().optional(),
+  WMATA_API_KEY: z.string().regex(/^[\x21-\x7e]+$/, "must be the key alone").optional(),
+  OTP_TRIPS_CSV: z.string().optional(),
+  CITYFLO_TRIPS_CSV: z.string().optional(),
+  OTP_PROFILE: z.string().optional(),
+  CITIES_FILE: z.string().optional(),
+  MTA_API_URL: baseUrl.default("https://api-endpoint.mta.info/Dataservice/mtagtfsfeeds"),
+  MTA_GTFS_URL: url.default("https://rrgtfsfeeds.s3.amazonaws.com/gtfs_subway.zip"),
+  MTA_STATIONS_URL: url.default(
+    "https://data.ny.gov/api/views/39hk-dx4f/rows.csv?accessType=DOWNLOAD",
+  ),
+  WMATA_API_URL: baseUrl.default("https://api.wmata.com"),
+  GITHUB_URL: baseUrl.default("https://github.com"),
+  GITHUB_API_URL: baseUrl.default("https://api.github.com"),
+  FREEZE_TIME: z.iso.datetime({
+    offset: true,
+    error: "must be an instant such as 2026-01-28T02:24:35Z",
+  }).transform(Date.parse).optional(),
+});
+
+export const SETTING_NAMES: readonly string[] = Object.keys(variablesSchema.shape);
+
+type Variables = z.output<typeof variablesSchema>;
+
+/** The settings under their documented names, with the defaults that depend on others filled in. */
+export interface Settings extends Omit<Variables, "CITYFLO_TRIPS_CSV"> {
+  MCP_PUBLIC_ORIGIN: string;
+  MCP_ALLOWED_HOSTNAMES: string[];
+  MCP_REQUEST_STATE_KEY: string;
+  OAUTH_REDIRECT_URI: string;
+  OTP_ALLOWED_USERS: string[];
+}
+
+/** Only a `server` needs sign-in and an origin; `local` is stdio and the `call` command. */
+export function readSettings(
+  environment: Environment,
+  use: "server" | "local",
+): Result<Settings, string> {
+  const given = Object.fromEntries(
+    SETTING_NAMES.map((name) => [name, environment[name]?.trim() || undefined]),
+  );
+  const parsed = variablesSchema.safeParse(given);
+  const problems = [
+    ...parsed.error?.issues.map((issue) => `${issue.path.join(".")} ${issue.message}`) ?? [],
+    ...use === "server" ? serverProblems(given) : [],
+  ];
+  if (parsed.success && problems.length === 0) return ok(withDefaults(parsed.data));
+  return err(["Headway cannot start with these settings:", ...problems].join("\n  - "));
+}
+
+function serverProblems(given: Environment): string[] {
+  const problems: string[] = [];
+  const environment = given.ENVIRONMENT ?? "production";
+  if (given.GITHUB_CLIENT_ID && !given.GITHUB_CLIENT_SECRET) {
+    problems.push("GITHUB_CLIENT_SECRET is required with GITHUB_CLIENT_ID");
+  }
+  if (environment === "development") return problems;
+  if (!given.GITHUB_CLIENT_ID) {
+    problems.push(
+      `GITHUB_CLIENT_ID and GITHUB_CLIENT_SECRET are required in ${environment}; ` +
+        "to run on this machine without sign-in, set ENVIRONMENT=development",
+    );
+  }
+  if (!given.MCP_PUBLIC_ORIGIN?.toLowerCase().startsWith("https://")) {
+    problems.push(`MCP_PUBLIC_ORIGIN must be an https origin in ${environment}`);
+  }
+  if (!given.MCP_REQUEST_STATE_KEY) {
+    problems.push(`MCP_REQUEST_STATE_KEY is required in ${environment}`);
+  }
+  if (given.FREEZE_TIME) problems.push("FREEZE_TIME is only for development");
+  return problems;
+}
+
+function withDefaults({ CITYFLO_TRIPS_CSV, ...variables }: Variables): Settings {
+  const origin = variables.MCP_PUBLIC_ORIGIN ?? `http://localhost:${variables.PORT}`;
+  const hostnames = [
+    ...variables.MCP_ALLOWED_HOSTNAMES ?? [new URL(origin).hostname],
+    ...variables.ENVIRONMENT === "development" ? LOOPBACK_HOSTNAMES : [],
+  ];
+  return {
+    ...variables,
+    MCP_PUBLIC_ORIGIN: origin,
+    MCP_ALLOWED_HOSTNAMES: hostnames,
+    MCP_ALLOWED_ORIGIN_HOSTNAMES: [
+      new URL(origin).hostname,
+      ...hostnames,
+      ...HOSTED_CLIENT_HOSTNAMES,
+      ...variables.MCP_ALLOWED_ORIGIN_HOSTNAMES,
+    ],
+    MCP_REQUEST_STATE_KEY: variables.MCP_REQUEST_STATE_KEY ??
+      crypto.randomUUID() + crypto.randomUUID(),
+    OAUTH_REDIRECT_URI: variables.OAUTH_REDIRECT_URI ?? `${origin}/callback`,
+    OTP_ALLOWED_USERS: variables.OTP_ALLOWED_USERS ?? variables.ALLOWED_USERS ?? [],
+    OTP_TRIPS_CSV: variables.OTP_TRIPS_CSV ?? CITYFLO_TRIPS_CSV,
+  };
+}

@@ -1,0 +1,38 @@
+import { type Err, err } from "./result.ts";
+
+/** One of several things that a name could mean. */
+export interface Candidate {
+  id: string;
+  label: string;
+}
+
+/** A `message` gives the cause and the next step, and is safe to show to any caller. */
+export type DomainError =
+  | { kind: "invalid" | "not_found" | "unavailable" | "forbidden" | "cancelled"; message: string }
+  | { kind: "ambiguous"; message: string; argument: string; candidates: Candidate[] };
+
+/** The caller's input, or the operator's file, cannot be used as it is. */
+export function invalid(message: string): Err {
+  return err({ kind: "invalid", message });
+}
+
+export function notFound(message: string): Err {
+  return err({ kind: "not_found", message });
+}
+
+/** The data cannot be had just now, which is never the same as "there is none". */
+export function unavailable(message: string): Err {
+  return err({ kind: "unavailable", message });
+}
+
+export function forbidden(message: string): Err {
+  return err({ kind: "forbidden", message });
+}
+
+export function cancelled(): Err {
+  return err({ kind: "cancelled", message: "The request was cancelled." });
+}
+
+export function messageOf(thrown: unknown): string {
+  return thrown instanceof Error ? thrown.message : String(thrown);
+}

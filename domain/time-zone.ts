@@ -1,0 +1,134 @@
+import { type CalendarDay, calendarDay, formatDay } from "./calendar-day.ts";
+import { DAY, HOUR, MINUTE } from "./clock.ts";
+
+const CACHED_DAYS = 20_000;
+const ISO_TIME =
+  /^(\d{4})-(\d\d)-(\d\d)[T ](\d\d):(\d\d)(?::(\d\d)(?:\.\d+)?)?\s*(Z|[+-]\d\d(?::?\d\d)?)?$/i;
+
+/** A UTC day's offsets, and the instant at which one gives way to the other. */
+interface DayOffsets {
+  before: number;
+  after: number;
+  changeAt: number;
+}
+
+/**
+ * An IANA zone, on `Intl` because Deno 2.5 has no `Temporal`. Instants are epoch seconds. A wall
+ * time is what the clocks show, counted like an instant: `day * DAY + seconds after midnight`.
+ */
+export class TimeZone {
+  #format?: Intl.DateTimeFormat;
+  readonly #offsets = new Map<number, DayOffsets>();
+  readonly #dates = new Map<CalendarDay, string>();
+
+  constructor(readonly name: string) {}
+
+  static exists(name: string): boolean {
+    try {
+      new Intl.DateTimeFormat("en-US", { timeZone: name });
+      return true;
+    } catch {
+      return false;
+    }
+  }
+
+  /** Seconds east of UTC. */
+  offsetAt(instant: number): number {
+    const day = Math.floor(instant / DAY);
+    const offsets = this.#offsets.get(day) ?? remember(this.#offsets, day, this.#measure(day));
+    return instant < offsets.changeAt ? offsets.before : offsets.after;
+  }
+
+  wallTime(instant: number): number {
+    return instant + this.offsetAt(instant);
+  }
+
+  dayOf(instant: number): CalendarDay {
+    return Math.floor(this.wallTime(instant) / DAY);
+  }
+
+  /** None in the hour that spring skips, two in the hour that autumn repeats. */
+  instantsAt(wallTime: number): number[] {
+    const earlier = wallTime - this.offsetAt(wallTime - DAY);
+    const later = wallTime - this.offsetAt(wallTime + DAY);
+    return (earlier === later ? [earlier] : [earlier, later])
+      .filter((instant) => this.wallTime(instant) === wallTime);
+  }
+
+  /** The first of a repeated hour; a skipped time moves forward with the clocks. */
+  instantAt(wallTime: number): number {
+    return this.instantsAt(wallTime)[0] ?? wallTime - this.offsetAt(wallTime - DAY);
+  }
+
+  /** GTFS counts a day's times from noon minus 12 hours, which is not midnight when clocks change. */
+  serviceDayStart(day: CalendarDay): number {
+    return this.instantAt(day * DAY + 12 * HOUR) - 12 * HOUR;
+  }
+
+  /** ISO 8601 with this zone's offset. */
+  format(instant: number): string {
+    const offset = this.offsetAt(instant);
+    const wallTime = Math.floor(instant) + offset;
+    const day = Math.floor(wallTime / DAY);
+    const date = this.#dates.get(day) ?? remember(this.#dates, day, formatDay(day));
+    const seconds = wallTime - day * DAY;
+    return `${date}T${hoursAndMinutes(seconds)}:${pad(seconds % MINUTE)}${formatOffset(offset)}`;
+  }
+
+  /** Reads an ISO 8601 date and time; one without an offset is in this zone. */
+  parse(text: string): number | undefined {
+    const parts = ISO_TIME.exec(text.trim());
+    if (!parts) return undefined;
+    const [year, month, date, hour, minute, second] = parts.slice(1, 7).map((part) => +(part ?? 0));
+    const day = calendarDay(year, month, date);
+    if (day === undefined || hour > 23 || minute > 59 || second > 59) return undefined;
+    const wallTime = day * DAY + hour * HOUR + minute * MINUTE + second;
+    if (!parts[7]) return this.instantAt(wallTime);
+    const offset = parseOffset(parts[7]);
+    return Math.abs(offset) <= 18 * HOUR ? wallTime - offset : undefined;
+  }
+
+  #measure(day: number): DayOffsets {
+    let [low, high] = [day * DAY, (day + 1) * DAY];
+    const [before, after] = [this.#askIntl(low), this.#askIntl(high)];
+    while (before !== after && high - low > 1) {
+      const middle = Math.floor((low + high) / 2);
+      if (this.#askIntl(middle) === before) low = middle;
+      else high = middle;
+    }
+    return { before, after, changeAt: high };
+  }
+
+  #askIntl(instant: number): number {
+    this.#format ??= new Intl.DateTimeFormat("en-US", {
+      timeZone: this.name,
+      timeZoneName: "longOffset",
+    });
+    return parseOffset(this.#format.format(instant * 1000).split("GMT")[1] ?? "");
+  }
+}
+
+/** `+05:30` for 19,800 seconds. */
+export function formatOffset(offset: number): string {
+  return (offset < 0 ? "-" : "+") + hoursAndMinutes(Math.abs(offset));
+}
+
+function parseOffset(text: string): number {
+  const parts = /^([+-])(\d\d):?(\d\d)?/.exec(text);
+  if (!parts) return 0;
+  return (parts[1] === "-" ? -1 : 1) * (+parts[2] * HOUR + +(parts[3] ?? 0) * MINUTE);
+}
+
+function hoursAndMinutes(seconds: number): string {
+  return `${pad(Math.floor(seconds / HOUR))}:${pad(Math.floor(seconds % HOUR / MINUTE))}`;
+}
+
+function pad(value: number): string {
+  return value < 10 ? `0${value}` : `${value}`;
+}
+
+function remember<T>(cache: Map<number, T>, day: number, value: T): T {
+  if (cache.size >= CACHED_DAYS) cache.clear();
+  cache.set(day, value);
+  return value;
+}
