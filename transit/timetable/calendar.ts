@@ -1,0 +1,99 @@
+import { LRUCache } from "lru-cache";
+import { type CalendarDay, weekdayOf } from "../../domain/calendar-day.ts";
+import { getOrInsert } from "../../domain/collections.ts";
+import { median } from "../../domain/statistics.ts";
+import type { Service } from "./format.ts";
+
+/** How far to look for a date that can stand in for another. */
+const SEARCH_WEEKS = 26;
+/** An ordinary date's trip count is within this share of its weekday's median. */
+const ORDINARY_SPREAD = 0.05;
+/** With less than this share of its weekday's usual trips, a date past the rest is a fragment. */
+const FRAGMENT_SHARE = 0.25;
+
+/** Which services run on a date. Outside the calendar, the nearest ordinary like day stands in. */
+export class Calendar {
+  /** The first and last dates that the feed describes in full. */
+  readonly first: CalendarDay;
+  readonly last: CalendarDay;
+  readonly #exceptions = new Map<CalendarDay, Map<number, boolean>>();
+  readonly #running = new LRUCache<CalendarDay, boolean[]>({ max: 1000 });
+  readonly #ordinary = new LRUCache<CalendarDay, CalendarDay>({ max: 1000 });
+
+  constructor(readonly services: Service[], readonly tripCounts: number[]) {
+    services.forEach(({ added, removed }, service) => {
+      const on = (day: CalendarDay): Map<number, boolean> =>
+        getOrInsert(this.#exceptions, day, () => new Map());
+      for (const day of added) on(day).set(service, true);
+      for (const day of removed) on(day).set(service, false);
+    });
+    const edges = services.flatMap(({ weekdays, start, end, added }) =>
+      weekdays ? [start, end, ...added] : added
+    ).sort((a, b) => a - b);
+    this.first = edges[0] ?? 0;
+    this.last = this.#lastWholeDay(edges.at(-1) ?? 0);
+  }
+
+  covers(day: CalendarDay): boolean {
+    return day >= this.first && day <= this.last;
+  }
+
+  /** By service index. */
+  servicesOn(day: CalendarDay): boolean[] {
+    return this.#asWritten(this.covers(day) ? day : this.ordinaryDayLike(day));
+  }
+
+  /** The nearest date of the same weekday that is no holiday and has its usual service. */
+  ordinaryDayLike(day: CalendarDay): CalendarDay {
+    return getOrInsert(this.#ordinary, day, () => {
+      const inside = Math.min(Math.max(day, this.first), this.last);
+      const centre = inside + weekdayOf(day) - weekdayOf(inside);
+      const days = Array.from(
+        { length: 2 * SEARCH_WEEKS + 1 },
+        (_, week) => centre + 7 * (week - SEARCH_WEEKS),
+      )
+        .filter((other) => this.covers(other))
+        .sort((a, b) => Math.abs(a - day) - Math.abs(b - day));
+      const usual = median(days.map((other) => this.#tripsOn(other))) ?? 0;
+      const plain = days.filter((other) =>
+        ![...this.#exceptions.get(other)?.values() ?? []].includes(false)
+      );
+      return plain.find((other) =>
+        Math.abs(this.#tripsOn(other) - usual) <= usual * ORDINARY_SPREAD
+      ) ??
+        plain[0] ?? days[0] ?? day;
+    });
+  }
+
+  /** WMATA's feed trails off into weekends of shuttle buses, months after its last full week. */
+  #lastWholeDay(lastListed: CalendarDay): CalendarDay {
+    const week = (end: CalendarDay): number =>
+      [0, 1, 2, 3, 4, 5, 6].reduce((sum, back) => sum + this.#tripsOn(end - back), 0);
+    const floor = FRAGMENT_SHARE * week(this.first + 6) / 7;
+    const earliest = Math.max(this.first, lastListed - 365);
+    const isWhole = (day: CalendarDay): boolean =>
+      this.services.some(({ weekdays, start, end }) => weekdays && start <= day && day <= end) ||
+      this.#tripsOn(day) >= floor && (day < this.first + 6 || week(day) >= 14 * floor);
+    for (let day = lastListed; day >= earliest; day--) if (isWhole(day)) return day;
+    return lastListed;
+  }
+
+  #tripsOn(day: CalendarDay): number {
+    return this.#asWritten(day).reduce(
+      (sum, runs, service) => runs ? sum + this.tripCounts[service] : sum,
+      0,
+    );
+  }
+
+  #asWritten(day: CalendarDay): boolean[] {
+    return getOrInsert(
+      this.#running,
+      day,
+      () =>
+        this.services.map(({ weekdays, start, end }, service) =>
+          this.#exceptions.get(day)?.get(service) ??
+            (day >= start && day <= end && (weekdays >> weekdayOf(day) & 1) === 1)
+        ),
+    );
+  }
+}

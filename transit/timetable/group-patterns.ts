@@ -1,0 +1,80 @@
+import { getOrInsert } from "../../domain/collections.ts";
+import { yieldToRequests } from "../../domain/work.ts";
+import type { CompiledPattern } from "./format.ts";
+import { type Call, type GtfsTrip, timedCalls } from "./read-trips.ts";
+
+const TRIPS_BETWEEN_YIELDS = 300;
+
+/** A pattern that still names its route and stops as the feed does. */
+export interface TripGroup {
+  routeId: string;
+  direction: 0 | 1 | undefined;
+  calls: Call[];
+  timings: Map<string, number>;
+  runs: { id: string; serviceId: string; start: number; timing: number }[];
+}
+
+export async function groupTrips(
+  trips: GtfsTrip[],
+): Promise<{ groups: TripGroup[]; skipped: number }> {
+  const groups = new Map<string, TripGroup>();
+  let skipped = 0;
+  for (const [index, trip] of trips.entries()) {
+    if (index % TRIPS_BETWEEN_YIELDS === 0) await yieldToRequests();
+    const calls = timedCalls(trip);
+    if (!calls) {
+      skipped++;
+      continue;
+    }
+    const { id, routeId, serviceId, direction } = trip;
+    const stops = calls.map((call) =>
+      `${call.sequence}:${call.stop}:${+call.pickup}${+call.dropOff}`
+    );
+    const group = getOrInsert(groups, `${routeId} ${direction} ${stops}`, () => (
+      { routeId, direction, calls, timings: new Map(), runs: [] }
+    ));
+    const first = calls[0].departure;
+    const offsets = calls.map((call) => `${call.arrival - first},${call.departure - first}`).join();
+    const timing = getOrInsert(group.timings, offsets, () => group.timings.size);
+    for (const start of trip.starts ?? [first]) group.runs.push({ id, serviceId, start, timing });
+  }
+  return { groups: [...groups.values()], skipped };
+}
+
+export interface Indexes {
+  route(id: string): number;
+  service(id: string): number;
+  platform(stop: number): number;
+}
+
+export function toPattern(
+  group: TripGroup,
+  direction: 0 | 1,
+  indexes: Indexes,
+  dropTripIds: boolean,
+): CompiledPattern {
+  const runs = group.runs.toSorted((a, b) => a.start - b.start);
+  const positions = (test: (call: Call) => boolean): number[] =>
+    group.calls.flatMap((call, position) => test(call) ? [position] : []);
+  return {
+    route: indexes.route(group.routeId),
+    direction,
+    platforms: group.calls.map((call) => indexes.platform(call.stop)),
+    sequences: dropTripIds ? undefined : group.calls.map((call) => call.sequence),
+    noPickup: positions((call) => !call.pickup),
+    noDropOff: positions((call) => !call.dropOff),
+    timings: [...group.timings.keys()].map((offsets) => offsets.split(",").map(Number)),
+    trips: {
+      start: runs.map((run) => run.start),
+      timing: runs.map((run) => run.timing),
+      service: runs.map((run) => indexes.service(run.serviceId)),
+      id: dropTripIds ? undefined : runs.map((run) => run.id),
+    },
+  };
+}
+
+/** Whether `path` meets the places it shares with `reference` in the same order, on the whole. */
+export function runsSameWay<T>(path: readonly T[], reference: readonly T[]): boolean {
+  const ranks = path.map((place) => reference.indexOf(place)).filter((rank) => rank >= 0);
+  return ranks.reduce((sum, rank, at) => at ? sum + Math.sign(rank - ranks[at - 1]) : 0, 0) >= 0;
+}
