@@ -1,0 +1,120 @@
+import type { Guess } from "./lexicon.ts";
+import type { LineHint } from "./line-hints.ts";
+import { fitName, matchPart, type NameFit } from "./name-fit.ts";
+import type { Complex, Entry, NameIndex } from "./name-index.ts";
+import type { Part } from "./phrase.ts";
+import { type Reading, readQuery, type Term, type Tolerance } from "./readings.ts";
+import type { SearchableStation } from "./searchable.ts";
+
+/** A station that accounts for every word of a query. */
+export interface Candidate {
+  /** Missing for a place that the network does not reach. */
+  station?: SearchableStation;
+  entry: Entry;
+  /** Lower is better; candidates of equal cost cannot be told apart. */
+  cost: number;
+}
+
+/** Each kind of cost outweighs those below it. */
+const COST = {
+  perSlip: 200,
+  perAbsentLine: 40,
+  occasionalLine: 20,
+  respaced: 8,
+  extent: { whole: 0, parts: 2, fragment: 4 },
+  lineNumberAsName: 2,
+  detail: 1,
+} as const;
+
+/** Every candidate, cheapest first and then by how many lines stop there. */
+export function findCandidates(query: string, index: NameIndex, tolerance: Tolerance): Candidate[] {
+  const candidates: Candidate[] = [];
+  for (const reading of readQuery(query, index, tolerance)) {
+    for (const entry of entriesSharingAWord(reading.terms, index)) {
+      const fit = fitName(entry, reading.terms);
+      if (!fit || !(fit.sufficient || (tolerance === "unfinished" && fit.leading))) continue;
+      for (const station of entry.stations.length > 0 ? entry.stations : [undefined]) {
+        const candidate = account(reading, entry, fit, station, index);
+        if (candidate) candidates.push(candidate);
+      }
+    }
+  }
+  const size = ({ station }: Candidate): number =>
+    station ? index.complexOf(station).lines.size : 0;
+  return candidates.sort((a, b) => a.cost - b.cost || size(b) - size(a));
+}
+
+export function entriesSharingAWord(terms: Term[], index: NameIndex): Set<Entry> {
+  const entries = new Set<Entry>();
+  for (const { guesses } of terms) {
+    for (const key of guesses.keys()) {
+      for (const entry of index.entriesWith(key)) entries.add(entry);
+    }
+  }
+  return entries;
+}
+
+/** Explains the terms that the name left over as details, lines or fillers, or gives up. */
+function account(
+  { terms, respaced }: Reading,
+  entry: Entry,
+  fit: NameFit,
+  station: SearchableStation | undefined,
+  index: NameIndex,
+): Candidate | undefined {
+  const complex = station && index.complexOf(station);
+  const used = new Map(fit.used);
+  let cost = COST.extent[fit.extent] + (respaced ? COST.respaced : 0);
+  if ([...used.keys()].some(looksLikeLineNumber)) cost += COST.lineNumberAsName;
+  // The tail of a name plus a detail is some other place: "Manhattan Bridge", "Brooklyn Heights".
+  if (fit.leading && used.size < terms.length) {
+    const before = used.size;
+    useDetails([...complex?.details ?? [], ...index.localFillers], terms, used);
+    if (used.size > before) cost += COST.detail;
+  } else if (used.size < terms.length) useDetails(index.localFillers, terms, used);
+
+  const hints: LineHint[] = [];
+  for (const term of terms) {
+    const doubt = used.get(term)?.doubt ?? (term.hint ? undefined : term.fillerDoubt);
+    if (doubt !== undefined) cost += doubt * COST.perSlip;
+    else if (term.hint) hints.push(term.hint);
+    else return undefined;
+  }
+  if (hints.length === 0) return { station, entry, cost };
+  if (!station || !complex) return undefined;
+  const lines = hints.flatMap((hint) => hint.lines);
+  const linesCost = costOfLines(lines, complex);
+  if (linesCost === undefined) return undefined;
+  const served = (record: SearchableStation): number =>
+    lines.filter((ids) => ids.some((id) => record.lines.includes(id))).length;
+  const best = complex.stations.reduce((a, b) => served(b) > served(a) ? b : a, station);
+  return { station: best, entry, cost: cost + COST.detail + linesCost };
+}
+
+/** The 6 of "14 St 6" is the 6 train rather than 6 Av. */
+function looksLikeLineNumber({ word, hint }: Term): boolean {
+  return word.number !== undefined && hint?.lines.length === 1;
+}
+
+/** Adds to `used` the terms of each detail that the query gives in full, longest detail first. */
+function useDetails(details: Part[], terms: Term[], used: Map<Term, Guess>): void {
+  const usable = terms.filter((term) => !looksLikeLineNumber(term));
+  const mentioned = details.filter(({ words }) =>
+    words.every(({ key }) => usable.some((term) => term.guesses.has(key)))
+  );
+  const size = (part: Part): number => part.words.length + part.streetTypes.length;
+  for (const detail of mentioned.sort((a, b) => size(b) - size(a))) {
+    const match = matchPart(detail, usable, used);
+    if (match.wordsFound < detail.words.length) continue;
+    for (const [term, guess] of match.used) used.set(term, guess);
+  }
+}
+
+/** Riders name a trunk ("Spring St 456") where only some of it stops, so most lines are enough. */
+function costOfLines(lines: string[][], complex: Complex): number | undefined {
+  const irregular = lines.filter((ids) => !ids.some((id) => complex.lines.has(id)));
+  const absent = irregular.filter((ids) => !ids.some((id) => complex.occasionalLines.has(id)));
+  if (absent.length * 2 >= lines.length) return undefined;
+  return absent.length * COST.perAbsentLine +
+    (irregular.length > absent.length ? COST.occasionalLine : 0);
+}

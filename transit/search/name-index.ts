@@ -1,0 +1,164 @@
+import { Lexicon } from "./lexicon.ts";
+import { LineHints } from "./line-hints.ts";
+import { type Part, toParts, toSinglePart } from "./phrase.ts";
+import type { IdList, LocalNames, SearchableLine, SearchableStation } from "./searchable.ts";
+import { FILLERS, STANDARD_SPELLING } from "./vocabulary.ts";
+import { type Abbreviations, splitPlain } from "./words.ts";
+
+export interface Landmark {
+  name: string;
+  lat: number;
+  lon: number;
+}
+
+export interface Complex {
+  stations: SearchableStation[];
+  lines: Set<string>;
+  occasionalLines: Set<string>;
+  /** All that may be said of it beside one of its names: its other names, streets and area. */
+  details: Part[];
+}
+
+/** One name, and the stations it leads to. */
+export interface Entry {
+  /** An official name may be given in part; an alias in whole parts; a place only in full. */
+  kind: "official" | "alias" | "place";
+  parts: Part[];
+  /** Empty for a place that the network does not reach. */
+  stations: SearchableStation[];
+  landmark?: Landmark;
+}
+
+/** Every name of a network, by the words it uses. */
+export class NameIndex {
+  readonly abbreviations: Abbreviations;
+  readonly lineHints: LineHints;
+  readonly lexicon: Lexicon;
+  /** Phrases that fit any station, such as the city's name. */
+  readonly localFillers: Part[];
+  readonly #stations = new Map<string, SearchableStation>();
+  readonly #complexes = new Map<number, Complex>();
+  readonly #entriesByKey = new Map<string, Entry[]>();
+  readonly #keysBySpelling = new Map(STANDARD_SPELLING);
+
+  constructor(stations: SearchableStation[], lines: SearchableLine[], local: LocalNames) {
+    this.abbreviations = new Map(
+      Object.entries(local.abbreviations ?? {})
+        .map(([short, full]) => [splitPlain(short).join(""), splitPlain(full)]),
+    );
+    this.lineHints = new LineHints(lines, local.lineNames);
+    this.localFillers = (local.fillers ?? []).map((filler) => this.#wholeName(filler));
+    this.#addStations(stations);
+    this.#addLineNames(lines);
+    this.#addLocalNames(local);
+    for (const filler of FILLERS) this.#keysBySpelling.set(filler, filler);
+    this.lexicon = new Lexicon(this.#keysBySpelling);
+  }
+
+  entriesWith(key: string): readonly Entry[] {
+    return this.#entriesByKey.get(key) ?? [];
+  }
+
+  complexOf(station: SearchableStation): Complex {
+    let complex = this.#complexes.get(station.complex);
+    if (complex === undefined) {
+      complex = { stations: [], lines: new Set(), occasionalLines: new Set(), details: [] };
+      this.#complexes.set(station.complex, complex);
+    }
+    return complex;
+  }
+
+  #addStations(stations: SearchableStation[]): void {
+    for (const station of stations) {
+      this.#stations.set(station.id, station);
+      const complex = this.complexOf(station);
+      complex.stations.push(station);
+      for (const line of station.lines) complex.lines.add(line);
+      for (const line of station.occasionalLines) complex.occasionalLines.add(line);
+    }
+    // Namesakes are many, so each distinct name is read once.
+    const byName = new Map<string, SearchableStation[]>();
+    for (const station of stations) for (const name of station.names) append(byName, name, station);
+    for (const [name, named] of byName) {
+      this.#addEntry({ kind: "official", parts: this.#splitName(name), stations: named });
+    }
+    for (const [area, within] of Map.groupBy(stations, (station) => station.area)) {
+      if (area) this.#addDetail(this.#wholeName(area), within);
+    }
+  }
+
+  /** Lets a query quote a line's long name, which is more than the one word a hint can be. */
+  #addLineNames(lines: SearchableLine[]): void {
+    const longNames = new Map(lines.map(({ id, names }) => [
+      id,
+      names.filter((name) => name.includes(" ")).map((name) => this.#wholeName(name))
+        .filter(({ words }) => words.length > 1),
+    ]));
+    for (const complex of this.#complexes.values()) {
+      for (const line of complex.lines) complex.details.push(...longNames.get(line) ?? []);
+    }
+  }
+
+  #addLocalNames(local: LocalNames): void {
+    for (const [id, names] of Object.entries(local.aliases ?? {})) {
+      const stations = this.#listed(id);
+      if (stations.length === 0) continue;
+      for (const name of names) {
+        this.#addEntry({ kind: "alias", parts: this.#splitName(name), stations });
+      }
+    }
+    for (const [name, ids] of Object.entries(local.qualifiers ?? {})) {
+      this.#addDetail(this.#wholeName(name), this.#listed(ids));
+    }
+    for (const [name, ids] of Object.entries(local.neighborhoods ?? {})) this.#addPlace(name, ids);
+    for (const [name, { stations, lat, lon, also }] of Object.entries(local.landmarks ?? {})) {
+      const landmark = { name, lat, lon };
+      for (const known of [name, ...also ?? []]) this.#addPlace(known, stations, landmark);
+    }
+    for (const name of local.elsewhere ?? []) {
+      this.#addEntry({ kind: "place", parts: [this.#wholeName(name)], stations: [] });
+    }
+  }
+
+  #addPlace(name: string, ids: IdList, landmark?: Landmark): void {
+    const stations = this.#listed(ids);
+    if (stations.length === 0) return;
+    this.#addEntry({ kind: "place", parts: [this.#wholeName(name)], stations, landmark });
+  }
+
+  #addEntry(entry: Entry): void {
+    for (const part of entry.parts) {
+      this.#addDetail(part, entry.stations);
+      for (const { key } of part.words) append(this.#entriesByKey, key, entry);
+    }
+  }
+
+  #addDetail(detail: Part, stations: SearchableStation[]): void {
+    for (const station of stations) this.complexOf(station).details.push(detail);
+  }
+
+  #listed(ids: IdList): SearchableStation[] {
+    return ids.split(" ").flatMap((id) => this.#stations.get(id) ?? []);
+  }
+
+  #splitName(name: string): Part[] {
+    return toParts(name, this.abbreviations).map((part) => this.#learn(part));
+  }
+
+  #wholeName(name: string): Part {
+    return this.#learn(toSinglePart(name, this.abbreviations));
+  }
+
+  #learn(part: Part): Part {
+    for (const { text, key } of part.words) {
+      if (!this.#keysBySpelling.has(text)) this.#keysBySpelling.set(text, key);
+    }
+    return part;
+  }
+}
+
+function append<T>(lists: Map<string, T[]>, key: string, item: T): void {
+  const list = lists.get(key);
+  if (list) list.push(item);
+  else lists.set(key, [item]);
+}

@@ -1,0 +1,37 @@
+import { CONNECTORS, FILLERS, PLURAL_STREET_TYPES, STREET_TYPES } from "./vocabulary.ts";
+import { type Abbreviations, toWords, type Word } from "./words.ts";
+
+/** A stretch of a name that can stand alone: "Times Sq" and "42 St" in "Times Sq-42 St". */
+export interface Part {
+  /** The words that identify it. */
+  words: Word[];
+  /** Its "St", "Av" or "Sq". */
+  streetTypes: string[];
+}
+
+/** Splits a name at its dashes, slashes and brackets. */
+export function toParts(name: string, abbreviations: Abbreviations): Part[] {
+  const parts: Part[] = [];
+  for (const text of name.split(/[-–—/(),]/)) {
+    const words = toWords(text, abbreviations);
+    // "Myrtle-Wyckoff Avs" is Myrtle Av and Wyckoff Av.
+    const plural = words.find((word) => PLURAL_STREET_TYPES.has(word.text));
+    const previous = parts.at(-1);
+    if (plural && previous?.streetTypes.length === 0) previous.streetTypes.push(plural.key);
+    if (words.length > 0) parts.push(partOf(words));
+  }
+  return parts;
+}
+
+/** A name that counts only as a whole, whatever its punctuation. */
+export function toSinglePart(name: string, abbreviations: Abbreviations): Part {
+  return partOf(toWords(name, abbreviations));
+}
+
+function partOf(all: Word[]): Part {
+  const words = all.filter(({ key }) => !CONNECTORS.has(key) && !STREET_TYPES.has(key));
+  // Some agencies end every name with "Station".
+  while (words.length > 1 && FILLERS.has(words[words.length - 1].key)) words.pop();
+  if (words.length === 0) return { words: all, streetTypes: [] };
+  return { words, streetTypes: all.map(({ key }) => key).filter((key) => STREET_TYPES.has(key)) };
+}

@@ -1,0 +1,74 @@
+import { type Candidate, findCandidates } from "./candidates.ts";
+import { type Landmark, NameIndex } from "./name-index.ts";
+import type { LocalNames, SearchableLine, SearchableStation } from "./searchable.ts";
+import { suggestStations } from "./suggestions.ts";
+
+export type { LocalNames, SearchableLine, SearchableStation };
+
+export type Resolution =
+  | { kind: "match"; id: string }
+  /** One id per complex, likeliest first. */
+  | { kind: "ambiguous"; ids: string[] }
+  | { kind: "none"; closest: string[] };
+
+const MOST_SUGGESTIONS = 3;
+
+/**
+ * Finds stations by name as people type it. A station fits only if it accounts for every word of
+ * the query, and stations that fit equally well are never chosen between.
+ */
+export class StationFinder {
+  readonly #buildIndex: () => NameIndex;
+  #builtIndex?: NameIndex;
+
+  constructor(stations: SearchableStation[], lines: SearchableLine[], localNames: LocalNames = {}) {
+    this.#buildIndex = () => new NameIndex(stations, lines, localNames);
+  }
+
+  /** Built on first use, so that start-up and look-ups by id do not pay for it. */
+  get #index(): NameIndex {
+    return this.#builtIndex ??= this.#buildIndex();
+  }
+
+  resolve(query: string): Resolution {
+    const best = cheapest(this.#candidates(query));
+    const ids = onePerComplex(stationsOf(best));
+    if (ids.length === 1) return { kind: "match", id: ids[0] };
+    if (ids.length > 1) return { kind: "ambiguous", ids };
+    const alike = best.length > 0 ? [] : suggestStations(query, this.#index);
+    return { kind: "none", closest: onePerComplex(alike).slice(0, MOST_SUGGESTIONS) };
+  }
+
+  /** One id per complex, best first. Words may be unfinished. */
+  search(query: string): string[] {
+    const exact = findCandidates(query, this.#index, "exact");
+    if (exact.length > 0 && stationsOf(cheapest(exact)).length === 0) return [];
+    const found = [...exact, ...findCandidates(query, this.#index, "unfinished")];
+    if (found.length > 0) return onePerComplex(stationsOf(found));
+    return onePerComplex(stationsOf(findCandidates(query, this.#index, "misspelt")));
+  }
+
+  /** The landmark that the query names, unless it names a station just as well. */
+  landmark(query: string): Landmark | undefined {
+    const named = new Set(cheapest(this.#candidates(query)).map(({ entry }) => entry.landmark));
+    return named.size === 1 ? [...named][0] : undefined;
+  }
+
+  /** Words are taken for typos only when they fit nothing as written. */
+  #candidates(query: string): Candidate[] {
+    const exact = findCandidates(query, this.#index, "exact");
+    return exact.length > 0 ? exact : findCandidates(query, this.#index, "misspelt");
+  }
+}
+
+function cheapest(candidates: Candidate[]): Candidate[] {
+  return candidates.filter(({ cost }) => cost === candidates[0].cost);
+}
+
+function stationsOf(candidates: Candidate[]): SearchableStation[] {
+  return candidates.flatMap(({ station }) => station ?? []);
+}
+
+function onePerComplex(stations: SearchableStation[]): string[] {
+  return [...Map.groupBy(stations, ({ complex }) => complex).values()].map(([first]) => first.id);
+}

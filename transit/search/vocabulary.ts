@@ -1,0 +1,87 @@
+// Words that station names share in any city. Whatever is true of one city only is LocalNames.
+
+/** The first spelling of each group stands for the rest. */
+const STREET_TYPE_SPELLINGS = [
+  "st street str saint sts streets",
+  "av avenue ave avn avs aves avenues",
+  "blvd boulevard blv bvd boul",
+  "rd road",
+  "pkwy parkway pky pkway pwy",
+  "hwy highway hway",
+  "tpke turnpike tpk",
+  "ln lane",
+  "dr drive",
+  "pl place",
+  "sq square sqr",
+];
+
+const OTHER_SPELLINGS = [
+  "north n",
+  "south s",
+  "east e",
+  "west w",
+  "northeast ne",
+  "northwest nw",
+  "southeast se",
+  "southwest sw",
+  "airport arpt",
+  "american amer",
+  "beach bch",
+  "borough boro",
+  "bridge br brg",
+  "broadway bway bdwy bwy",
+  "center ctr centre cntr",
+  "circle cir circ",
+  "college coll",
+  "court ct",
+  "crossing xing",
+  "fort ft",
+  "gardens gdns",
+  "heights hts hgts",
+  "hospital hosp",
+  "international intl",
+  "island isl",
+  "junction jct jctn junc",
+  "market mkt",
+  "memorial mem",
+  "mount mt",
+  "national natl",
+  "park pk",
+  "plaza plz",
+  "point pt",
+  "station sta stn",
+  "terrace ter terr",
+  "theater theatre",
+  "university univ uni",
+  "washington wash",
+];
+
+const setOf = (words: string): ReadonlySet<string> => new Set(words.split(" "));
+
+/** Every listed spelling, with the one that stands for it. */
+export const STANDARD_SPELLING: ReadonlyMap<string, string> = new Map(
+  [...STREET_TYPE_SPELLINGS, ...OTHER_SPELLINGS].flatMap((group) => {
+    const spellings = group.split(" ");
+    return spellings.map((spelling) => [spelling, spellings[0]] as const);
+  }),
+);
+
+/** Riders may leave these out, but a wrong one names another place. */
+export const STREET_TYPES: ReadonlySet<string> = new Set(
+  STREET_TYPE_SPELLINGS.map((group) => group.split(" ")[0]),
+);
+
+export const PLURAL_STREET_TYPES = setOf("sts streets avs aves avenues");
+
+/** Dropped from names and queries alike. */
+export const CONNECTORS = setOf("the of and at on in to by near for from");
+
+/** Harmless in a query, though a name may depend on one ("Metro Center"). */
+export const FILLERS = setOf(
+  "station stations stop subway metro metrorail rail train trains line lines terminal platform " +
+    "entrance express local northbound southbound eastbound westbound nearest closest next " +
+    "please or 駅 站 역",
+);
+
+/** What comes before one of these is a line, if it can be. */
+export const LINE_NOUNS = setOf("train trains line lines");
