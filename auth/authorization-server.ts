@@ -1,0 +1,63 @@
+import { type Clock, DAY } from "../domain/clock.ts";
+import { ok } from "../domain/result.ts";
+import { type Answer, type Attempt, BrowserFlow, type Consent } from "./browser-flow.ts";
+import type { Network } from "./client-documents.ts";
+import { Clients, type Registration } from "./clients.ts";
+import { type Outcome, refuse } from "./errors.ts";
+import { GitHub, type GitHubApp } from "./github.ts";
+import { type GrantRules, Grants, type Tokens } from "./grants.ts";
+import { Store, unlessStoreFails } from "./store.ts";
+import { answerRevocation, answerTokenRequest, type ClientRequest } from "./token-requests.ts";
+import type { User } from "./users.ts";
+
+export interface AuthorizationOptions extends GrantRules, Network {
+  kv: Deno.Kv;
+  clock: Clock;
+  githubApp: GitHubApp;
+  /** The last day, in UTC, on which clients may register. */
+  registrationSunset: string;
+}
+
+/** All that the HTTP layer can ask of sign-in. A store that fails is a refusal, never a throw. */
+export interface AuthorizationServer {
+  begin(query: URLSearchParams): Promise<Outcome<Consent | Answer>>;
+  allow(attempt: Attempt): Promise<Outcome<string>>;
+  deny(attempt: Attempt): Promise<Outcome<Answer>>;
+  finish(attempt: Attempt, callback: URLSearchParams): Promise<Outcome<Answer>>;
+  token(request: ClientRequest): Promise<Outcome<Tokens>>;
+  revoke(request: ClientRequest): Promise<Outcome<void>>;
+  register(metadata: unknown): Promise<Outcome<Registration>>;
+  isRegistrationOpen(): boolean;
+  verify(accessToken: string): Promise<Outcome<User>>;
+  /** Whose live grant a token names. This proves nothing: it is for sharing out rate limits. */
+  userNamedBy(token: string): Promise<Outcome<User | undefined>>;
+}
+
+export function createAuthorizationServer(options: AuthorizationOptions): AuthorizationServer {
+  const { kv, clock, resource, registrationSunset } = options;
+  const store = new Store(kv, clock);
+  const clients = new Clients(store, options);
+  const grants = new Grants(store, options);
+  const github = new GitHub(options.githubApp, options.fetch);
+  const parts = { store, clients, grants, github, resource };
+  const flow = new BrowserFlow(parts);
+
+  const isRegistrationOpen = (): boolean => clock() < Date.parse(registrationSunset) + DAY * 1000;
+  const closed = refuse(
+    "access_denied",
+    `Registration closed after ${registrationSunset}. Use a client ID metadata document.`,
+  );
+  return {
+    begin: (query) => unlessStoreFails(flow.begin(query)),
+    allow: (attempt) => unlessStoreFails(flow.allow(attempt)),
+    deny: (attempt) => unlessStoreFails(flow.deny(attempt)),
+    finish: (attempt, callback) => unlessStoreFails(flow.finish(attempt, callback)),
+    token: (request) => unlessStoreFails(answerTokenRequest(request, parts)),
+    revoke: (request) => unlessStoreFails(answerRevocation(request, parts)),
+    register: async (metadata) =>
+      isRegistrationOpen() ? await unlessStoreFails(clients.register(metadata)) : closed,
+    isRegistrationOpen,
+    verify: (token) => unlessStoreFails(grants.verify(token)),
+    userNamedBy: (token) => unlessStoreFails(grants.userNamedBy(token).then(ok)),
+  };
+}

@@ -1,0 +1,51 @@
+import type { MiddlewareHandler } from "hono";
+import { html } from "hono/html";
+import { secureHeaders } from "hono/secure-headers";
+
+export type Html = ReturnType<typeof html>;
+
+/** The frame of every page. A `card` page is one short task; a `site` page is for reading. */
+export function page(layout: "card" | "site", title: string, content: Html): Html {
+  return html`
+    <!DOCTYPE html>
+    <html lang="en">
+      <head>
+        <meta charset="utf-8">
+        <meta name="viewport" content="width=device-width, initial-scale=1">
+        <meta name="color-scheme" content="light dark">
+        <title>${title}</title>
+        <link rel="icon" href="/assets/icon.svg">
+        <link rel="stylesheet" href="/assets/site.css">
+      </head>
+      <body class="${layout}">
+        <header>
+          <a class="brand"
+            href="/"><img src="/assets/icon.svg" alt="" width="32" height="32">Headway</a>
+        </header>
+        <main>${content}</main>
+      </body>
+    </html>
+  `;
+}
+
+/** Pages load only this server's own files, and cannot be framed. */
+export function pageHeaders(): MiddlewareHandler {
+  return secureHeaders({
+    // No form-action: Chromium applies it to every redirect after consent, the client's included.
+    contentSecurityPolicy: {
+      defaultSrc: ["'none'"],
+      styleSrc: ["'self'"],
+      scriptSrc: ["'self'"],
+      imgSrc: ["'self'"],
+      baseUri: ["'none'"],
+      frameAncestors: ["'none'"],
+    },
+    xFrameOptions: "DENY",
+    // Clients that sign in through a pop-up need to keep their handle on it.
+    crossOriginOpenerPolicy: false,
+    // With no-referrer, the consent form would be posted with "Origin: null".
+    referrerPolicy: "same-origin",
+    // The operator's other subdomains are not ours to bind.
+    strictTransportSecurity: "max-age=15552000",
+  });
+}
