@@ -1,6 +1,6 @@
 import type { Guess } from "./lexicon.ts";
 import type { LineHint } from "./line-hints.ts";
-import { fitName, matchPart, type NameFit } from "./name-fit.ts";
+import { fitName, isBelievable, matchPart, type NameFit } from "./name-fit.ts";
 import type { Complex, Entry, NameIndex } from "./name-index.ts";
 import type { Part } from "./phrase.ts";
 import { type Reading, readQuery, type Term, type Tolerance } from "./readings.ts";
@@ -8,7 +8,7 @@ import type { SearchableStation } from "./searchable.ts";
 
 /** A station that accounts for every word of a query. */
 export interface Candidate {
-  /** Missing for a place that the network does not reach. */
+  /** Missing for a name that only resembles a station's. */
   station?: SearchableStation;
   entry: Entry;
   /** Lower is better; candidates of equal cost cannot be told apart. */
@@ -98,23 +98,26 @@ function looksLikeLineNumber({ word, hint }: Term): boolean {
 
 /** Adds to `used` the terms of each detail that the query gives in full, longest detail first. */
 function useDetails(details: Part[], terms: Term[], used: Map<Term, Guess>): void {
-  const usable = terms.filter((term) => !looksLikeLineNumber(term));
+  // The W of "W 23 St" may be West, but that of "23 St W" is the train.
+  const usable = terms.filter(({ word, hint }, at) =>
+    !hint || word.text.length > 1 || (!word.number && terms[at + 1]?.word.number)
+  );
   const mentioned = details.filter(({ words }) =>
     words.every(({ key }) => usable.some((term) => term.guesses.has(key)))
   );
   const size = (part: Part): number => part.words.length + part.streetTypes.length;
   for (const detail of mentioned.sort((a, b) => size(b) - size(a))) {
     const match = matchPart(detail, usable, used);
-    if (match.wordsFound < detail.words.length) continue;
+    if (match.wordsFound < detail.words.length || !isBelievable(match.used, true)) continue;
     for (const [term, guess] of match.used) used.set(term, guess);
   }
 }
 
-/** Riders name a trunk ("Spring St 456") where only some of it stops, so most lines are enough. */
+/** Riders name a trunk ("Spring St 456") where only some of it stops, so one may be absent. */
 function costOfLines(lines: string[][], complex: Complex): number | undefined {
   const irregular = lines.filter((ids) => !ids.some((id) => complex.lines.has(id)));
   const absent = irregular.filter((ids) => !ids.some((id) => complex.occasionalLines.has(id)));
-  if (absent.length * 2 >= lines.length) return undefined;
+  if (absent.length > (lines.length > 2 ? 1 : 0)) return undefined;
   return absent.length * COST.perAbsentLine +
     (irregular.length > absent.length ? COST.occasionalLine : 0);
 }

@@ -63,29 +63,30 @@ function compare(typed: Spelling, known: Spelling): Guess | undefined {
   const length = typed.text.length;
   const slips = countSlips(typed, known);
   const sameStart = typed.text[0] === known.text[0];
-  if (slips === 1 && (length > 3 || sameStart)) return { doubt: 1, needsSupport: length < 5 };
+  if (slips === 1) return { doubt: 1, needsSupport: length < 5 };
   if (length >= 5 && typed.sound === known.sound) return { doubt: 1.5, needsSupport: false };
   if (!sameStart) return undefined;
   if (known.text.startsWith(typed.text)) {
     return { doubt: 1.5, needsSupport: length < 5 || length * 2 < known.text.length };
   }
   if (isContraction(typed.text, known.text)) return { doubt: 1.5, needsSupport: length < 6 };
-  if (slips === 2 && length >= 6) return { doubt: 2, needsSupport: length < 8 };
-  if (slips === 3 && length >= 9) return { doubt: 3, needsSupport: length < 11 };
+  if (slips === 2) return { doubt: 2, needsSupport: length < 8 };
+  if (slips === 3) return { doubt: 3, needsSupport: length < 11 };
   return undefined;
 }
 
-const MOST_SLIPS = 3;
-
+/** The edit distance, or Infinity if it is more than a word of this length can bear. */
 function countSlips(a: Spelling, b: Spelling): number {
-  const most = a.text.length >= 9 ? MOST_SLIPS : a.text.length >= 6 ? 2 : 1;
+  const most = a.text.length >= 9 ? 3 : a.text.length >= 7 ? 2 : 1;
   if (Math.abs(a.text.length - b.text.length) > most) return Infinity;
   // A slip adds at most one letter and loses at most one, which rules out nearly every word cheaply.
   if (countBits(a.letters & ~b.letters) > most || countBits(b.letters & ~a.letters) > most) {
     return Infinity;
   }
-  if (most > 1 && a.text[0] !== b.text[0] && countBits(a.letters ^ b.letters) > 2) return Infinity;
-  return editDistance(a.text, b.text).steps;
+  // With another first letter only a single slip is believed.
+  if (a.text[0] !== b.text[0] && countBits(a.letters ^ b.letters) > 2) return Infinity;
+  const { steps } = editDistance(a.text, b.text);
+  return steps > most ? Infinity : steps;
 }
 
 /** As on a train's sign: "Grv" for Grove, "Hntingtn" for Huntington. Only a few consonants may go. */

@@ -1,3 +1,4 @@
+import type { Lexicon } from "./lexicon.ts";
 import type { SearchableLine } from "./searchable.ts";
 import { LINE_NOUNS, STREET_TYPES } from "./vocabulary.ts";
 import { splitPlain, type Word } from "./words.ts";
@@ -20,7 +21,7 @@ export class LineHints {
   }
 
   /** The lines that `words[at]` may name, judging by its neighbours. */
-  at(words: Word[], at: number): LineHint | undefined {
+  at(words: Word[], at: number, lexicon: Lexicon): LineHint | undefined {
     const { text, key, number } = words[at];
     const [before, after] = [words[at - 1], words[at + 1]];
     if (number === "ordinal" || (number && STREET_TYPES.has(after?.key))) return undefined;
@@ -28,6 +29,8 @@ export class LineHints {
       (LINE_NOUNS.has(after?.key) && !(at === 1 && (before.key === "av" || before.key === "west")));
     if (!explicit && (STREET_TYPES.has(key) || this.#isCrossStreet(words, at))) return undefined;
     const ids = this.#idsByName.get(text);
+    // "Grand" is a word, though each of its letters is a line.
+    if (!ids && !number && !explicit && lexicon.has(text)) return undefined;
     const lines = ids ? [ids] : this.#runOfLines(text);
     return lines && { lines, explicit };
   }

@@ -2,7 +2,7 @@ import type { Guess } from "./lexicon.ts";
 import type { Entry } from "./name-index.ts";
 import type { Part } from "./phrase.ts";
 import type { Term } from "./readings.ts";
-import { FILLERS } from "./vocabulary.ts";
+import { COMPASS_POINTS, FILLERS } from "./vocabulary.ts";
 
 /** The terms of a query that one part of a name accounts for. */
 export interface PartMatch {
@@ -66,15 +66,17 @@ export interface NameFit {
 
 export function fitName(entry: Entry, terms: Term[]): NameFit | undefined {
   const used = new Map<Term, Guess>();
-  let [partsGiven, partsComplete, partsExact, leading, numbered] = [0, 0, 0, false, true];
+  let [partsGiven, partsClear, partsExact, leading, numbered] = [0, 0, 0, false, true];
   for (const part of entry.parts) {
     const match = matchPart(part, terms, used);
     if (match.wordsFound === 0) continue;
+    // "North" or a lone letter is too little of a longer name.
+    if (match.wordsFound === 1 && part.words.length > 1 && isSlight(match)) continue;
     for (const [term, guess] of match.used) used.set(term, guess);
     const complete = match.wordsFound === part.words.length;
     const isNumber = part.words.every((word) => word.number);
     partsGiven++;
-    if (complete) partsComplete++;
+    if (complete || (match.hasFirstWord && match.wordsFound > 1)) partsClear++;
     if (complete && (match.hasStreetTypes || isNumber)) partsExact++;
     leading ||= match.hasFirstWord;
     numbered &&= isNumber;
@@ -83,12 +85,17 @@ export function fitName(entry: Entry, terms: Term[]): NameFit | undefined {
   // A numbered street crosses many lines, so "57 St" is no likelier than "57 St-7 Av".
   const whole = partsExact === entry.parts.length && !(numbered && partsGiven === 1);
   const extent = whole ? "whole" : partsExact === partsGiven ? "parts" : "fragment";
-  const enough = { official: true, alias: partsComplete === partsGiven, place: whole }[entry.kind];
+  const enough = { official: true, alias: partsClear === partsGiven, place: whole }[entry.kind];
   return { extent, used, leading, sufficient: enough && isBelievable(used, whole) };
 }
 
+function isSlight({ used }: PartMatch): boolean {
+  const [{ word }] = used.keys();
+  return !word.number && (/^[a-z]$/.test(word.text) || COMPASS_POINTS.has(word.key));
+}
+
 /** Fillers name nothing by themselves, and a far-fetched guess needs a sound word beside it. */
-function isBelievable(used: Map<Term, Guess>, whole: boolean): boolean {
+export function isBelievable(used: Map<Term, Guess>, whole: boolean): boolean {
   const terms = [...used];
   if (!whole && terms.every(([{ word }]) => FILLERS.has(word.key))) return false;
   const farFetched = terms.filter(([, guess]) => guess.needsSupport).length;

@@ -1,6 +1,6 @@
 import { Lexicon } from "./lexicon.ts";
 import { LineHints } from "./line-hints.ts";
-import { type Part, toParts, toSinglePart } from "./phrase.ts";
+import { type Part, toParts, toSinglePart, withoutClosingFillers } from "./phrase.ts";
 import type { IdList, LocalNames, SearchableLine, SearchableStation } from "./searchable.ts";
 import { FILLERS, STANDARD_SPELLING } from "./vocabulary.ts";
 import { type Abbreviations, splitPlain } from "./words.ts";
@@ -21,10 +21,10 @@ export interface Complex {
 
 /** One name, and the stations it leads to. */
 export interface Entry {
-  /** An official name may be given in part; an alias in whole parts; a place only in full. */
+  /** Any word may stand for an official name; an alias needs more, and a place all of them. */
   kind: "official" | "alias" | "place";
   parts: Part[];
-  /** Empty for a place that the network does not reach. */
+  /** Empty for a name that only resembles a station's. */
   stations: SearchableStation[];
   landmark?: Landmark;
 }
@@ -80,10 +80,14 @@ export class NameIndex {
     const byName = new Map<string, SearchableStation[]>();
     for (const station of stations) for (const name of station.names) append(byName, name, station);
     for (const [name, named] of byName) {
-      this.#addEntry({ kind: "official", parts: this.#splitName(name), stations: named });
+      const parts = this.#splitName(name).map(withoutClosingFillers);
+      this.#addEntry({ kind: "official", parts, stations: named });
     }
     for (const [area, within] of Map.groupBy(stations, (station) => station.area)) {
-      if (area) this.#addDetail(this.#wholeName(area), within);
+      if (!area) continue;
+      this.#addDetail(this.#wholeName(area), within);
+      // "Queens" is not short for Queens Plaza.
+      this.#addNonStation(area);
     }
   }
 
@@ -108,16 +112,18 @@ export class NameIndex {
       }
     }
     for (const [name, ids] of Object.entries(local.qualifiers ?? {})) {
-      this.#addDetail(this.#wholeName(name), this.#listed(ids));
+      this.#addDetail(withoutClosingFillers(this.#wholeName(name)), this.#listed(ids));
     }
     for (const [name, ids] of Object.entries(local.neighborhoods ?? {})) this.#addPlace(name, ids);
     for (const [name, { stations, lat, lon, also }] of Object.entries(local.landmarks ?? {})) {
       const landmark = { name, lat, lon };
       for (const known of [name, ...also ?? []]) this.#addPlace(known, stations, landmark);
     }
-    for (const name of local.elsewhere ?? []) {
-      this.#addEntry({ kind: "place", parts: [this.#wholeName(name)], stations: [] });
-    }
+    for (const name of local.elsewhere ?? []) this.#addNonStation(name);
+  }
+
+  #addNonStation(name: string): void {
+    this.#addEntry({ kind: "place", parts: [this.#wholeName(name)], stations: [] });
   }
 
   #addPlace(name: string, ids: IdList, landmark?: Landmark): void {

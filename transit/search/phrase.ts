@@ -29,9 +29,17 @@ export function toSinglePart(name: string, abbreviations: Abbreviations): Part {
 }
 
 function partOf(all: Word[]): Part {
+  // The N of "Avenue N" is a letter, not a compass point.
+  if (all.length === 2 && all[0].key === "av" && all[1].text.length === 1) {
+    return { words: [{ ...all[1], key: all[1].text }], streetTypes: ["av"] };
+  }
   const words = all.filter(({ key }) => !CONNECTORS.has(key) && !STREET_TYPES.has(key));
-  // Some agencies end every name with "Station".
-  while (words.length > 1 && FILLERS.has(words[words.length - 1].key)) words.pop();
   if (words.length === 0) return { words: all, streetTypes: [] };
   return { words, streetTypes: all.map(({ key }) => key).filter((key) => STREET_TYPES.has(key)) };
+}
+
+/** Makes a closing "Station" or "Line" optional; some agencies end every name with one. */
+export function withoutClosingFillers({ words, streetTypes }: Part): Part {
+  const last = words.findLastIndex(({ key }) => !FILLERS.has(key));
+  return { words: last < 0 ? words : words.slice(0, last + 1), streetTypes };
 }

@@ -1,8 +1,9 @@
 import { CERTAIN, type Guess, type Lexicon } from "./lexicon.ts";
 import type { LineHint } from "./line-hints.ts";
 import type { NameIndex } from "./name-index.ts";
+import { respacings } from "./respacings.ts";
 import { CONNECTORS, FILLERS, STREET_TYPES } from "./vocabulary.ts";
-import { toWords, type Word, wordOf } from "./words.ts";
+import { toWords, type Word } from "./words.ts";
 
 /** A word of a query, with everything it may mean. */
 export interface Term {
@@ -26,9 +27,9 @@ export interface Reading {
 /** How freely words are read: as written, as the start of a word, or as possibly misspelt. */
 export type Tolerance = "exact" | "unfinished" | "misspelt";
 
-/** No name is this long, and the limit bounds the work that a query can ask for. */
+/** No name is this long, and the limits bound the work that a query can ask for. */
 const MOST_WORDS = 24;
-const LONGEST_RUN = 40;
+const MOST_RESPACINGS = 16;
 const UNFINISHED: Guess = { doubt: 0.5, needsSupport: false };
 
 /** The query as typed, then with words joined ("Metro Tech") or split ("Courthouse"). */
@@ -41,16 +42,20 @@ export function readQuery(query: string, index: NameIndex, tolerance: Tolerance)
     guessed.set(word.text, guesses);
     return guesses;
   };
-  return [typed, ...respacings(typed, index, tolerance)].map((words) => ({
+  const others = respacings(typed, index, tolerance === "misspelt").take(MOST_RESPACINGS);
+  return [typed, ...others].map((words) => ({
     respaced: words !== typed,
     terms: words.flatMap((word, at): Term[] => {
       if (CONNECTORS.has(word.key) && words.length > 1 && tolerance !== "unfinished") return [];
       const guesses = new Map(guessesFor(word)).set(word.key, CERTAIN);
+      if (word.text.length === 1) guesses.set(word.text, CERTAIN);
       const next = words[at + 1]?.key;
+      const hint = index.lineHints.at(words, at, index.lexicon);
       return [{
         word,
         guesses,
-        hint: index.lineHints.at(words, at),
+        // A letter split off a word is a stray key, not a line.
+        hint: hint?.explicit || typed.includes(word) ? hint : undefined,
         streetType: word.number && STREET_TYPES.has(next) ? next : undefined,
         fillerDoubt: CONNECTORS.has(word.key) ? 0 : fillerDoubt(guesses),
       }];
@@ -78,37 +83,4 @@ function fillerDoubt(guesses: Map<string, Guess>): number | undefined {
     if (FILLERS.has(key) && !needsSupport && doubt <= (least ?? 1)) least = doubt;
   }
   return least;
-}
-
-function* respacings(words: Word[], index: NameIndex, tolerance: Tolerance): Generator<Word[]> {
-  const { lexicon, abbreviations } = index;
-  const misspelt = tolerance === "misspelt";
-  for (const [at, word] of words.entries()) {
-    if (word.number || word.text.length > LONGEST_RUN) continue;
-    const next = words[at + 1];
-    if (next && !next.number) {
-      const joined = word.text + next.text;
-      const strange = misspelt && !(lexicon.has(word.text) && lexicon.has(next.text)) &&
-        Math.min(word.text.length, next.text.length) > 1;
-      if (lexicon.has(joined) || strange) yield words.toSpliced(at, 2, wordOf(joined));
-    }
-    for (const pieces of splits(word.text, lexicon, misspelt && !lexicon.has(word.text))) {
-      yield words.toSpliced(at, 1, ...toWords(pieces.join(" "), abbreviations));
-    }
-  }
-}
-
-/** Known words run together. If `misspelt`, one of two may be unknown: "NewCrlton". */
-function splits(text: string, lexicon: Lexicon, misspelt: boolean, most = 3): string[][] {
-  const found: string[][] = [];
-  for (let at = 1; at < text.length - 1; at++) {
-    const [head, tail] = [text.slice(0, at), text.slice(at)];
-    const [knownHead, knownTail] = [lexicon.has(head), lexicon.has(tail)];
-    const plausible = misspelt && Math.min(head.length, tail.length) >= 3;
-    if (plausible ? knownHead || knownTail : knownHead && knownTail) found.push([head, tail]);
-    if (knownHead && at > 1 && most > 2) {
-      for (const rest of splits(tail, lexicon, false, most - 1)) found.push([head, ...rest]);
-    }
-  }
-  return found;
 }

@@ -31,18 +31,16 @@ export class StationFinder {
   }
 
   resolve(query: string): Resolution {
-    const best = cheapest(this.#candidates(query));
-    const ids = onePerComplex(stationsOf(best));
+    const ids = onePerComplex(stationsOf(cheapest(this.#candidates(query))));
     if (ids.length === 1) return { kind: "match", id: ids[0] };
     if (ids.length > 1) return { kind: "ambiguous", ids };
-    const alike = best.length > 0 ? [] : suggestStations(query, this.#index);
+    const alike = suggestStations(query, this.#index);
     return { kind: "none", closest: onePerComplex(alike).slice(0, MOST_SUGGESTIONS) };
   }
 
   /** One id per complex, best first. Words may be unfinished. */
   search(query: string): string[] {
     const exact = findCandidates(query, this.#index, "exact");
-    if (exact.length > 0 && stationsOf(cheapest(exact)).length === 0) return [];
     const found = [...exact, ...findCandidates(query, this.#index, "unfinished")];
     if (found.length > 0) return onePerComplex(stationsOf(found));
     return onePerComplex(stationsOf(findCandidates(query, this.#index, "misspelt")));

@@ -73,6 +73,8 @@ export const STREET_TYPES: ReadonlySet<string> = new Set(
 
 export const PLURAL_STREET_TYPES = setOf("sts streets avs aves avenues");
 
+export const COMPASS_POINTS = setOf("north south east west");
+
 /** Dropped from names and queries alike. */
 export const CONNECTORS = setOf("the of and at on in to by near for from");
 
@@ -80,7 +82,7 @@ export const CONNECTORS = setOf("the of and at on in to by near for from");
 export const FILLERS = setOf(
   "station stations stop subway metro metrorail rail train trains line lines terminal platform " +
     "entrance express local northbound southbound eastbound westbound nearest closest next " +
-    "please or 駅 站 역",
+    "please or area neighborhood building arena campus 駅 站 역",
 );
 
 /** What comes before one of these is a line, if it can be. */

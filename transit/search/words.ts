@@ -25,8 +25,11 @@ const PLAIN_LETTERS: Readonly<Record<string, string>> = {
 };
 
 /** Splits a name or a query into comparable words. */
-export function toWords(text: string, abbreviations?: Abbreviations): Word[] {
-  const pieces = splitPlain(text).flatMap((piece) => abbreviations?.get(piece) ?? piece);
+export function toWords(text: string, abbreviations: Abbreviations): Word[] {
+  let pieces = splitPlain(text);
+  if (pieces.some((piece) => abbreviations.has(piece))) {
+    pieces = pieces.flatMap((piece) => abbreviations.get(piece) ?? piece);
+  }
   const words: Word[] = [];
   for (let at = 0; at < pieces.length;) {
     const number = readNumber(pieces, at);
@@ -34,9 +37,7 @@ export function toWords(text: string, abbreviations?: Abbreviations): Word[] {
       const digits = String(number.value);
       words.push({ text: digits, key: digits, number: number.ordinal ? "ordinal" : "cardinal" });
     } else {
-      // The N of "Avenue N" is a letter, not a compass point.
-      const lettered = pieces[at].length === 1 && words.at(-1)?.key === "av" && words.length === 1;
-      words.push(lettered ? { text: pieces[at], key: pieces[at] } : wordOf(pieces[at]));
+      words.push(wordOf(pieces[at]));
     }
     at = number?.end ?? at + 1;
   }
@@ -49,12 +50,16 @@ export function wordOf(text: string): Word {
 
 /** Lower-case runs of letters or of digits, without accents or apostrophes. */
 export function splitPlain(text: string): string[] {
-  const lower = /^[ -~]*$/.test(text) ? text.toLowerCase() : withoutAccents(text);
-  const joined = lower
-    .replace(/['`]/g, "")
-    .replace(/\b[a-z](?:\.[a-z]\b)+/g, (initials) => initials.replaceAll(".", ""))
-    .replace(/[&@+]/g, " and ");
-  return markOrdinals(joined).match(/\d+|[\p{L}\p{M}]+/gu) ?? [];
+  const ascii = /^[ -~]*$/.test(text);
+  let plain = ascii ? text.toLowerCase() : withoutAccents(text);
+  if (/['`.&@+]/.test(plain)) {
+    plain = plain
+      .replace(/['`]/g, "")
+      .replace(/\b[a-z](?:\.[a-z]\b)+/g, (initials) => initials.replaceAll(".", ""))
+      .replace(/[&@+]/g, " and ");
+  }
+  // Unicode classes take milliseconds to compile, which most networks need never spend.
+  return markOrdinals(plain).match(ascii ? /\d+|[a-z]+/g : /\d+|[\p{L}\p{M}]+/gu) ?? [];
 }
 
 function withoutAccents(text: string): string {

@@ -1,0 +1,61 @@
+import type { Lexicon } from "./lexicon.ts";
+import type { NameIndex } from "./name-index.ts";
+import { toWords, type Word, wordOf } from "./words.ts";
+
+const LONGEST_RUN = 60;
+
+/** Other places the spaces could have gone. If `misspelt`, the words they make may be unknown. */
+export function* respacings(
+  words: Word[],
+  { lexicon, abbreviations }: NameIndex,
+  misspelt: boolean,
+): Generator<Word[]> {
+  const reread = (pieces: string[]): Word[] => toWords(pieces.join(" "), abbreviations);
+  const isStrange = ({ text, number }: Word): boolean =>
+    !number && text.length <= LONGEST_RUN && !lexicon.has(text);
+
+  const separated = words.flatMap((word) => {
+    const pieces = isStrange(word) ? fewestKnownWords(word.text, lexicon) : undefined;
+    return pieces ? reread(pieces) : word;
+  });
+  if (separated.length > words.length) yield separated;
+
+  for (const [at, word] of words.entries()) {
+    if (word.number || word.text.length > LONGEST_RUN) continue;
+    const next = words[at + 1];
+    if (next && !next.number) {
+      const joined = word.text + next.text;
+      const plausible = misspelt && (isStrange(word) || isStrange(next)) &&
+        Math.min(word.text.length, next.text.length) > 1;
+      if (plausible || lexicon.has(joined)) yield words.toSpliced(at, 2, wordOf(joined));
+    }
+    for (const halves of knownHalves(word.text, lexicon, misspelt && isStrange(word))) {
+      yield words.toSpliced(at, 1, ...reread(halves));
+    }
+  }
+}
+
+/** "worldtradecenter" as three words. Lone letters could spell anything, so they are left out. */
+function fewestKnownWords(text: string, lexicon: Lexicon): string[] | undefined {
+  const best: (string[] | undefined)[] = [[]];
+  for (let end = 2; end <= text.length; end++) {
+    for (let start = 0; start <= end - 2; start++) {
+      const before = best[start];
+      if (!before || before.length + 1 >= (best[end]?.length ?? Infinity)) continue;
+      if (lexicon.has(text.slice(start, end))) best[end] = [...before, text.slice(start, end)];
+    }
+  }
+  return best[text.length];
+}
+
+/** Two known words run together, or with `oneIsEnough` a known and a misspelt: "NewCrlton". */
+function knownHalves(text: string, lexicon: Lexicon, oneIsEnough: boolean): string[][] {
+  const found: string[][] = [];
+  if (text.length < 4) return found;
+  for (let at = 1; at < text.length; at++) {
+    const halves = [text.slice(0, at), text.slice(at)];
+    const needed = oneIsEnough && halves.every((half) => half.length >= 3) ? 1 : 2;
+    if (halves.filter((half) => lexicon.has(half)).length >= needed) found.push(halves);
+  }
+  return found;
+}
