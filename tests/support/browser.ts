@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import axe from "axe-core";
-import { type Browser, chromium, type Frame, type Page } from "playwright-core";
+import type { Browser, Frame, Page } from "playwright-core";
 
 const PROGRAMS = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
 
@@ -22,8 +22,11 @@ export const needsBrowser = {
 };
 
 /** A headless Chromium that can reach loopback and nothing else. */
-export function launchBrowser(): Promise<Browser> {
+export async function launchBrowser(): Promise<Browser> {
   if (!executablePath) throw new Error("Chromium is not on PATH. Install it or set CHROMIUM_PATH.");
+  // On import, Playwright's copy of is-wsl looks in /proc, which tests may not read. This skips it.
+  Deno.env.set("__IS_WSL_TEST__", "1");
+  const { chromium } = await import("playwright-core");
   return chromium.launch({
     executablePath,
     args: [
