@@ -32,7 +32,7 @@ export function consentPage({ attempt, client, redirectUri }: Consent): Html {
         <div>
           <dt>Where access is sent</dt>
           <dd>
-            <strong>${onDevice ? `An app on this device (${host})` : host}</strong>
+            <strong>${onDevice ? "An app on this device" : host}</strong>
             <span>${redirectUri}</span>
           </dd>
         </div>
