@@ -1,7 +1,8 @@
 import type { Guess } from "./lexicon.ts";
 import type { LineHint } from "./line-hints.ts";
-import { fitName, isBelievable, matchPart, type NameFit } from "./name-fit.ts";
+import { fitName, isBelievable, type NameFit } from "./name-fit.ts";
 import type { Complex, Entry, NameIndex } from "./name-index.ts";
+import { matchPart } from "./part-match.ts";
 import type { Part } from "./phrase.ts";
 import { type Reading, readQuery, type Term, type Tolerance } from "./readings.ts";
 import type { SearchableStation } from "./searchable.ts";
@@ -13,9 +14,11 @@ export interface Candidate {
   entry: Entry;
   /** Lower is better; candidates of equal cost cannot be told apart. */
   cost: number;
+  /** Worth offering, but not to be chosen unasked. */
+  vague: boolean;
 }
 
-/** Each kind of cost outweighs those below it. */
+/** A typo outweighs a doubtful line, which outweighs how much of the name was given. */
 const COST = {
   perSlip: 200,
   perAbsentLine: 40,
@@ -24,6 +27,7 @@ const COST = {
   extent: { whole: 0, parts: 2, fragment: 4 },
   lineNumberAsName: 2,
   detail: 1,
+  perDetail: 1 / 16,
 } as const;
 
 /** Every candidate, cheapest first and then by how many lines stop there. */
@@ -67,11 +71,11 @@ function account(
   let cost = COST.extent[fit.extent] + (respaced ? COST.respaced : 0);
   if ([...used.keys()].some(looksLikeLineNumber)) cost += COST.lineNumberAsName;
   // The tail of a name plus a detail is some other place: "Manhattan Bridge", "Brooklyn Heights".
-  if (fit.leading && used.size < terms.length) {
-    const before = used.size;
-    useDetails([...complex?.details ?? [], ...index.localFillers], terms, used);
-    if (used.size > before) cost += COST.detail;
-  } else if (used.size < terms.length) useDetails(index.localFillers, terms, used);
+  if (used.size < terms.length) {
+    const details = fit.leading && complex ? complex.details : [];
+    const count = useDetails([...details, ...index.localFillers], terms, used);
+    if (count > 0) cost += COST.detail + count * COST.perDetail;
+  }
 
   const hints: LineHint[] = [];
   for (const term of terms) {
@@ -80,7 +84,9 @@ function account(
     else if (term.hint) hints.push(term.hint);
     else return undefined;
   }
-  if (hints.length === 0) return { station, entry, cost };
+  if (hints.length === 0) {
+    return { station, entry, cost, vague: fit.vague && used.size === fit.used.size };
+  }
   if (!station || !complex) return undefined;
   const lines = hints.flatMap((hint) => hint.lines);
   const linesCost = costOfLines(lines, complex);
@@ -88,7 +94,12 @@ function account(
   const served = (record: SearchableStation): number =>
     lines.filter((ids) => ids.some((id) => record.lines.includes(id))).length;
   const best = complex.stations.reduce((a, b) => served(b) > served(a) ? b : a, station);
-  return { station: best, entry, cost: cost + COST.detail + linesCost };
+  return {
+    station: best,
+    entry,
+    cost: cost + COST.detail + COST.perDetail + linesCost,
+    vague: false,
+  };
 }
 
 /** The 6 of "14 St 6" is the 6 train rather than 6 Av. */
@@ -96,8 +107,8 @@ function looksLikeLineNumber({ word, hint }: Term): boolean {
   return word.number !== undefined && hint?.lines.length === 1;
 }
 
-/** Adds to `used` the terms of each detail that the query gives in full, longest detail first. */
-function useDetails(details: Part[], terms: Term[], used: Map<Term, Guess>): void {
+/** Adds to `used` the terms of each detail that the query gives in full, and counts those. */
+function useDetails(details: Part[], terms: Term[], used: Map<Term, Guess>): number {
   // The W of "W 23 St" may be West, but that of "23 St W" is the train.
   const usable = terms.filter(({ word, hint }, at) =>
     !hint || word.text.length > 1 || (!word.number && terms[at + 1]?.word.number)
@@ -106,11 +117,14 @@ function useDetails(details: Part[], terms: Term[], used: Map<Term, Guess>): voi
     words.every(({ key }) => usable.some((term) => term.guesses.has(key)))
   );
   const size = (part: Part): number => part.words.length + part.streetTypes.length;
+  let count = 0;
   for (const detail of mentioned.sort((a, b) => size(b) - size(a))) {
     const match = matchPart(detail, usable, used);
-    if (match.wordsFound < detail.words.length || !isBelievable(match.used, true)) continue;
+    if (match.wordsFound < detail.words.length || !isBelievable(match.used, "whole")) continue;
     for (const [term, guess] of match.used) used.set(term, guess);
+    count++;
   }
+  return count;
 }
 
 /** Riders name a trunk ("Spring St 456") where only some of it stops, so one may be absent. */

@@ -77,7 +77,7 @@ function compare(typed: Spelling, known: Spelling): Guess | undefined {
 
 /** The edit distance, or Infinity if it is more than a word of this length can bear. */
 function countSlips(a: Spelling, b: Spelling): number {
-  const most = a.text.length >= 9 ? 3 : a.text.length >= 7 ? 2 : 1;
+  const most = a.text.length >= 9 ? 3 : a.text.length >= 6 ? 2 : 1;
   if (Math.abs(a.text.length - b.text.length) > most) return Infinity;
   // A slip adds at most one letter and loses at most one, which rules out nearly every word cheaply.
   if (countBits(a.letters & ~b.letters) > most || countBits(b.letters & ~a.letters) > most) {
@@ -116,6 +116,7 @@ function soundOf(text: string): string {
     .replace(/[cq]/g, "k")
     .replace(/e[ey]|ie|y/g, "i")
     .replace(/(.)\1+/g, "$1")
+    .replace(/(?<=[aeiou][^aeiou])e(?![aeiou])/g, "")
     .replace(/e$/, "");
 }
 

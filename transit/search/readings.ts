@@ -2,7 +2,7 @@ import { CERTAIN, type Guess, type Lexicon } from "./lexicon.ts";
 import type { LineHint } from "./line-hints.ts";
 import type { NameIndex } from "./name-index.ts";
 import { respacings } from "./respacings.ts";
-import { CONNECTORS, FILLERS, STREET_TYPES } from "./vocabulary.ts";
+import { CONNECTORS, FILLERS, GENERIC_WORDS, STREET_TYPES } from "./vocabulary.ts";
 import { toWords, type Word } from "./words.ts";
 
 /** A word of a query, with everything it may mean. */
@@ -63,17 +63,23 @@ export function readQuery(query: string, index: NameIndex, tolerance: Tolerance)
   }));
 }
 
-function guessesOf({ text }: Word, lexicon: Lexicon, tolerance: Tolerance): Map<string, Guess> {
+function guessesOf(
+  { text, key }: Word,
+  lexicon: Lexicon,
+  tolerance: Tolerance,
+): Map<string, Guess> {
   if (tolerance === "exact") return new Map();
   if (tolerance === "unfinished") {
-    return new Map(lexicon.completions(text).map((key) => [key, UNFINISHED]));
+    return new Map(lexicon.completions(text).map((known) => [known, UNFINISHED]));
   }
   const guesses = lexicon.guesses(text);
   if (!lexicon.has(text)) return guesses;
   // A word that is spelt right is seldom a slip for another: "Capital South", but not "Capital".
+  // Nor is "Park" short for Parkside.
+  const mostDoubt = GENERIC_WORDS.has(key) ? 1 : 1.5;
   return new Map(
-    [...guesses].filter(([, { doubt }]) => doubt < 2)
-      .map(([key, { doubt }]) => [key, { doubt, needsSupport: true }]),
+    [...guesses].filter(([, { doubt }]) => doubt <= mostDoubt)
+      .map(([known, { doubt }]) => [known, { doubt, needsSupport: true }]),
   );
 }
 

@@ -31,10 +31,11 @@ export class StationFinder {
   }
 
   resolve(query: string): Resolution {
-    const ids = onePerComplex(stationsOf(cheapest(this.#candidates(query))));
-    if (ids.length === 1) return { kind: "match", id: ids[0] };
+    const best = cheapest(this.#candidates(query));
+    const ids = onePerComplex(stationsOf(best));
+    if (ids.length === 1 && best.some(({ vague }) => !vague)) return { kind: "match", id: ids[0] };
     if (ids.length > 1) return { kind: "ambiguous", ids };
-    const alike = suggestStations(query, this.#index);
+    const alike = [...stationsOf(best), ...suggestStations(query, this.#index)];
     return { kind: "none", closest: onePerComplex(alike).slice(0, MOST_SUGGESTIONS) };
   }
 

@@ -30,6 +30,7 @@ const OTHER_SPELLINGS = [
   "borough boro",
   "bridge br brg",
   "broadway bway bdwy bwy",
+  "building bldg",
   "center ctr centre cntr",
   "circle cir circ",
   "college coll",
@@ -40,7 +41,7 @@ const OTHER_SPELLINGS = [
   "heights hts hgts",
   "hospital hosp",
   "international intl",
-  "island isl",
+  "island isl is",
   "junction jct jctn junc",
   "market mkt",
   "memorial mem",
@@ -75,6 +76,14 @@ export const PLURAL_STREET_TYPES = setOf("sts streets avs aves avenues");
 
 export const COMPASS_POINTS = setOf("north south east west");
 
+/** Kinds of place. That only one station's name has one does not make it the place meant. */
+export const GENERIC_WORDS = setOf(
+  "north south east west bay beach bridge bus center central channel circle city college " +
+    "crossing ferry fort garden gardens gateway green grove hall heights hill hills hospital " +
+    "house international island junction market memorial mount museum national new old park " +
+    "plaza point pond stadium terrace town university valley village yard yards",
+);
+
 /** Dropped from names and queries alike. */
 export const CONNECTORS = setOf("the of and at on in to by near for from");
 
@@ -82,7 +91,7 @@ export const CONNECTORS = setOf("the of and at on in to by near for from");
 export const FILLERS = setOf(
   "station stations stop subway metro metrorail rail train trains line lines terminal platform " +
     "entrance express local northbound southbound eastbound westbound nearest closest next " +
-    "please or area neighborhood building arena campus 駅 站 역",
+    "please or area district corridor neighborhood building arena campus 駅 站 역",
 );
 
 /** What comes before one of these is a line, if it can be. */
