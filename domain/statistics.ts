@@ -20,3 +20,29 @@ export function roundToTenth(value: number): number {
 export function toMinutes(seconds: number | null): number | null {
   return seconds === null ? null : roundToTenth(seconds / 60);
 }
+
+/** A range of shares, each from 0 to 1. */
+export type Interval = [low: number, high: number];
+
+/** So many hits in so many tries. */
+export interface Proportion {
+  hits: number;
+  tries: number;
+}
+
+const Z_95 = 1.959964;
+
+/** Wilson's 95% score interval, which stays honest for few tries and for shares near 0 or 1. */
+export function wilsonInterval({ hits, tries }: Proportion): Interval {
+  const centre = hits + Z_95 ** 2 / 2;
+  const spread = Z_95 * Math.sqrt(hits * (tries - hits) / tries + Z_95 ** 2 / 4);
+  const scale = tries + Z_95 ** 2;
+  return [hits ? (centre - spread) / scale : 0, hits < tries ? (centre + spread) / scale : 1];
+}
+
+/** Newcombe's 95% interval for the first share minus the second, from their Wilson intervals. */
+export function differenceInterval(first: Proportion, second: Proportion): Interval {
+  const [a, b] = [first.hits / first.tries, second.hits / second.tries];
+  const [[aLow, aHigh], [bLow, bHigh]] = [wilsonInterval(first), wilsonInterval(second)];
+  return [a - b - Math.hypot(a - aLow, bHigh - b), a - b + Math.hypot(aHigh - a, b - bLow)];
+}

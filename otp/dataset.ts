@@ -1,0 +1,42 @@
+import type { CalendarDay } from "../domain/calendar-day.ts";
+import type { TimeZone } from "../domain/time-zone.ts";
+import type { Profile } from "./profile.ts";
+import type { TripEvent } from "./read/layout.ts";
+import type { Groups } from "./table/groups.ts";
+import type { TripTable } from "./table/trip-table.ts";
+
+/** A route or a vehicle, as a question can name it. */
+export interface Named {
+  code: number;
+  id: string;
+  label?: string;
+}
+
+/** An export, read and checked. Nothing in it changes afterwards. */
+export interface Dataset {
+  name: string;
+  isSample: boolean;
+  measuredOn: TripEvent;
+  /** The columns whose difference is the delay, in words. */
+  comparedColumns: string;
+  zone?: TimeZone;
+  watch: NonNullable<Profile["watch"]>;
+  /**
+   * The valid trips come first, from least delayed to most, then the rest in file order. So any
+   * ascending list of rows has its delays already sorted, and no question needs a sort.
+   */
+  table: TripTable;
+  validTrips: number;
+  allRows: Int32Array;
+  rowsByRoute: Groups;
+  routes: Named[];
+  vehicles: Named[];
+  /** Absent when no row has a date. */
+  days?: { first: CalendarDay; last: CalendarDay };
+  undatedTrips: number;
+  /** Set when trips were quarantined and none is left. */
+  whyNoneValid?: string;
+  /** For each valid row, 1 if its vehicle was on another trip too. Worked out on first use. */
+  overlaps(): Promise<Uint8Array>;
+  warnings: string[];
+}

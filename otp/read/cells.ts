@@ -1,0 +1,63 @@
+import { HOUR, MINUTE } from "../../domain/clock.ts";
+
+/** The positions of the cells that make up one value; none when the export lacks it. */
+export type Column = readonly number[];
+
+const MISSING = /^(na|n\/a|#n\/a|nan|nat|null|none|\\n|-+|–|—)?$/i;
+const TRUE = /^(1([.,]0+)?|true|yes|y|cancell?ed)\.?$/i;
+const OFFSET = /^(?:UTC|GMT)? ?([+-]?)(\d\d?)(?::?([0-5]\d)(?::00)?|[.,](\d\d?))?$/i;
+
+/** A column's cells, trimmed and joined. */
+export function textOf(cells: readonly string[], column: Column, separator = "-"): string {
+  if (column.length === 1) return cells[column[0]]?.trim() ?? "";
+  if (column.length === 0) return "";
+  const parts = column.map((at) => cells[at]?.trim() ?? "");
+  return parts.some((part) => part) ? parts.join(separator) : "";
+}
+
+export function isMissing(text: string): boolean {
+  return text.length <= 4 && MISSING.test(text);
+}
+
+export function isBlankRow(cells: readonly string[]): boolean {
+  return cells.every((cell) => cell.trim() === "");
+}
+
+export function isAnyTrue(cells: readonly string[], column: Column): boolean {
+  for (const at of column) if (TRUE.test(plain(cells[at] ?? ""))) return true;
+  return false;
+}
+
+/** Full-width digits, no-break spaces and typographic minus signs as their ASCII forms. */
+export function plain(text: string): string {
+  const isAscii = !/[^ -~]/.test(text);
+  return (isAscii ? text : text.normalize("NFKC").replace(/[−–‐]/g, "-")).trim();
+}
+
+/** A number that is not negative, with a decimal point or comma; otherwise NaN. */
+export function readNumber(text: string): number {
+  return /^\d+([.,]\d+)?(e[+-]?\d\d?)?$/i.test(text) ? Number(text.replace(",", ".")) : NaN;
+}
+
+/** Seconds, from `45`, `45,5`, `45 min` or `0:45`; otherwise NaN. */
+export function readMinutes(text: string): number {
+  const clock = /^(\d\d?):([0-5]\d)(?::([0-5]\d))?$/.exec(text);
+  if (clock) return +clock[1] * HOUR + +clock[2] * MINUTE + +(clock[3] ?? 0);
+  return Math.round(readNumber(text.replace(/ ?(m|mins?|minutes?)\.?$/i, "")) * MINUTE);
+}
+
+/** Seconds east of UTC, from `Z`, `+05:30`, `+0530`, `UTC+5:30` or `5.5`; otherwise NaN. */
+export function readOffset(text: string): number {
+  if (/^(Z|UTC|GMT)$/i.test(text)) return 0;
+  const parts = OFFSET.exec(text);
+  if (!parts) return NaN;
+  const [, sign, hours, minutes = "0", fraction = "0"] = parts;
+  const seconds = Math.round(Number(`${hours}.${fraction}`) * HOUR) + +minutes * MINUTE;
+  if (seconds > 14 * HOUR || seconds % (15 * MINUTE)) return NaN;
+  return sign === "-" ? 0 - seconds : seconds;
+}
+
+/** A copy that does not keep alive the large piece of the file that `text` was sliced from. */
+export function detached(text: string): string {
+  return text.length < 13 ? text : JSON.parse(JSON.stringify(text));
+}

@@ -1,0 +1,111 @@
+import { yieldToRequests } from "../../domain/work.ts";
+import { LIMITS } from "../limits.ts";
+import { Names } from "./names.ts";
+import { TextPool } from "./text-pool.ts";
+
+/** A trip counts once, as the last of these that fits. */
+export const VALID = 0, QUARANTINED = 1, CANCELLED = 2, DUPLICATE = 3;
+
+/** In an integer column, a value that the export does not give. */
+export const UNKNOWN = -0x4000_0000;
+
+/** Times are epoch seconds (or wall time, where no zone is known), and delays are seconds. */
+function createColumns(capacity: number): Columns {
+  const integers = (): Int32Array => new Int32Array(capacity);
+  return {
+    status: new Uint8Array(capacity),
+    faults: new Uint8Array(capacity),
+    hour: new Uint8Array(capacity),
+    sheet: new Uint16Array(capacity),
+    line: integers(),
+    id: integers(),
+    detail: integers(),
+    route: integers(),
+    vehicle: integers(),
+    device: integers(),
+    day: integers(),
+    offset: integers(),
+    delay: integers(),
+    departureDelay: integers(),
+    twin: integers(),
+    scheduledDeparture: new Float64Array(capacity),
+    scheduledArrival: new Float64Array(capacity),
+  };
+}
+
+export interface Columns {
+  status: Uint8Array;
+  /** One bit for each reason for quarantine. */
+  faults: Uint8Array;
+  /** The local hour at which the trip was due to leave (or, failing that, to arrive). */
+  hour: Uint8Array;
+  sheet: Uint16Array;
+  line: Int32Array;
+  /** Places in `texts`. */
+  id: Int32Array;
+  detail: Int32Array;
+  route: Int32Array;
+  vehicle: Int32Array;
+  device: Int32Array;
+  day: Int32Array;
+  offset: Int32Array;
+  /** On the event that the export is measured on. */
+  delay: Int32Array;
+  departureDelay: Int32Array;
+  /** Shared by valid trips that are alike but for the id; otherwise 0. */
+  twin: Int32Array;
+  scheduledDeparture: Float64Array;
+  scheduledArrival: Float64Array;
+}
+
+/** Every trip of an export, in typed arrays: about 80 bytes each. */
+export class TripTable {
+  length = 0;
+  columns: Columns = createColumns(1024);
+  readonly texts = new TextPool();
+  readonly routes = new Names();
+  readonly vehicles = new Names();
+  readonly devices = new Names();
+  /** By route code. */
+  readonly routeLabels: (string | undefined)[] = [];
+  readonly sheetNames: string[] = [];
+
+  /** Returns the new row. `columns` may be another object afterwards. */
+  addRow(): number {
+    if (this.length === this.columns.status.length) {
+      // Pages that are never written cost no memory, so large steps are cheap.
+      const larger = createColumns(
+        Math.max(this.length * 2, Math.min(this.length * 16, LIMITS.trips)),
+      );
+      for (const name of this.#columnNames()) larger[name].set(this.columns[name]);
+      this.columns = larger;
+    }
+    return this.length++;
+  }
+
+  /** Moves row `order[n]` to row `n`, one column at a time to keep memory low. */
+  async reorder(order: Int32Array): Promise<void> {
+    const scratch = new Float64Array(order.length);
+    for (const name of this.#columnNames()) {
+      const column = this.columns[name];
+      for (let row = 0; row < order.length; row++) scratch[row] = column[order[row]];
+      column.set(scratch);
+      await yieldToRequests();
+    }
+  }
+
+  /** A trip with no id is named by its line. */
+  idOf(row: number): string {
+    const { file, line } = this.sourceOf(row);
+    const place = this.sheetNames.length > 1 ? `${file} line ${line}` : `line ${line}`;
+    return this.texts.at(this.columns.id[row]) || place;
+  }
+
+  sourceOf(row: number): { file: string; line: number } {
+    return { file: this.sheetNames[this.columns.sheet[row]], line: this.columns.line[row] };
+  }
+
+  #columnNames(): (keyof Columns)[] {
+    return Object.keys(this.columns) as (keyof Columns)[];
+  }
+}
