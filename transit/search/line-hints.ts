@@ -20,6 +20,11 @@ export class LineHints {
     for (const [name, ids] of Object.entries(localNames)) this.#add(name, ids.split(" "));
   }
 
+  /** Whether this is one line's name, other than a single character. */
+  isLongName(text: string): boolean {
+    return text.length > 1 && this.#idsByName.has(text);
+  }
+
   /** The lines that `words[at]` may name, judging by its neighbours. */
   at(words: Word[], at: number, lexicon: Lexicon): LineHint | undefined {
     const { text, key, number } = words[at];

@@ -9,10 +9,10 @@ export interface Part {
   streetTypes: string[];
 }
 
-/** Splits a name at its dashes, slashes and brackets. */
+/** Splits a name at its dashes, slashes, brackets and cross streets. */
 export function toParts(name: string, abbreviations: Abbreviations): Part[] {
   const parts: Part[] = [];
-  for (const text of name.split(/[-–—/(),]/)) {
+  for (const text of name.split(/[-–—/(),&@]| at /i)) {
     const words = toWords(text, abbreviations);
     // "Myrtle-Wyckoff Avs" is Myrtle Av and Wyckoff Av.
     const plural = words.find((word) => PLURAL_STREET_TYPES.has(word.text));

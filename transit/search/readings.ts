@@ -51,11 +51,12 @@ export function readQuery(query: string, index: NameIndex, tolerance: Tolerance)
       if (word.text.length === 1) guesses.set(word.text, CERTAIN);
       const next = words[at + 1]?.key;
       const hint = index.lineHints.at(words, at, index.lexicon);
+      // A letter split off a word is a stray key, not a line.
+      const meant = hint?.explicit || typed.includes(word) || index.lineHints.isLongName(word.text);
       return [{
         word,
         guesses,
-        // A letter split off a word is a stray key, not a line.
-        hint: hint?.explicit || typed.includes(word) ? hint : undefined,
+        hint: meant ? hint : undefined,
         streetType: word.number && STREET_TYPES.has(next) ? next : undefined,
         fillerDoubt: CONNECTORS.has(word.key) ? 0 : fillerDoubt(guesses),
       }];

@@ -7,7 +7,7 @@ const LONGEST_RUN = 60;
 /** Other places the spaces could have gone. If `misspelt`, the words they make may be unknown. */
 export function* respacings(
   words: Word[],
-  { lexicon, abbreviations }: NameIndex,
+  { lexicon, abbreviations, lineHints }: NameIndex,
   misspelt: boolean,
 ): Generator<Word[]> {
   const reread = (pieces: string[]): Word[] => toWords(pieces.join(" "), abbreviations);
@@ -21,8 +21,12 @@ export function* respacings(
   if (separated.length > words.length) yield separated;
 
   for (const [at, word] of words.entries()) {
-    if (word.number || word.text.length > LONGEST_RUN) continue;
     const next = words[at + 1];
+    // "6X" and "U2" were read as a number and a letter.
+    if (next && !word.number !== !next.number && lineHints.isLongName(word.text + next.text)) {
+      yield words.toSpliced(at, 2, wordOf(word.text + next.text));
+    }
+    if (word.number || word.text.length > LONGEST_RUN) continue;
     if (next && !next.number) {
       const joined = word.text + next.text;
       const plausible = misspelt && (isStrange(word) || isStrange(next)) &&
