@@ -64,8 +64,11 @@ export async function checkWholeSystem(t, { stations, lines }, localNames, cases
 
   await t.step("a slip or a reordering never leads to another station", () => {
     const distinct = stations.filter(({ id, names }) => matches(names[0], id));
+    // "Beverly Rd" is a slip for Beverley Rd, but also a station's real name.
+    const realNames = new Set(stations.flatMap(({ names }) => names));
     const tries = distinct.flatMap(({ id, names: [name] }, at) =>
       [...misspellings(name, at), name.split(/[-/]/).reverse().join(" ")]
+        .filter((query) => query === name || !realNames.has(query))
         .map((query) => ({ id, query, answer: finder.resolve(query) }))
     );
     const chosen = tries.filter(({ answer }) => answer.kind === "match");

@@ -42,7 +42,10 @@ export class StationFinder {
   /** One id per complex, best first. Words may be unfinished. */
   search(query: string): string[] {
     const exact = findCandidates(query, this.#index, "exact");
-    const found = [...exact, ...findCandidates(query, this.#index, "unfinished")];
+    // Stations whose own name is being typed come before a whole neighborhood's.
+    const isPlace = ({ entry }: Candidate): number => Number(entry.kind === "place");
+    const unfinished = findCandidates(query, this.#index, "unfinished");
+    const found = [...exact, ...unfinished.sort((a, b) => isPlace(a) - isPlace(b))];
     if (found.length > 0) return onePerComplex(stationsOf(found));
     return onePerComplex(stationsOf(findCandidates(query, this.#index, "misspelt")));
   }
