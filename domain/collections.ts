@@ -7,10 +7,14 @@ interface Keyed<K, V> {
   set(key: K, value: V): unknown;
 }
 
-export function getOrInsert<K, V>(map: Keyed<K, V>, key: K, create: () => NoInfer<V>): V {
+export function getOrInsert<K, V>(
+  map: Keyed<K, V>,
+  key: K,
+  create: () => NoInfer<V>,
+): NonNullable<V> {
   let value = map.get(key);
   if (value === undefined) map.set(key, value = create());
-  return value;
+  return value!;
 }
 
 /** Keys in descending order of their summed weights. */
@@ -18,4 +22,10 @@ export function byWeight<T>(entries: Iterable<[T, number]>): [T, number][] {
   const totals = new Map<T, number>();
   for (const [key, weight] of entries) totals.set(key, (totals.get(key) ?? 0) + weight);
   return [...totals].sort((a, b) => b[1] - a[1]);
+}
+
+/** Whether `path` meets the places it shares with `reference` in the same order, on the whole. */
+export function runsSameWay<T>(path: readonly T[], reference: readonly T[]): boolean {
+  const ranks = path.map((place) => reference.indexOf(place)).filter((rank) => rank >= 0);
+  return ranks.reduce((sum, rank, at) => at ? sum + Math.sign(rank - ranks[at - 1]) : 0, 0) >= 0;
 }

@@ -1,4 +1,4 @@
-import { getOrInsert } from "../../domain/collections.ts";
+import { getOrInsert, runsSameWay } from "../../domain/collections.ts";
 import { invalid, messageOf } from "../../domain/errors.ts";
 import { ok, type Result } from "../../domain/result.ts";
 import { TimeZone } from "../../domain/time-zone.ts";
@@ -6,14 +6,7 @@ import type { Progress } from "../../domain/work.ts";
 import { GtfsArchive, GtfsFault } from "./archive.ts";
 import type { Dialect } from "./dialect.ts";
 import type { CompiledNetwork, CompiledRoute } from "./format.ts";
-import {
-  groupTrips,
-  type Indexes,
-  runsSameWay,
-  toPattern,
-  type TripGroup,
-} from "./group-patterns.ts";
-import { readSpareElevators } from "./read-elevators.ts";
+import { groupTrips, type Indexes, toPattern, type TripGroup } from "./group-patterns.ts";
 import { readServices } from "./read-services.ts";
 import { compilePlaces, readStops } from "./read-stops.ts";
 import { readTrips } from "./read-trips.ts";
@@ -61,11 +54,6 @@ async function compile(archive: GtfsArchive, dialect: Dialect): Promise<Compiled
     served.has(stop) || stop.locationType === "0" && parents.has(stop.parentId)
   );
   const places = await compilePlaces(archive, platforms, stopsById, dialect);
-  const spares = await readSpareElevators(archive, stopsById);
-  for (const [index, { parentId }] of platforms.entries()) {
-    const spare = spares.get(parentId);
-    if (spare?.length) places.stations[places.platforms[index].station].spareElevators = spare;
-  }
 
   const platformIndexes = new Map(platforms.map((stop, index) => [stop, index]));
   const byRoute = Map.groupBy(groups, (group) => group.routeId);

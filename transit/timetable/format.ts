@@ -22,11 +22,7 @@ export interface CompiledStation {
   complex: number;
   /** GTFS `wheelchair_boarding`; absent when unknown. */
   stepFree?: boolean;
-  /** The kinds of elevator that have a stand-in here, by `pathways.txt`. */
-  spareElevators?: ElevatorKind[];
 }
-
-export type ElevatorKind = "street" | "platform";
 
 export interface CompiledRoute {
   id: string;

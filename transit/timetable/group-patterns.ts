@@ -22,7 +22,7 @@ export async function groupTrips(
   for (const [index, trip] of trips.entries()) {
     if (index % TRIPS_BETWEEN_YIELDS === 0) await yieldToRequests();
     const calls = timedCalls(trip);
-    if (!calls) {
+    if (!calls || trip.starts?.length === 0) {
       skipped++;
       continue;
     }
@@ -71,10 +71,4 @@ export function toPattern(
       id: dropTripIds ? undefined : runs.map((run) => run.id),
     },
   };
-}
-
-/** Whether `path` meets the places it shares with `reference` in the same order, on the whole. */
-export function runsSameWay<T>(path: readonly T[], reference: readonly T[]): boolean {
-  const ranks = path.map((place) => reference.indexOf(place)).filter((rank) => rank >= 0);
-  return ranks.reduce((sum, rank, at) => at ? sum + Math.sign(rank - ranks[at - 1]) : 0, 0) >= 0;
 }

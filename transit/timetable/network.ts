@@ -44,6 +44,8 @@ export class Network {
   readonly platformsById: Map<string, Platform>;
   readonly linesById: Map<string, Line>;
   readonly skippedTrips: number;
+  /** How long after a service day starts its last trip may end. */
+  readonly longestDaySeconds: number;
 
   constructor(compiled: CompiledNetwork) {
     this.zone = new TimeZone(compiled.timeZone);
@@ -64,6 +66,10 @@ export class Network {
       for (const service of pattern.trips.service) tripCounts[service]++;
       return pattern;
     });
+    this.longestDaySeconds = this.patterns.reduce((longest, { trips, timings }) => {
+      const slowest = timings.reduce((most, timing) => Math.max(most, timing.at(-1)!), 0);
+      return Math.max(longest, trips.start.at(-1)! + slowest);
+    }, 0);
     this.calendar = new Calendar(compiled.services, tripCounts);
     this.stationsById = byId(this.stations);
     this.platformsById = byId(platforms);

@@ -15,7 +15,6 @@ export interface GtfsStop extends Point {
   parentId: string;
   locationType: string;
   wheelchair: string;
-  levelId: string;
 }
 
 export async function readStops(archive: GtfsArchive): Promise<GtfsStop[]> {
@@ -29,7 +28,6 @@ export async function readStops(archive: GtfsArchive): Promise<GtfsStop[]> {
       parentId: row("parent_station"),
       locationType: row("location_type") || "0",
       wheelchair: row("wheelchair_boarding"),
-      levelId: row("level_id"),
     });
   });
   return stops;

@@ -1,6 +1,7 @@
-import { DAY, HOUR, MINUTE } from "../../domain/clock.ts";
+import { DAY, HOUR } from "../../domain/clock.ts";
 import { getOrInsert } from "../../domain/collections.ts";
 import { type GtfsArchive, GtfsFault } from "./archive.ts";
+import { NO_TIME, readTime } from "./service-time.ts";
 
 export const MAX_STOP_TIMES = 3_000_000;
 const MAX_TRIPS = 300_000;
@@ -26,7 +27,6 @@ export interface Call {
 }
 
 const CALL_FIELDS = 4;
-const NO_TIME = -1;
 const [NO_PICKUP, NO_DROP_OFF, FLAG_BITS] = [1, 2, 2];
 
 /** The trips that `keep` accepts, with their calls. A call at an unknown stop is dropped. */
@@ -110,15 +110,6 @@ export function timedCalls({ calls: flat }: GtfsTrip): Call[] | undefined {
     timed = index;
   }
   return calls;
-}
-
-/** Seconds from `H:MM:SS`, where the hour may pass 24. Negative when the text is no time. */
-export function readTime(text: string): number {
-  const colon = text.indexOf(":");
-  if (colon < 1) return NO_TIME;
-  const seconds = +text.slice(0, colon) * HOUR + +text.slice(colon + 1, colon + 3) * MINUTE +
-    +text.slice(colon + 4);
-  return seconds >= 0 && seconds < 7 * DAY ? seconds | 0 : NO_TIME;
 }
 
 function tooLarge(limit: number, things: string): GtfsFault {

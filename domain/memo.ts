@@ -1,0 +1,14 @@
+import { getOrInsert } from "./collections.ts";
+
+/** Computes once for each object, and forgets the result along with the object. */
+export function perValue<A extends object, R>(compute: (a: A) => R): (a: A) => R {
+  const results = new WeakMap<A, R>();
+  return (a) => getOrInsert(results, a, () => compute(a));
+}
+
+export function perPair<A extends object, B extends object, R>(
+  compute: (a: A, b: B) => R,
+): (a: A, b: B) => R {
+  const forFirst = perValue((a: A) => perValue((b: B) => compute(a, b)));
+  return (a, b) => forFirst(a)(b);
+}

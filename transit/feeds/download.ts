@@ -1,0 +1,77 @@
+import { Buffer } from "node:buffer";
+import { err, ok, type Result } from "../../domain/result.ts";
+
+/** How long an agency may take over a live feed, or stay silent in a longer download. */
+export const DEADLINE_MS = 5000;
+const MAX_FEED_BYTES = 16_000_000;
+
+/** `reason` completes "The feed is unavailable: …". It never holds a URL, which may hold a key. */
+export interface FeedFailure {
+  reason: string;
+  status?: number;
+  retryAfterSeconds?: number;
+}
+
+export interface DownloadRequest {
+  url: string;
+  headers?: Record<string, string>;
+  maxBytes?: number;
+  /** For the whole body, where that may take longer than a live feed. */
+  totalMs?: number;
+  onBytes?: (received: number, total?: number) => void;
+}
+
+export type Download = (request: DownloadRequest) => Promise<Result<Uint8Array, FeedFailure>>;
+
+/** GETs with a deadline and a size cap, which a stalled, cut or endless reply cannot get past. */
+export function downloadWith(fetcher: typeof fetch, deadlineMs: number = DEADLINE_MS): Download {
+  return async (request) => {
+    const controller = new AbortController();
+    const giveUp = (): void => controller.abort();
+    const overall = setTimeout(giveUp, request.totalMs ?? deadlineMs);
+    let silence = setTimeout(giveUp, deadlineMs);
+    let response: Response | undefined;
+    try {
+      response = await fetcher(request.url, {
+        headers: request.headers,
+        signal: controller.signal,
+      });
+      if (!response.ok) return err(refusal(response));
+      const { maxBytes = MAX_FEED_BYTES } = request;
+      const total = Number(response.headers.get("content-length")) || undefined;
+      const tooLarge = err({ reason: `the reply is over ${maxBytes / 1e6} MB, the limit` });
+      if (total && total > maxBytes) return tooLarge;
+      const parts: Uint8Array[] = [];
+      let received = 0;
+      for await (const part of response.body ?? []) {
+        if ((received += part.length) > maxBytes) return tooLarge;
+        parts.push(part);
+        request.onBytes?.(received, total);
+        clearTimeout(silence);
+        silence = setTimeout(giveUp, deadlineMs);
+      }
+      return ok(Buffer.concat(parts));
+    } catch {
+      if (controller.signal.aborted) return err({ reason: "the agency did not answer in time" });
+      return err({
+        reason: response ? "the reply was cut short" : "the agency could not be reached",
+      });
+    } finally {
+      clearTimeout(overall);
+      clearTimeout(silence);
+      // Frees the connection of a body that was not read to its end.
+      controller.abort();
+    }
+  };
+}
+
+function refusal({ status, headers }: Response): FeedFailure {
+  const retryAfter = headers.get("retry-after") ?? "";
+  const sentAt = Date.parse(headers.get("date") ?? "");
+  const seconds = /^\d+$/.test(retryAfter) ? +retryAfter : (Date.parse(retryAfter) - sentAt) / 1000;
+  return {
+    reason: `the agency answered HTTP ${status}`,
+    status,
+    retryAfterSeconds: seconds > 0 ? Math.min(seconds, 86_400) : undefined,
+  };
+}

@@ -1,0 +1,113 @@
+import type { CalendarDay } from "../../domain/calendar-day.ts";
+import { DAY } from "../../domain/clock.ts";
+import { allowsBoarding, type Line, type Network, type Pattern, type Station } from "./network.ts";
+
+/** One trip on one date. */
+export interface Run {
+  pattern: Pattern;
+  /** Index into the pattern's trips. */
+  trip: number;
+  day: CalendarDay;
+  /** The instant of its first departure. */
+  start: number;
+  timing: number[];
+}
+
+export interface Departure {
+  run: Run;
+  position: number;
+  time: number;
+}
+
+/** A span of time, both ends included. */
+export interface Span {
+  from: number;
+  to: number;
+}
+
+export function arrivalAt(run: Run, position: number): number {
+  return run.start + run.timing[2 * position];
+}
+
+export function departureAt(run: Run, position: number): number {
+  return run.start + run.timing[2 * position + 1];
+}
+
+/** The runs of these patterns that are under way at some time in the span. */
+export function runsDuring(network: Network, patterns: readonly Pattern[], span: Span): Run[] {
+  const runs: Run[] = [];
+  const { zone, calendar, longestDaySeconds } = network;
+  const firstDay = zone.dayOf(span.from - longestDaySeconds + DAY) - 1;
+  // On the night that clocks go forward, a service day starts before its midnight.
+  for (let day = firstDay; day <= zone.dayOf(span.to) + 1; day++) {
+    const dayStart = zone.serviceDayStart(day);
+    if (dayStart > span.to || dayStart + longestDaySeconds < span.from) continue;
+    const running = calendar.servicesOn(day);
+    for (const pattern of patterns) {
+      const { start: starts, service, timing: timingIndexes } = pattern.trips;
+      for (let trip = 0; trip < starts.length && dayStart + starts[trip] <= span.to; trip++) {
+        if (!running[service[trip]]) continue;
+        const [start, timing] = [dayStart + starts[trip], pattern.timings[timingIndexes[trip]]];
+        if (start + timing[timing.length - 1] >= span.from) {
+          runs.push({ pattern, trip, day, start, timing });
+        }
+      }
+    }
+  }
+  return runs;
+}
+
+/** What a rider can board at a station in the span, soonest first. */
+export function departuresFrom(
+  network: Network,
+  station: Station,
+  lines: readonly Line[],
+  span: Span,
+): Departure[] {
+  return station.calls
+    .filter(({ pattern, position }) =>
+      lines.includes(pattern.line) && allowsBoarding(pattern, position)
+    )
+    .flatMap(({ pattern, position }) =>
+      runsDuring(network, [pattern], span).map((run) => ({
+        run,
+        position,
+        time: departureAt(run, position),
+      }))
+    )
+    .filter(({ time }) => time >= span.from && time <= span.to)
+    .sort((a, b) => a.time - b.time);
+}
+
+/** The first departure from any of these stations in the week after an instant. */
+export function nextDeparture(
+  network: Network,
+  stations: readonly Station[],
+  lines: readonly Line[],
+  after: number,
+): Departure | undefined {
+  for (let from = after; from < after + 7 * DAY; from += DAY) {
+    const [first] = stations
+      .flatMap((station) => departuresFrom(network, station, lines, { from, to: from + DAY }))
+      .sort((a, b) => a.time - b.time);
+    if (first) return first;
+  }
+}
+
+/** The boarding times of runs, in order, at each station that they call at. */
+export function departuresByStation(runs: readonly Run[], span: Span): Map<Station, number[]> {
+  const times = new Map<Station, number[]>();
+  for (const run of runs) {
+    run.pattern.stations.forEach((station, position) => {
+      const time = departureAt(run, position);
+      if (time < span.from || time > span.to || !allowsBoarding(run.pattern, position)) return;
+      times.get(station)?.push(time) ?? times.set(station, [time]);
+    });
+  }
+  for (const list of times.values()) list.sort((a, b) => a - b);
+  return times;
+}
+
+export function gapsBetween(times: readonly number[]): number[] {
+  return times.slice(1).map((time, index) => time - times[index]);
+}

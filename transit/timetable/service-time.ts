@@ -1,0 +1,12 @@
+import { DAY, HOUR, MINUTE } from "../../domain/clock.ts";
+
+export const NO_TIME = -1;
+
+/** Seconds from `H:MM:SS`, where the hour may pass 24. `NO_TIME` when the text is no time. */
+export function readTime(text: string): number {
+  const colon = text.indexOf(":");
+  if (colon < 1) return NO_TIME;
+  const seconds = +text.slice(0, colon) * HOUR + +text.slice(colon + 1, colon + 3) * MINUTE +
+    +text.slice(colon + 4);
+  return seconds >= 0 && seconds < 7 * DAY ? seconds | 0 : NO_TIME;
+}
