@@ -1,0 +1,37 @@
+import { type Clock, epochSeconds } from "../domain/clock.ts";
+import { notFound } from "../domain/errors.ts";
+import { ok, type Result } from "../domain/result.ts";
+import { listed } from "../domain/wording.ts";
+import type { Work } from "../domain/work.ts";
+import type { City, Scene } from "./city.ts";
+import { Provenance } from "./provenance.ts";
+
+/** The cities served, and the setting of each question asked of one. */
+export class Transit {
+  constructor(readonly cities: readonly City[], readonly clock: Clock) {}
+
+  /** By code or name, in any case. */
+  city(text: string): Result<City> {
+    const wanted = text.trim().toLowerCase();
+    const city = this.cities.find(({ code, name }) =>
+      code === wanted || name.toLowerCase() === wanted
+    );
+    if (city) return ok(city);
+    const codes = this.cities.map(({ code, name }) => `${code} (${name})`);
+    return notFound(`No city has the code '${text}'. Use ${listed(codes, "or")}.`);
+  }
+
+  async ask<T>(
+    cityCode: string,
+    work: Work,
+    answer: (scene: Scene) => Result<T> | Promise<Result<T>>,
+  ): Promise<Result<T>> {
+    const city = this.city(cityCode);
+    if (!city.ok) return city;
+    const directory = await city.value.directory(work);
+    if (!directory.ok) return directory;
+    const now = epochSeconds(this.clock);
+    const provenance = new Provenance(directory.value.network.zone, now);
+    return answer({ city: city.value, directory: directory.value, now, provenance, work });
+  }
+}
