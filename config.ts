@@ -1,5 +1,8 @@
+import { parseEnv } from "node:util";
 import { z } from "zod";
+import { messageOf } from "./domain/errors.ts";
 import { err, ok, type Result } from "./domain/result.ts";
+import { type GtfsCityConfig, parseCities } from "./transit/gtfs/cities-file.ts";
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -79,6 +82,21 @@ export interface Settings extends Omit<Variables, "CITYFLO_TRIPS_CSV"> {
   MCP_REQUEST_STATE_KEY: string;
   OAUTH_REDIRECT_URI: string;
   OTP_ALLOWED_USERS: string[];
+  /** What `CITIES_FILE` holds. */
+  cities: GtfsCityConfig[];
+}
+
+/** The process's variables, over those of `.env` in the current folder. */
+export function readEnvironment(): Environment {
+  let file = "";
+  try {
+    file = Deno.readTextFileSync(".env");
+  } catch (thrown) {
+    if (!(thrown instanceof Deno.errors.NotFound)) {
+      console.error(`Ignoring .env: ${messageOf(thrown)}`);
+    }
+  }
+  return { ...parseEnv(file), ...Deno.env.toObject() };
 }
 
 /** Only a `server` needs sign-in and an origin; `local` is stdio and the `call` command. */
@@ -90,12 +108,28 @@ export function readSettings(
     SETTING_NAMES.map((name) => [name, environment[name]?.trim() || undefined]),
   );
   const parsed = variablesSchema.safeParse(given);
+  const cities = readCities(given.CITIES_FILE, environment);
   const problems = [
     ...parsed.error?.issues.map((issue) => `${issue.path.join(".")} ${issue.message}`) ?? [],
     ...use === "server" ? serverProblems(given) : [],
+    ...cities.ok ? [] : cities.error.map((problem) => `CITIES_FILE: ${problem}`),
   ];
-  if (parsed.success && problems.length === 0) return ok(withDefaults(parsed.data));
+  if (parsed.success && cities.ok && problems.length === 0) {
+    return ok({ ...withDefaults(parsed.data), cities: cities.value });
+  }
   return err(["Headway cannot start with these settings:", ...problems].join("\n  - "));
+}
+
+function readCities(
+  path: string | undefined,
+  environment: Environment,
+): Result<GtfsCityConfig[], string[]> {
+  if (path === undefined) return ok([]);
+  try {
+    return parseCities(Deno.readTextFileSync(path), ["dc", "nyc"], (name) => environment[name]);
+  } catch (thrown) {
+    return err([messageOf(thrown)]);
+  }
 }
 
 function serverProblems(given: Environment): string[] {
@@ -121,7 +155,7 @@ function serverProblems(given: Environment): string[] {
   return problems;
 }
 
-function withDefaults({ CITYFLO_TRIPS_CSV, ...variables }: Variables): Settings {
+function withDefaults({ CITYFLO_TRIPS_CSV, ...variables }: Variables): Omit<Settings, "cities"> {
   const origin = variables.MCP_PUBLIC_ORIGIN ?? `http://localhost:${variables.PORT}`;
   const hostnames = [
     ...variables.MCP_ALLOWED_HOSTNAMES ?? [new URL(origin).hostname],

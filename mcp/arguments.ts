@@ -15,3 +15,23 @@ export const paging = {
   offset: z.int().min(0).max(100_000_000).describe("Rows to skip: the last answer's nextOffset")
     .optional(),
 };
+
+export const city = text(
+  "dc (Washington), nyc (New York), or a further city's code from the server's instructions",
+);
+
+export function station(purpose: string): z.ZodString {
+  return text(`${purpose}: a name as the user said it, or an id`);
+}
+
+export const line = text("A line as people say it, such as Red, RD, A or 6");
+export const latitude = z.number().min(-90).max(90);
+export const longitude = z.number().min(-180).max(180);
+
+export function radius(description: string): z.ZodOptional<z.ZodNumber> {
+  return z.number().min(1).max(50_000).describe(description).optional();
+}
+
+export const when = z.enum(["current", "upcoming", "all"]).describe(
+  "By default, what is in effect now",
+).optional();

@@ -1,0 +1,148 @@
+import { type Environment, readEnvironment, readSettings, type Settings } from "./config.ts";
+import type { Clock } from "./domain/clock.ts";
+import { messageOf } from "./domain/errors.ts";
+import { err, ok, type Result } from "./domain/result.ts";
+import { type Services, VERSION } from "./mcp/services.ts";
+import { TripStore } from "./otp/trip-store.ts";
+import type { CityParts } from "./transit/city.ts";
+import { createDc } from "./transit/dc/city.ts";
+import { downloadWith } from "./transit/feeds/download.ts";
+import { FeedCache } from "./transit/feeds/feed.ts";
+import { createGtfsCity } from "./transit/gtfs/city.ts";
+import { createNyc } from "./transit/nyc/city.ts";
+import { Transit } from "./transit/transit.ts";
+
+const USAGE = `Headway: true answers about public transit, over MCP.
+
+Usage:
+  headway serve             Serve MCP over HTTP (ENVIRONMENT=development needs no other setting)
+  headway stdio             Serve MCP over standard input and output
+  headway call TOOL [JSON]  Call one tool and print its answer
+  headway --help | --version
+
+Settings come from the environment, or from .env in the current folder.`;
+
+/** Long enough for the request that set off a renewal to be answered first. */
+const BACKGROUND_DELAY_MS = 1000;
+
+/** Everything outside the process that Headway touches. */
+export interface Outside {
+  clock: Clock;
+  fetch: typeof fetch;
+  openKv(): Promise<Deno.Kv>;
+  inBackground(task: () => Promise<void>): void;
+  log(line: string): void;
+  agencyDeadlineMs?: number;
+  resolveHost?(hostname: string): Promise<string[]>;
+}
+
+export function wireServices(
+  settings: Settings,
+  outside: Outside,
+): { services: Services; feeds: FeedCache } {
+  const { clock, fetch } = outside;
+  const transitClock: Clock = () => settings.FREEZE_TIME ?? clock();
+  const feeds = new FeedCache(clock);
+  const parts: CityParts = {
+    ...outside,
+    transitClock,
+    feeds,
+    download: downloadWith(fetch, outside.agencyDeadlineMs),
+  };
+  const cities = [
+    createDc({ url: settings.WMATA_API_URL, key: settings.WMATA_API_KEY }, parts),
+    createNyc({
+      api: settings.MTA_API_URL,
+      timetable: settings.MTA_GTFS_URL,
+      stations: settings.MTA_STATIONS_URL,
+    }, parts),
+    ...settings.cities.map((city) => createGtfsCity(city, parts)),
+  ];
+  const trips = new TripStore({
+    source: settings.OTP_TRIPS_CSV,
+    profilePath: settings.OTP_PROFILE,
+    fetch,
+    clock,
+  });
+  return { services: { transit: new Transit(cities, transitClock), trips: ok(trips) }, feeds };
+}
+
+// Each command imports what only it needs, which keeps the others' start short.
+
+export async function wireServer(settings: Settings, outside: Outside): Promise<Deno.ServeHandler> {
+  const { services, feeds } = wireServices(settings, outside);
+  const { createApp } = await import("./routes/app.ts");
+  const signIn = settings.GITHUB_CLIENT_ID === undefined
+    ? undefined
+    : (await import("./routes/oauth/sign-in.ts")).createSignIn({
+      ...outside,
+      settings,
+      kv: await outside.openKv(),
+    });
+  return createApp({ ...outside, settings, services, signIn, feedStates: () => feeds.states() })
+    .fetch;
+}
+
+async function serve(settings: Settings, outside: Outside): Promise<Result<void, string>> {
+  try {
+    await outside.openKv();
+  } catch (thrown) {
+    return err(`Cannot open Deno KV; check KV_PATH. ${messageOf(thrown)}`);
+  }
+  const { listen } = await import("./routes/listen.ts");
+  return await listen(await wireServer(settings, outside), settings);
+}
+
+async function stdio(settings: Settings, outside: Outside): Promise<Result<void, string>> {
+  const { serveOverStdio } = await import("./mcp/stdio.ts");
+  await serveOverStdio(wireServices(settings, outside).services, settings.MCP_REQUEST_STATE_KEY);
+  return ok(undefined);
+}
+
+async function call(
+  settings: Settings,
+  outside: Outside,
+  [tool, json]: string[],
+): Promise<Result<void, string>> {
+  const { callTool } = await import("./mcp/call.ts");
+  const answer = await callTool(wireServices(settings, outside).services, tool, json);
+  return answer.ok
+    ? ok(console.log(JSON.stringify(answer.value, null, 2)))
+    : err(answer.error.message);
+}
+
+function realWorld(settings: Settings): Outside {
+  let kv: Promise<Deno.Kv> | undefined;
+  return {
+    clock: Date.now,
+    fetch,
+    // The store's file is the only thing that Headway writes.
+    openKv: () =>
+      kv ??= Deno.openKv(settings.KV_PATH).finally(() =>
+        Deno.permissions.revoke({ name: "write" })
+      ),
+    inBackground: (task) =>
+      Deno.unrefTimer(+setTimeout(() => task().catch(console.error), BACKGROUND_DELAY_MS)),
+    log: console.log,
+  };
+}
+
+async function run(
+  [name = "serve", ...args]: string[],
+  environment: Environment,
+): Promise<Result<void, string>> {
+  if (["--help", "-h", "help"].some((flag) => flag === name || args.includes(flag))) {
+    return ok(console.log(USAGE));
+  }
+  if (name === "--version" || name === "-v") return ok(console.log(VERSION));
+  const command = new Map(Object.entries({ serve, stdio, call })).get(name);
+  if (!command) return err(`No command is named '${name}'.\n\n${USAGE}`);
+  const settings = readSettings(environment, command === serve ? "server" : "local");
+  return settings.ok ? await command(settings.value, realWorld(settings.value), args) : settings;
+}
+
+if (import.meta.main) {
+  const outcome = await run(Deno.args, readEnvironment());
+  if (!outcome.ok) console.error(outcome.error);
+  Deno.exit(outcome.ok ? 0 : 1);
+}

@@ -1,0 +1,83 @@
+import type { Scene } from "../transit/city.ts";
+import { ok } from "../domain/result.ts";
+import { guarded } from "./run-tool.ts";
+import type { Services } from "./services.ts";
+
+const MAX_TYPED_LENGTH = 200;
+
+type Completer = (
+  typed: string | undefined,
+  context?: { arguments?: Record<string, string> },
+) => Promise<string[]>;
+
+/** Suggestions for arguments of prompts and resources. Whatever cannot be had suggests nothing. */
+export class Completions {
+  constructor(readonly services: Services) {}
+
+  readonly city: Completer = (typed) =>
+    Promise.resolve(startingWith(this.services.transit.cities.map(({ code }) => code), typed));
+
+  readonly stationId: Completer = this.#inCity(({ directory }, typed) => {
+    const ids = startingWith(directory.network.stations.map(({ id }) => id), typed);
+    return ids.length > 0 ? ids : directory.search(typed).map(({ id }) => id);
+  });
+
+  readonly stationName: Completer = this.#inCity(({ directory }, typed) =>
+    (typed
+      ? directory.search(typed)
+      : directory.network.stations.filter((one) => one === one.complex[0]))
+      .slice(0, 100)
+      .map((station) =>
+        directory.named(station.name)?.complex === station.complex
+          ? station.name
+          : directory.label(station)
+      )
+  );
+
+  /** Completes the last name of a comma-separated list. */
+  readonly stationNames: Completer = async (typed = "", context) => {
+    const start = typed.lastIndexOf(",") + 1;
+    const names = await this.stationName(typed.slice(start), {
+      arguments: { city: "dc", ...context?.arguments },
+    });
+    return names.map((name) =>
+      `${typed.slice(0, start)}${start ? " " : ""}${name.replaceAll(",", "")}`
+    );
+  };
+
+  readonly line: Completer = this.#inCity(({ directory: { lines } }, typed) =>
+    lines.inService.filter((line) => startingWith([line.id, lines.nameOf(line)], typed).length > 0)
+      .map(({ id }) => id)
+  );
+
+  readonly route: Completer = async (typed = "") => {
+    const { trips } = this.services;
+    const ids = trips.ok ? await guarded("completion", () => trips.value.routeIds({})) : trips;
+    const wanted = typed.toLowerCase().replace(/^route\s*/, "");
+    return ids.ok ? ids.value.filter((id) => id.toLowerCase().includes(wanted)) : [];
+  };
+
+  /** Before a city is chosen, every city's suggestions are offered. */
+  #inCity(suggest: (scene: Scene, typed: string) => string[]): Completer {
+    return async (typed = "", context) => {
+      const { transit } = this.services;
+      if (typed.length > MAX_TYPED_LENGTH) return [];
+      const codes = context?.arguments?.city
+        ? [context.arguments.city]
+        : transit.cities.map(({ code }) => code);
+      const found = await Promise.all(
+        codes.map((code) =>
+          guarded(
+            "completion",
+            () => transit.ask(code, {}, (scene) => ok(suggest(scene, typed.trim()))),
+          )
+        ),
+      );
+      return found.flatMap((values) => values.ok ? values.value : []);
+    };
+  }
+}
+
+function startingWith(values: string[], typed = ""): string[] {
+  return values.filter((value) => value.toLowerCase().startsWith(typed.toLowerCase()));
+}

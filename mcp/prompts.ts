@@ -1,0 +1,95 @@
+import { completable, type GetPromptResult, type McpServer } from "@modelcontextprotocol/server";
+import { z } from "zod";
+import { text } from "./arguments.ts";
+import type { Completions } from "./completion.ts";
+
+const GROUND_RULES =
+  "Quote the tools' figures without working out new ones, and pass on their warnings.";
+
+/** Arguments go in as JSON strings, so that whatever was typed stays a value. */
+const quoted = JSON.stringify;
+
+export function registerPrompts(server: McpServer, complete: Completions): void {
+  const city = (): z.ZodString =>
+    completable(text("dc, nyc or a further city's code"), complete.city);
+
+  server.registerPrompt("service-briefing", {
+    title: "Service briefing",
+    description: "How a city's trains, or one line's, are running now",
+    argsSchema: z.object({
+      city: city(),
+      lineCode: completable(text("One line"), complete.line).optional(),
+    }),
+  }, ({ city, lineCode }) =>
+    request(
+      `Brief me on ${lineCode ? `line ${quoted(lineCode)}` : "rail service"} in city ${
+        quoted(city)
+      }.`,
+      "Call get_line_status, then get_incidents for the detail of anything that is not good.",
+      "Lead with the worst lines and what a rider should do instead; name the good ones in one sentence.",
+      "A line whose status is unknown is not a good one: say that it could not be checked.",
+    ));
+
+  server.registerPrompt("commute-planner", {
+    title: "Commute planner",
+    description: "The best way between two stations now, with anything that could spoil it",
+    argsSchema: z.object({
+      city: city(),
+      fromStation: completable(text("Where you start"), complete.stationName),
+      toStation: completable(text("Where you are going"), complete.stationName),
+    }),
+  }, ({ city, fromStation, toStation }) =>
+    request(
+      `Plan my trip in city ${quoted(city)} from ${quoted(fromStation)} to ${
+        quoted(toStation)
+      }, leaving now.`,
+      "Call plan_trip, then get_line_status for the lines in the first itinerary.",
+      "Tell me when to leave, what to ride, where to change and when I arrive, with any incident on the way.",
+      "If one of those lines is in trouble, give me the next best itinerary too.",
+    ));
+
+  server.registerPrompt("accessibility-check", {
+    title: "Accessibility check",
+    description: "Whether stations, and the trips between them, are step-free now",
+    argsSchema: z.object({
+      stationNames: completable(text("Stations, separated by commas"), complete.stationNames),
+      city: completable(text("dc by default"), complete.city).optional(),
+    }),
+  }, ({ stationNames, city }) =>
+    request(
+      `Check step-free access in city ${quoted(city || "dc")} at these stations: ` +
+        `${quoted(stationNames.split(",").map((name) => name.trim()).filter(Boolean))}.`,
+      "Call get_elevator_incidents for each, with unitType ELEVATOR and when set to all.",
+      "With two or more stations, call plan_trip with stepFree from each to the next.",
+      "Where one cannot be used, call find_nearby and name the nearest that is step-free.",
+      "Never call a station accessible just because it has no outage listed.",
+    ));
+
+  server.registerPrompt("otp-standup", {
+    title: "On-time stand-up",
+    description: "A defensible summary of on-time performance for the morning meeting",
+    argsSchema: z.object({
+      route: completable(text("One route; the whole network by default"), complete.route)
+        .optional(),
+    }),
+  }, ({ route }) =>
+    request(
+      `Prepare my stand-up on the on-time performance of ${
+        route ? `route ${quoted(route)}` : "the whole network"
+      }.`,
+      `Call route_otp_summary, ${
+        route ? "otp_breakdown by day" : "rank_routes"
+      }, list_late_trips and data_quality_report.`,
+      "Give the headline with its rule, period and sample size, then the worst trips, then what was set aside and why.",
+      "End with any question in policy_notes that is mine to decide.",
+    ));
+}
+
+function request(...sentences: string[]): GetPromptResult {
+  return {
+    messages: [{
+      role: "user",
+      content: { type: "text", text: [...sentences, GROUND_RULES].join(" ") },
+    }],
+  };
+}

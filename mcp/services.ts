@@ -1,0 +1,14 @@
+import about from "../package.json" with { type: "json" };
+import type { Result } from "../domain/result.ts";
+import type { TripStore } from "../otp/trip-store.ts";
+import type { Transit } from "../transit/transit.ts";
+
+export const SERVER_NAME = "headway";
+export const VERSION: string = about.version;
+
+/** What one caller's tools, resources and prompts draw on. */
+export interface Services {
+  transit: Transit;
+  /** An error for a caller who may not read the operator's trips. */
+  trips: Result<TripStore>;
+}

@@ -1,0 +1,84 @@
+import { z } from "zod";
+import {
+  busPositionsSchema,
+  busPredictionsSchema,
+  busRoutesSchema,
+  busStopsSchema,
+} from "../../transit/dc/bus-schemas.ts";
+import { trainPositionsSchema } from "../../transit/dc/train-positions.ts";
+import { busStopsAround, trainPositions, withBuses } from "../../transit/vehicles.ts";
+import { latitude, line, longitude, paging, radius, station, text } from "../arguments.ts";
+import { toolsUsing } from "../tool.ts";
+import type { TransitContext } from "./transit-tool.ts";
+
+const tool = toolsUsing<TransitContext>();
+
+export const getBusPredictions = tool({
+  name: "get_bus_predictions",
+  title: "Next buses",
+  description:
+    "Use for the next buses at one Washington Metrobus stop. Find the stop's id with get_bus_stops.",
+  openWorld: true,
+  input: z.object({ stopId: text("The 7-digit number on the stop's sign") }),
+  output: busPredictionsSchema,
+  run: ({ stopId }, { transit }, work) =>
+    withBuses(transit, (buses) => buses.predictions(stopId, work)),
+});
+
+export const getBusRoutes = tool({
+  name: "get_bus_routes",
+  title: "Bus routes",
+  description:
+    "Use to find a Washington Metrobus route by its id, street or destination, or to list them all.",
+  openWorld: true,
+  input: z.object({
+    query: text("Words in the route's id, name or description").optional(),
+    ...paging,
+  }),
+  output: busRoutesSchema,
+  run: (args, { transit }, work) => withBuses(transit, (buses) => buses.routes(args, work)),
+});
+
+export const getBusStops = tool({
+  name: "get_bus_stops",
+  title: "Bus stops",
+  description:
+    'Use for "which buses stop near here?" in Washington. Lists Metrobus stops with their ids and ' +
+    "routes, nearest first, around a rail station, a landmark or coordinates.",
+  openWorld: true,
+  input: z.object({
+    latitude: latitude.optional(),
+    longitude: longitude.optional(),
+    radius: radius("In metres; 500 by default"),
+    near: station("A rail station or landmark to search around").optional(),
+    ...paging,
+  }),
+  output: busStopsSchema,
+  run: (args, { transit }, work) => busStopsAround(transit, args, work),
+});
+
+export const getBusPositions = tool({
+  name: "get_bus_positions",
+  title: "Where the buses are",
+  description:
+    "Use for where a Washington Metrobus route's buses are now, and how late each is running.",
+  openWorld: true,
+  input: z.object({
+    routeId: text("A route such as D40; every bus by default").optional(),
+    ...paging,
+  }),
+  output: busPositionsSchema,
+  run: (args, { transit }, work) => withBuses(transit, (buses) => buses.positions(args, work)),
+});
+
+export const getTrainPositions = tool({
+  name: "get_train_positions",
+  title: "Where the trains are",
+  description:
+    "Use for where Washington's Metrorail trains are now, in words. For when one reaches a station, " +
+    "use get_station_predictions.",
+  openWorld: true,
+  input: z.object({ line: line.optional(), ...paging }),
+  output: trainPositionsSchema,
+  run: (args, { transit }, work) => trainPositions(transit, args, work),
+});

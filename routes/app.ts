@@ -1,0 +1,75 @@
+import { Hono, type MiddlewareHandler } from "hono";
+import { HTTPException } from "hono/http-exception";
+import { isListed, type User } from "../auth/users.ts";
+import type { Settings } from "../config.ts";
+import type { Clock } from "../domain/clock.ts";
+import { forbidden } from "../domain/errors.ts";
+import { serverFactory } from "../mcp/server.ts";
+import type { Services } from "../mcp/services.ts";
+import { clientAddress } from "./client-address.ts";
+import { mcpEndpoint } from "./mcp-endpoint.ts";
+import { allowedCallers, boundedBody, methodNotAllowed } from "./mcp-guards.ts";
+import type { createSignIn } from "./oauth/sign-in.ts";
+import { rateLimit } from "./rate-limit.ts";
+import { requestLog } from "./request-log.ts";
+import { siteRoutes } from "./site.ts";
+import { type StatusParts, statusRoutes } from "./status.ts";
+import type { AppEnv } from "./variables.ts";
+
+const MCP_PATHS = ["/mcp", "/sse"];
+
+export interface AppParts extends Pick<StatusParts, "feedStates"> {
+  settings: Settings;
+  services: Services;
+  clock: Clock;
+  signIn: ReturnType<typeof createSignIn> | undefined;
+  log(line: string): void;
+}
+
+export function createApp(
+  { settings, services, clock, signIn, feedStates, log }: AppParts,
+): Hono<AppEnv> {
+  const app = new Hono<AppEnv>();
+  const site = {
+    origin: settings.MCP_PUBLIC_ORIGIN,
+    signIn: signIn !== undefined,
+    cities: services.transit.cities.map(({ code, name }) => ({ code, name })),
+  };
+  const withoutTrips: Services = {
+    ...services,
+    trips: forbidden(
+      "Your GitHub account may not read this operator's trips. Ask the operator to add it to OTP_ALLOWED_USERS.",
+    ),
+  };
+  const isOpenToAll = !signIn || services.trips.ok && services.trips.value.isSample;
+  const servicesFor = (user: User | undefined): Services =>
+    isOpenToAll || user && isListed(user, settings.OTP_ALLOWED_USERS) ? services : withoutTrips;
+  const guards: MiddlewareHandler[] = [
+    ...signIn ? [signIn.requireUser] : [],
+    rateLimit({
+      perMinute: settings.RATE_LIMIT_PER_MINUTE,
+      clock,
+      keyOf: (c) => signIn ? `${c.get("user").id}` : clientAddress(c, settings.TRUSTED_PROXIES),
+    }),
+    boundedBody(),
+  ];
+
+  app.use(requestLog(log));
+  app.on("ALL", MCP_PATHS, allowedCallers(settings));
+  for (const guard of guards) app.on("POST", MCP_PATHS, guard);
+  app.on(
+    "POST",
+    MCP_PATHS,
+    mcpEndpoint(serverFactory(settings.MCP_REQUEST_STATE_KEY), servicesFor),
+  );
+  app.on("ALL", [...MCP_PATHS, "/sse/*"], methodNotAllowed);
+  if (signIn) app.route("/", signIn.routes);
+  app.route("/", statusRoutes({ ...site, feedStates }));
+  app.route("/", siteRoutes(site));
+  app.onError((thrown, c) => {
+    if (thrown instanceof HTTPException) return thrown.getResponse();
+    console.error(JSON.stringify({ fault: "request", stack: thrown.stack }));
+    return c.text("Headway failed; the server's log has the details.", 500);
+  });
+  return app;
+}

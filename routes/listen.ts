@@ -1,0 +1,43 @@
+import type { Settings } from "../config.ts";
+import { messageOf } from "../domain/errors.ts";
+import { err, ok, type Result } from "../domain/result.ts";
+
+/** A request waits at most one agency deadline at each of two steps; past this, it is stuck. */
+const LAST_REQUEST_MS = 15_000;
+
+/** Serves until SIGINT or SIGTERM, then finishes the requests in flight. */
+export async function listen(
+  handler: Deno.ServeHandler,
+  settings: Settings,
+): Promise<Result<void, string>> {
+  const isDevelopment = settings.ENVIRONMENT === "development";
+  let server: Deno.HttpServer;
+  try {
+    server = Deno.serve({
+      // Development may have no sign-in, so it is never reachable from another machine.
+      hostname: isDevelopment ? "127.0.0.1" : "0.0.0.0",
+      port: settings.PORT,
+      onListen: () => console.error(greeting(`${settings.MCP_PUBLIC_ORIGIN}/mcp`, isDevelopment)),
+    }, handler);
+  } catch (thrown) {
+    return err(
+      `Cannot listen on port ${settings.PORT}: ${messageOf(thrown)}. Set PORT to another.`,
+    );
+  }
+  await new Promise<void>((resolve) => {
+    Deno.addSignalListener("SIGINT", resolve);
+    if (Deno.build.os !== "windows") Deno.addSignalListener("SIGTERM", resolve);
+  });
+  await Promise.race([
+    server.shutdown(),
+    new Promise((resolve) => setTimeout(resolve, LAST_REQUEST_MS)),
+  ]);
+  return ok(undefined);
+}
+
+function greeting(url: string, isDevelopment: boolean): string {
+  if (!isDevelopment) return `Headway is serving ${url}`;
+  return `Headway is serving ${url}. To connect a client:
+  claude mcp add --transport http headway ${url}
+  codex mcp add headway --url ${url}`;
+}

@@ -1,0 +1,86 @@
+import { createMcpHandler, isLegacyRequest, type McpServer } from "@modelcontextprotocol/server";
+import type { Context, Handler } from "hono";
+import { z } from "zod";
+import type { User } from "../auth/users.ts";
+import type { Caller } from "../mcp/server.ts";
+import type { Services } from "../mcp/services.ts";
+import { toolNamed } from "../mcp/tools/all.ts";
+import type { AppEnv, CallRecord } from "./variables.ts";
+
+const MAX_BATCH = 20;
+const [PARSE_ERROR, INVALID_REQUEST] = [-32_700, -32_600];
+
+const messageSchema = z.object({
+  method: z.string().regex(/^[a-zA-Z/_]{1,40}$/),
+  params: z.object({ name: z.unknown(), _meta: z.object({ progressToken: z.unknown() }).partial() })
+    .partial().optional(),
+});
+
+export function rpcError(
+  status: number,
+  code: number,
+  message: string,
+  headers?: HeadersInit,
+): Response {
+  return Response.json({ jsonrpc: "2.0", error: { code, message }, id: null }, { status, headers });
+}
+
+/** Serves both protocol eras without sessions: each request gets a server of its own. */
+export function mcpEndpoint(
+  createServer: (caller: Caller) => McpServer,
+  servicesFor: (user: User | undefined) => Services,
+): Handler<AppEnv> {
+  const callers = new WeakMap<Request, Caller>();
+  const modern = createMcpHandler(({ requestInfo }) => createServer(callers.get(requestInfo!)!), {
+    legacy: "reject",
+  });
+
+  return async (c) => {
+    const body: unknown = await c.req.json().catch(() => undefined);
+    if (body === undefined) return rpcError(400, PARSE_ERROR, "The request body is not JSON.");
+    // A batch would pass the rate limit as one request.
+    if (Array.isArray(body) && (body.length === 0 || body.length > MAX_BATCH)) {
+      return rpcError(400, INVALID_REQUEST, `A batch holds 1 to ${MAX_BATCH} messages.`);
+    }
+    const message = messageSchema.safeParse(body).data;
+    const onlyTool = message?.method === "tools/call" ? toolNamed(message.params?.name) : undefined;
+    const record: CallRecord = { rpc: message?.method, tool: onlyTool?.name };
+    c.set("call", record);
+    const user = c.get("user");
+    const caller: Caller = {
+      services: servicesFor(user),
+      userId: `${user?.id ?? ""}`,
+      onlyTool,
+      onOutcome: (outcome) => record.outcome = outcome,
+    };
+
+    const request = c.req.raw;
+    if (await isLegacyRequest(request, body)) {
+      const streams = message?.params?._meta?.progressToken !== undefined &&
+        c.req.header("accept")?.includes("text/event-stream");
+      return await serveLegacy(
+        c,
+        createServer({ ...caller, signal: request.signal }),
+        body,
+        !streams,
+      );
+    }
+    callers.set(request, caller);
+    return await modern.fetch(request, { parsedBody: body });
+  };
+}
+
+/** Unlike the SDK's own 2025 path, this answers in plain JSON and takes any Accept header. */
+async function serveLegacy(
+  c: Context,
+  server: McpServer,
+  body: unknown,
+  enableJsonResponse: boolean,
+): Promise<Response> {
+  const { StreamableHTTPTransport } = await import("@hono/mcp");
+  const transport = new StreamableHTTPTransport({ enableJsonResponse });
+  await server.connect(transport);
+  const response = await transport.handleRequest(c, body);
+  // It would send the JSON `null` where the protocol wants no body.
+  return response && response.status !== 202 ? response : c.body(null, 202);
+}

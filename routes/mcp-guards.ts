@@ -1,0 +1,47 @@
+import {
+  hostHeaderValidationResponse,
+  originValidationResponse,
+} from "@modelcontextprotocol/server";
+import type { MiddlewareHandler } from "hono";
+import { bodyLimit } from "hono/body-limit";
+import { cors } from "hono/cors";
+import type { Settings } from "../config.ts";
+import { rpcError } from "./mcp-endpoint.ts";
+
+const MAX_BODY_BYTES = 1024 * 1024;
+const SERVER_ERROR = -32_000;
+
+/** Turns away a Host or Origin off the allow-lists, and gives an allowed browser its CORS headers. */
+export function allowedCallers(settings: Settings): MiddlewareHandler {
+  const forBrowsers = cors({
+    origin: (origin) => origin,
+    allowMethods: ["POST", "OPTIONS"],
+    exposeHeaders: ["WWW-Authenticate", "Retry-After", "MCP-Protocol-Version"],
+    maxAge: 86_400,
+  });
+  return async (c, next) => {
+    const request = c.req.raw;
+    // HTTP/2 sends the host as `:authority`, which shows only in the URL.
+    const addressed = request.headers.has("host")
+      ? request
+      : new Request(request.url, { headers: { host: new URL(request.url).host } });
+    const refusal = hostHeaderValidationResponse(addressed, settings.MCP_ALLOWED_HOSTNAMES) ??
+      originValidationResponse(request, settings.MCP_ALLOWED_ORIGIN_HOSTNAMES);
+    if (refusal) return refusal;
+    return await (request.headers.has("origin") || request.method === "OPTIONS"
+      ? forBrowsers(c, next)
+      : next());
+  };
+}
+
+export function boundedBody(): MiddlewareHandler {
+  return bodyLimit({
+    maxSize: MAX_BODY_BYTES,
+    onError: () => rpcError(413, SERVER_ERROR, "The request body is over 1 MiB."),
+  });
+}
+
+export function methodNotAllowed(): Response {
+  const message = "Headway speaks stateless Streamable HTTP: POST each message to /mcp.";
+  return rpcError(405, SERVER_ERROR, message, { allow: "POST, OPTIONS" });
+}

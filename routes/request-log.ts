@@ -1,0 +1,37 @@
+import type { MiddlewareHandler } from "hono";
+import { routePath } from "hono/route";
+import type { AppEnv } from "./variables.ts";
+
+/** One JSON line a request. It names the route, not the URL, which can hold a code or a token. */
+export function requestLog(write: (line: string) => void): MiddlewareHandler<AppEnv> {
+  return async (c, next) => {
+    const start = performance.now();
+    await next();
+    const { status, headers } = c.res;
+    const route = routePath(c);
+    const log = (): void => {
+      const { rpc, tool, outcome = status >= 400 ? "refused" : tool ? "invalid" : "ok" } =
+        c.get("call") ?? {};
+      const durationMs = Math.round((performance.now() - start) * 10) / 10;
+      write(
+        JSON.stringify({
+          time: new Date().toISOString(),
+          method: c.req.method,
+          route,
+          status,
+          rpc,
+          tool,
+          outcome,
+          durationMs,
+        }),
+      );
+    };
+    if (!headers.get("content-type")?.startsWith("text/event-stream") || !c.res.body) return log();
+    // A stream's outcome is known only when it ends, or when the client leaves.
+    const relay = new TransformStream<Uint8Array, Uint8Array>();
+    c.res.body.pipeTo(relay.writable).catch(() =>
+      c.set("call", { ...c.get("call"), outcome: "cancelled" })
+    ).finally(log);
+    c.res = new Response(relay.readable, c.res);
+  };
+}

@@ -1,0 +1,43 @@
+import { Hono } from "hono";
+import { readBoardPage } from "../mcp/board-page.ts";
+import { PROTOCOL_VERSION } from "../mcp/server.ts";
+import { SERVER_NAME, VERSION } from "../mcp/services.ts";
+import { TOOLS } from "../mcp/tools/all.ts";
+import type { FeedState } from "../transit/feeds/feed.ts";
+
+export interface StatusParts {
+  origin: string;
+  signIn: boolean;
+  cities: { code: string; name: string }[];
+  feedStates(): FeedState[];
+}
+
+/** What the server is, and how its feeds last fared. None of these calls an agency. */
+export function statusRoutes({ origin, signIn, cities, feedStates }: StatusParts): Hono {
+  return new Hono()
+    .get(
+      "/health",
+      (c) => c.json({ status: "ok", feeds: feedStates() }, 200, { "cache-control": "no-store" }),
+    )
+    .get("/info", (c) =>
+      c.json({
+        name: SERVER_NAME,
+        version: VERSION,
+        protocolVersion: PROTOCOL_VERSION,
+        cities,
+        tools: TOOLS.map(({ name }) => name),
+        endpoints: {
+          mcp: `${origin}/mcp`,
+          health: `${origin}/health`,
+          board: `${origin}/apps/transit-board.html`,
+        },
+        authentication: signIn
+          ? {
+            type: "oauth2",
+            scope: "transit:read",
+            resourceMetadata: `${origin}/.well-known/oauth-protected-resource/mcp`,
+          }
+          : { type: "none" },
+      }))
+    .get("/apps/transit-board.html", async (c) => c.html(await readBoardPage()));
+}

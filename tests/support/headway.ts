@@ -1,0 +1,122 @@
+import { readSettings } from "../../config.ts";
+import { wireServer } from "../../main.ts";
+import { rpcClient } from "./rpc.ts";
+
+export const ROOT = new URL("../../", import.meta.url).pathname;
+
+/** Nothing listens on port 1, so a setting that a test leaves out reaches nobody. */
+const NOWHERE = "http://127.0.0.1:1";
+
+/** Development on a loopback port, with every outside address pointed nowhere. */
+export function baseSettings(port) {
+  return {
+    ENVIRONMENT: "development",
+    PORT: `${port}`,
+    MCP_PUBLIC_ORIGIN: `http://127.0.0.1:${port}`,
+    RATE_LIMIT_PER_MINUTE: "0",
+    MTA_API_URL: NOWHERE,
+    MTA_GTFS_URL: NOWHERE,
+    MTA_STATIONS_URL: NOWHERE,
+    WMATA_API_URL: NOWHERE,
+    GITHUB_URL: NOWHERE,
+    GITHUB_API_URL: NOWHERE,
+  };
+}
+
+/**
+ * The whole server in this process. `outside` replaces parts of main.ts's `Outside`, or gives a
+ * `kv` to share; `skip(seconds)` moves its real-time clock. Use with `await using`.
+ */
+export async function startHeadway(settings = {}, outside = {}) {
+  const handlers = [];
+  const server = Deno.serve(
+    { hostname: "127.0.0.1", port: 0, onListen() {} },
+    (request, info) => handlers[0](request, info),
+  );
+  const url = `http://127.0.0.1:${server.addr.port}`;
+  const read = readSettings({ ...baseSettings(server.addr.port), ...settings }, "server");
+  if (!read.ok) {
+    await server.shutdown();
+    throw new Error(read.error);
+  }
+  const kv = outside.kv ?? await Deno.openKv(read.value.KV_PATH ?? ":memory:");
+  const [logs, background] = [[], []];
+  let skippedMs = 0;
+  handlers.push(
+    await wireServer(read.value, {
+      clock: () => Date.now() + skippedMs,
+      fetch,
+      openKv: () => Promise.resolve(kv),
+      inBackground: (task) => background.push(task),
+      log: (line) => logs.push(line),
+      ...outside,
+    }),
+  );
+  async function stop() {
+    await server.shutdown();
+    if (!outside.kv) kv.close();
+  }
+  return {
+    url,
+    kv,
+    logs,
+    ...rpcClient(url),
+    skip: (seconds) => skippedMs += seconds * 1000,
+    /** Background tasks wait for this, so that a test decides when they run. Gives their number. */
+    runBackground: async () =>
+      (await Promise.all(background.splice(0).map((task) => task()))).length,
+    stop,
+    [Symbol.asyncDispose]: stop,
+  };
+}
+
+export function freePort() {
+  using listener = Deno.listen({ hostname: "127.0.0.1", port: 0 });
+  return listener.addr.port;
+}
+
+/** The arguments of `deno task NAME`, less the task runner, which a signal would stop instead. */
+export function taskArguments(name) {
+  const { tasks } = JSON.parse(Deno.readTextFileSync(`${ROOT}deno.json`));
+  return tasks[name].split(" ").slice(1);
+}
+
+/** The server as a process of its own. `PORT` and `KV_PATH` may be given, to restart it in place. */
+export async function spawnHeadway(settings = {}, args = taskArguments("start")) {
+  const port = settings.PORT ?? freePort();
+  const url = `http://127.0.0.1:${port}`;
+  const child = new Deno.Command(Deno.execPath(), {
+    args,
+    cwd: ROOT,
+    env: { KV_PATH: ":memory:", ...baseSettings(port), ...settings },
+    stdout: "piped",
+    stderr: "piped",
+  }).spawn();
+  let [output, hasEnded] = ["", false];
+  const drained = [child.stdout, child.stderr].map(async (stream) => {
+    for await (const text of stream.pipeThrough(new TextDecoderStream())) {
+      output = (output + text).slice(-1e5);
+    }
+  });
+  const ended = Promise.all([child.status, ...drained]).then((
+    [status],
+  ) => (hasEnded = true, status));
+  const isUp = () => fetch(`${url}/health`).then((response) => response.text(), () => false);
+  while (!await isUp()) {
+    if (hasEnded) throw new Error(`Headway did not start:\n${output}`);
+    await new Promise((resolve) => setTimeout(resolve, 5));
+  }
+  function stop(signal = "SIGKILL") {
+    if (!hasEnded) child.kill(signal);
+    return ended;
+  }
+  return {
+    url,
+    port,
+    pid: child.pid,
+    ...rpcClient(url),
+    output: () => output,
+    stop,
+    [Symbol.asyncDispose]: () => stop(),
+  };
+}
