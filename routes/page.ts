@@ -19,8 +19,7 @@ export function page(layout: "card" | "site", title: string, content: Html): Htm
       </head>
       <body class="${layout}">
         <header>
-          <a class="brand"
-            href="/"><img src="/assets/icon.svg" alt="" width="32" height="32">Headway</a>
+          <a class="brand" href="/"><img src="/assets/icon.svg" alt="" width="32">Headway</a>
         </header>
         <main>${content}</main>
       </body>

@@ -49,7 +49,9 @@ function frontPage({ origin, signIn, cities }: Site): Html {
     html`
       <h1>Transit answers your assistant doesn’t have to guess</h1>
       <p class="lead">
-        Headway is an MCP server for live arrivals, trips and service status, and for on-time performance you can audit. Every number is computed here, and comes with its age or its evidence.
+        Headway is an MCP server for live arrivals, trips and service status, and for on-time
+        performance you can audit. Every number is computed here, and comes with its age or its
+        evidence.
       </p>
       <ul class="cities" aria-label="Cities on this server">
         ${cities.map(({ code, name }) => html`<li>${name} <code>${code}</code></li>`)}
@@ -120,7 +122,8 @@ function privacy(signIn: boolean): Html {
           : "Nothing. This server runs without sign-in."}
       </p>
       <p>
-        The log notes which tool ran, how it ended and how long it took, never what you asked or where you are. Rate limits count requests by account or network address, in memory only.
+        The log notes which tool ran, how it ended and how long it took, never what you asked or
+        where you are. Rate limits count requests by account or network address, in memory only.
       </p>
     </section>
   `;
@@ -131,10 +134,14 @@ function credits(): Html {
     <section>
       <h2>Where the data comes from</h2>
       <p>
-        New York data is from the <a href="https://www.mta.info/developers">MTA</a>, and Washington data from <a href="https://developer.wmata.com/">WMATA</a>. Any other city’s is from its agency’s GTFS feeds. On-time reports read the operator’s own trip export, or an invented sample.
+        New York data is from the <a href="https://www.mta.info/developers">MTA</a>, and
+        Washington data from <a href="https://developer.wmata.com/">WMATA</a>. Any other city’s is
+        from its agency’s GTFS feeds. On-time reports read the operator’s own trip export, or an
+        invented sample.
       </p>
       <p>
-        Headway is not affiliated with or endorsed by any agency. Feeds can be late or wrong, so each live answer says how old its data is.
+        Headway is not affiliated with or endorsed by any agency. Feeds can be late or wrong, so
+        each live answer says how old its data is.
       </p>
     </section>
   `;

@@ -1,4 +1,4 @@
-import { type Context, type Handler, Hono, type MiddlewareHandler } from "hono";
+import { type Context, type Handler, Hono, type MiddlewareHandler, type Next } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { cors } from "hono/cors";
 import { auth as basicCredentials } from "hono/utils/basic-auth";
@@ -32,20 +32,8 @@ export function clientRoutes(context: SignInContext): Hono {
     };
   }
 
-  for (const path of ["/token", "/revoke", "/register"]) {
-    routes.use(
-      path,
-      cors({ allowMethods: ["POST"], exposeHeaders: ["Retry-After"] }),
-      (c, next) => {
-        c.header("Cache-Control", "no-store");
-        c.header("X-Content-Type-Options", "nosniff");
-        if (c.req.method === "POST") return next();
-        c.header("Allow", "POST, OPTIONS");
-        const description = `${path} takes only POST.`;
-        return Promise.resolve(errorAsJson(c, { code: "invalid_request", description }, 405));
-      },
-    );
-  }
+  const anyOrigin = cors({ allowMethods: ["POST"], exposeHeaders: ["Retry-After"] });
+  for (const path of ["/token", "/revoke", "/register"]) routes.use(path, anyOrigin, uncachedPost);
   routes.post("/token", atMost(MAX_FORM_BYTES), formHandler(server.token));
   routes.post("/revoke", atMost(MAX_FORM_BYTES), formHandler(server.revoke));
   routes.post(
@@ -62,6 +50,14 @@ export function clientRoutes(context: SignInContext): Hono {
     },
   );
   return routes;
+}
+
+async function uncachedPost(c: Context, next: Next): Promise<Response | void> {
+  c.header("Cache-Control", "no-store");
+  c.header("X-Content-Type-Options", "nosniff");
+  if (c.req.method === "POST") return await next();
+  c.header("Allow", "POST, OPTIONS");
+  return errorAsJson(c, { code: "invalid_request", description: "Use POST." }, 405);
 }
 
 function atMost(maxSize: number): MiddlewareHandler {

@@ -26,7 +26,10 @@ export function consentPage({ attempt, client, redirectUri }: Consent): Html {
           <dt>What it may do</dt>
           <dd>
             <strong>Read transit data <code>${SCOPE}</code></strong>
-            <span>Arrivals, trips, service status and the on-time reports open to you, for up to 30 days. It can change nothing.</span>
+            <span>
+              Arrivals, trips, service status and the on-time reports open to you,
+              for up to 30 days. It can change nothing.
+            </span>
           </dd>
         </div>
         <div>
@@ -49,7 +52,8 @@ export function consentPage({ attempt, client, redirectUri }: Consent): Html {
         <button name="decision" value="allow" class="primary">Allow</button>
       </form>
       <p class="small">
-        Next you sign in with GitHub. Headway asks it for no permissions, and keeps only your user name and id.
+        Next you sign in with GitHub. Headway asks it for no permissions,
+        and keeps only your user name and id.
       </p>
     `,
   );
