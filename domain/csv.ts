@@ -47,7 +47,8 @@ export class NumberedCsvReader {
   #brokenLines = 0;
 
   constructor(readonly delimiter: string, firstLine = 1) {
-    this.#parser = new Papa.Parser({ delimiter, newline: "\n" });
+    // Its "fast mode" is the slower one for rows of many short cells.
+    this.#parser = new Papa.Parser({ delimiter, newline: "\n", fastMode: false });
     this.#paddedQuote = new RegExp(`([${delimiter}]) +"(?!")`, "g");
     this.#line = firstLine;
   }

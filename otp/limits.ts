@@ -1,8 +1,8 @@
 const MEGABYTE = 1024 * 1024;
 
-/** What fits in a 512 MB instance. Past any of these, an export is refused with the limit named. */
+/** What fits in a 512 MB instance. Past any but the last, an export is refused by that limit. */
 export const LIMITS = {
-  trips: 1_500_000,
+  trips: 1_200_000,
   bytes: 500 * MEGABYTE,
   files: 2000,
   cellCharacters: 10_000,
@@ -12,6 +12,10 @@ export const LIMITS = {
   stopLevelTrips: 200_000,
   /** A workbook cannot be streamed, so it is unpacked whole. */
   unpackedWorkbookBytes: 25 * MEGABYTE,
+  /** Rows times columns of a workbook's sheets, empty cells included. */
+  workbookCells: 3_000_000,
+  /** Quarantined rows whose cells are quoted; later ones keep only their reasons and line. */
+  details: 100_000,
 } as const;
 
 export function megabytes(bytes: number): string {

@@ -49,7 +49,12 @@ export async function loadDataset(
 }
 
 class Loader {
-  readonly #ledger: Ledger = { table: new TripTable(), repeats: new Repeats(), notes: new Notes() };
+  readonly #ledger: Ledger = {
+    table: new TripTable(),
+    repeats: new Repeats(),
+    notes: new Notes(),
+    details: 0,
+  };
   readonly #zone?: TimeZone;
   readonly #layouts: Layout[] = [];
   readonly #passedOver: string[] = [];

@@ -13,10 +13,10 @@ import { type Layout, TIME_FIELDS } from "./read/layout.ts";
 import type { Sheet } from "./read/sheet.ts";
 import { hasStopVisits, StopVisits } from "./read/stop-visits.ts";
 import { TimeReader } from "./read/time-reader.ts";
-import { count, quote } from "./wording.ts";
+import { count, looseKey, quote } from "./wording.ts";
 
 const NOT_IN_SERVICE = /deadhead|layover|pull[ _-]?(in|out)|not[ _]in[ _]service/i;
-const TOTALS = /^(grand |sub-?)?totals?\b/i;
+const TOTALS_OR_COMMENT = /^((grand |sub-?)?totals?\b|# )/i;
 const BATCHES_BETWEEN_YIELDS = 8;
 const TRIPS_BETWEEN_YIELDS = 4000;
 
@@ -35,14 +35,14 @@ export async function recordSheet(
 ): Promise<Result<void>> {
   const { table, notes } = ledger;
   const sheetCode = table.sheetNames.push(settings.name) - 1;
-  const [firstRow, notesBefore] = [table.length, notes.copy()];
+  const [firstRow, before] = [table.length, { ...ledger, notes: notes.copy() }];
   const read = (order: DateOrder | undefined): Promise<Result<DateReader>> =>
     new SheetPass(sheet, ledger, settings, sheetCode, new DateReader(order)).run();
 
   let dates = await read(settings.profile.date_order);
   if (dates.ok && isMisread(dates.value)) {
     table.length = firstRow;
-    ledger.notes = notesBefore;
+    Object.assign(ledger, before);
     dates = await read("mdy");
   }
   if (!dates.ok) return dates;
@@ -142,9 +142,11 @@ class SheetPass {
     const [timeCell] = columns[measuredOn === "arrival" ? "actual_arrival" : "actual_departure"];
     const time = cells[timeCell]?.trim();
     if (time) return time === headers[timeCell] ? "not_a_trip" : undefined;
-    const isTotals = TOTALS.test(cells.join(" ").trim()) &&
-      TIME_FIELDS.every((field) => !/\d/.test(textOf(cells, columns[field])));
-    return isTotals ? "not_a_trip" : undefined;
+    if (TIME_FIELDS.some((field) => /\d/.test(textOf(cells, columns[field])))) return;
+    const text = cells.join(" ").trim();
+    const names = textOf(cells, columns.trip_id) + textOf(cells, columns.route_id);
+    const isDecoration = !looseKey(names) && !/\d/.test(text);
+    return isDecoration || TOTALS_OR_COMMENT.test(text) ? "not_a_trip" : undefined;
   }
 
   #flawIn(cells: string[]): string | undefined {

@@ -5,7 +5,7 @@ const SENTENCES = {
   not_in_service: (rows: string, first: string): string =>
     `Not counted as trips: ${rows} out of service, such as depot moves (first: ${first}).`,
   not_a_trip: (rows: string, first: string): string =>
-    `Not counted as trips: ${rows} of totals or repeated headers (first: ${first}).`,
+    `Not counted as trips: ${rows} of totals, units, comments or headers (first: ${first}).`,
   reused_id: (rows: string, first: string): string =>
     `Counted separately: ${rows} with the id and date of an earlier row but other content ` +
     `(first: ${first}). If they are corrections, remove the old rows; if stops, name the stop ` +

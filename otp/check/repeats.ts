@@ -72,9 +72,16 @@ class RowSet {
   /** The first row added that is like this one, which is the row itself if there is none. */
   firstLike(row: number, hash: number, isLike: (a: number, b: number) => boolean): number {
     const slots = this.#slots, mask = slots.length - 1;
-    for (let slot = scramble(hash) & mask;; slot = (slot + 1) & mask) {
-      if (slots[slot] === 0) slots[slot] = row + 1;
-      if (slots[slot] === row + 1 || isLike(slots[slot] - 1, row)) return slots[slot] - 1;
+    const scrambled = scramble(hash);
+    // A row number leaves a slot's upper bits free for part of the hash, which spares most looks.
+    const tag = scrambled & ~mask;
+    for (let slot = scrambled & mask;; slot = (slot + 1) & mask) {
+      const entry = slots[slot];
+      if (entry === 0) {
+        slots[slot] = tag | (row + 1);
+        return row;
+      }
+      if ((entry & ~mask) === tag && isLike((entry & mask) - 1, row)) return (entry & mask) - 1;
     }
   }
 }

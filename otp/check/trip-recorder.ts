@@ -1,4 +1,5 @@
 import { DAY, HOUR } from "../../domain/clock.ts";
+import { LIMITS } from "../limits.ts";
 import { detached, isAnyTrue, textOf } from "../read/cells.ts";
 import { type Field, TIME_FIELDS } from "../read/layout.ts";
 import { NO_TEXT } from "../table/text-pool.ts";
@@ -20,6 +21,8 @@ export interface Ledger {
   table: TripTable;
   repeats: Repeats;
   notes: Notes;
+  /** How many quarantined rows have asked for their detail to be kept. */
+  details: number;
 }
 
 interface SaltedCell {
@@ -67,13 +70,15 @@ export class TripRecorder {
     columns.vehicle[row] = table.vehicles.codeOf(textOf(cells, fields.vehicle));
     columns.device[row] = table.devices.codeOf(textOf(cells, fields.device));
     columns.day[row] = Number.isNaN(times.day) ? UNKNOWN : times.day;
-    if (!flaw) table.routeLabels[route] ||= detached(clip(textOf(cells, fields.route_label)));
+    if (!table.routeLabels[route] && fields.route_label.length && !flaw) {
+      table.routeLabels[route] = detached(clip(textOf(cells, fields.route_label)));
+    }
 
     const faults = flaw ? bitOf("malformed_row") : times.faults;
     const status = isAnyTrue(cells, fields.cancelled) ? CANCELLED : faults ? QUARANTINED : VALID;
     columns.status[row] = status;
     columns.faults[row] = faults;
-    columns.detail[row] = status === QUARANTINED
+    columns.detail[row] = status === QUARANTINED && this.#ledger.details++ < LIMITS.details
       ? table.texts.add(clip(flaw ?? times.detail, LONGEST_DETAIL))
       : NO_TEXT;
     if (status === VALID) this.#recordTimes(row);

@@ -1,7 +1,7 @@
 import { DAY } from "../../domain/clock.ts";
 import { formatOffset, type TimeZone } from "../../domain/time-zone.ts";
 import type { Profile } from "../profile.ts";
-import { isMissing, plain, readMinutes, readOffset, textOf } from "../read/cells.ts";
+import { isMissing, partsOf, plain, readMinutes, readOffset, textOf } from "../read/cells.ts";
 import type { DateReader } from "../read/date-reader.ts";
 import {
   type Field,
@@ -11,15 +11,15 @@ import {
   type TimeColumn,
   type TimeField,
 } from "../read/layout.ts";
-import { clockText, Moment, type TimeReader } from "../read/time-reader.ts";
+import { Moment, type TimeReader } from "../read/time-reader.ts";
 import { quote } from "../wording.ts";
 import { bitOf, type Reason } from "./faults.ts";
 
 /** Further than this from its schedule, a time has the wrong date. */
-export const LONGEST_DELAY = 7 * DAY;
+const LONGEST_DELAY = 7 * DAY;
 
 /** One of a trip's four times. */
-export class TripTime extends Moment {
+class TripTime extends Moment {
   /** NaN when the export has no column for it. */
   instant = NaN;
   /** What the operator's clocks showed. */
@@ -79,10 +79,10 @@ export class TripTimes {
   }
 
   #readCells(): void {
-    const { layout: { columns }, dates, times } = this.#rules;
+    const { layout: { columns }, profile: { placeholders }, dates, times } = this.#rules;
     this.day = NaN;
     if (columns.service_date.length) {
-      this.day = dates.read(textOf(this.#cells, columns.service_date));
+      this.day = dates.readCells(this.#cells, columns.service_date);
       if (Number.isNaN(this.day)) this.#unreadable("service_date", "date");
     }
     const offsetText = textOf(this.#cells, columns.utc_offset);
@@ -91,12 +91,12 @@ export class TripTimes {
       this.#unreadable("utc_offset", "UTC offset");
     }
     for (const time of this.#present) {
-      if (time.isActual && this.#isPlaceholder(time)) {
+      if (time.isActual && placeholders && this.#isPlaceholder(time, placeholders)) {
         this.#fault("missing_time", `${this.#cell(time.field)} is a placeholder`);
       } else if (times.read(this.#cells, time.column!, this.day, time)) {
         if (Number.isNaN(time.offset)) time.offset = rowOffset;
         continue;
-      } else this.#unreadable(time.field, "time", clockText(this.#cells, time.column!));
+      } else this.#unreadable(time.field, "time", this.#clockText(time));
       time.set(NaN, NaN, NaN);
     }
   }
@@ -110,10 +110,8 @@ export class TripTimes {
   }
 
   /** A placeholder is the whole cell, or the time of day in it. */
-  #isPlaceholder(time: TripTime): boolean {
-    const { placeholders } = this.#rules.profile;
-    if (!placeholders) return false;
-    const text = clockText(this.#cells, time.column!);
+  #isPlaceholder(time: TripTime, placeholders: string[]): boolean {
+    const text = this.#clockText(time);
     const timeOfDay = /[T ](\d\d?:[\d:]+)/.exec(text)?.[1];
     return placeholders.some((each) => each === text || each === timeOfDay);
   }
@@ -182,7 +180,7 @@ export class TripTimes {
 
   #checkOffsets(): void {
     const { zone } = this.#rules;
-    let [written, differ, fitZone] = [0, false, zone !== undefined];
+    let written = 0, differ = false, fitZone = zone !== undefined;
     for (const { offset, instant } of this.#present) {
       if (Number.isNaN(offset)) continue;
       if (written++ && offset !== this.offset) differ = true;
@@ -194,7 +192,10 @@ export class TripTimes {
     // Local times may stand beside UTC ones once the zone is known.
     const isComparable = written === 0 || written === this.#present.length ||
       (zone !== undefined && this.offset === 0);
-    if (fitZone || (!differ && isComparable)) return;
+    if (!fitZone && (differ || !isComparable)) this.#mixedOffsets();
+  }
+
+  #mixedOffsets(): void {
     const offsets = this.#present.map(({ field, offset }) =>
       `${headersOf(this.#rules.layout, field)} ${
         Number.isNaN(offset) ? "none" : formatOffset(offset)
@@ -228,6 +229,10 @@ export class TripTimes {
 
   #cell(field: Field): string {
     return `${headersOf(this.#rules.layout, field)} ${quote(this.#text(field))}`;
+  }
+
+  #clockText(time: TripTime): string {
+    return partsOf(this.#cells, time.column!.clock, ":");
   }
 
   #text(field: Field): string {

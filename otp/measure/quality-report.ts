@@ -114,7 +114,7 @@ function describe(table: TripTable, row: number): QualityReport["quarantined"][n
     route_id: table.routes.nameOf(route[row]),
     vehicle: table.vehicles.nameOf(vehicle[row]),
     reasons: reasonsIn(faults[row]),
-    detail: table.texts.at(detail[row]),
+    detail: table.texts.at(detail[row]) || "Too many rows are quarantined to quote this one.",
     source: table.sourceOf(row),
   };
 }

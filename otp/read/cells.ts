@@ -15,6 +15,17 @@ export function textOf(cells: readonly string[], column: Column, separator = "-"
   return parts.some((part) => part) ? parts.join(separator) : "";
 }
 
+/** A date or time kept in one cell, or in a cell for each part, where `9` may be written `9.0`. */
+export function partsOf(cells: readonly string[], column: Column, separator: string): string {
+  if (column.length === 1) return textOf(cells, column);
+  const parts = column.map((at) => plain(cells[at] ?? ""));
+  if (parts.some(isMissing)) return "";
+  return parts.map((part) => {
+    const value = readNumber(part);
+    return Number.isInteger(value) ? String(value).padStart(2, "0") : part;
+  }).join(separator);
+}
+
 export function isMissing(text: string): boolean {
   return text.length <= 4 && MISSING.test(text);
 }

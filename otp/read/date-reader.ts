@@ -1,6 +1,7 @@
 import { calendarDay } from "../../domain/calendar-day.ts";
 import type { Profile } from "../profile.ts";
-import { detached, plain } from "./cells.ts";
+import { type Column, detached, partsOf, plain } from "./cells.ts";
+import { IsoReader } from "./iso-reader.ts";
 
 export type DateOrder = NonNullable<Profile["date_order"]>;
 
@@ -30,12 +31,19 @@ export class DateReader {
   /** A date that the two orders read differently. */
   undecided?: string;
   withShortYear?: string;
+  readonly #iso = new IsoReader();
   readonly #days = new Map<string, number>();
 
   constructor(readonly order?: DateOrder) {}
 
+  readCells(cells: readonly string[], column: Column): number {
+    return this.read(partsOf(cells, column, "-"));
+  }
+
   /** Any time after the date is ignored. */
   read(text: string): number {
+    const isoDay = text.length === 10 ? this.#iso.readDate(text) : NaN;
+    if (!Number.isNaN(isoDay)) return isoDay;
     let day = this.#days.get(text);
     if (day === undefined) {
       const key = detached(text);

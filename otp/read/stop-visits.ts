@@ -88,7 +88,7 @@ export class StopVisits {
     const { service_date } = this.layout.columns;
     const near = service_date.length ? NaN : this.#dueAt(cells);
     const period = service_date.length
-      ? this.dates.read(textOf(cells, service_date))
+      ? this.dates.readCells(cells, service_date)
       : Math.floor(near / SAME_TRIP_WITHIN);
     const known = this.#trips.get(`${period} ${id}`) ?? this.#nearby(id, period, near);
     if (known) return known;

@@ -1,8 +1,8 @@
-import { calendarDay } from "../../domain/calendar-day.ts";
 import { DAY, HOUR, MINUTE } from "../../domain/clock.ts";
 import type { Profile } from "../profile.ts";
-import { isMissing, plain, readNumber, readOffset, textOf } from "./cells.ts";
+import { partsOf, plain, readNumber, readOffset } from "./cells.ts";
 import { type DateReader, isDateSerial, SERIAL_OF_1970 } from "./date-reader.ts";
+import { IsoReader } from "./iso-reader.ts";
 import type { TimeColumn } from "./layout.ts";
 
 /** A time as its cell gave it. Filled in again for each row, since there are millions. */
@@ -30,14 +30,12 @@ const CLOCK = new RegExp(
 );
 const COMPACT_ISO = /^(\d{8})[T ]?(\d\d)(\d\d)(\d\d)(Z|[+-]\d+)?$/;
 const LONGEST_TIME = 60;
-const [ZERO, PLUS, DASH, COLON, SPACE, T, Z] = [..."0+-: TZ"].map((each) => each.charCodeAt(0));
 
 /** Reads one file's times. Every field is checked, so that 08:60 is never taken for 09:00. */
 export class TimeReader {
   readonly #dates: DateReader;
   readonly #clock: Profile["clock"];
-  #lastIsoDate = 0;
-  #lastIsoDay = NaN;
+  readonly #iso = new IsoReader();
 
   constructor(dates: DateReader, clock: Profile["clock"]) {
     this.#dates = dates;
@@ -46,38 +44,11 @@ export class TimeReader {
 
   /** False when the time is missing or impossible. `serviceDay` is NaN where it is not known. */
   read(cells: readonly string[], column: TimeColumn, serviceDay: number, into: Moment): boolean {
-    const text = clockText(cells, column);
-    const isRead = this.#readIso(text, into) || this.#readOther(plain(text), serviceDay, into);
+    const text = partsOf(cells, column.clock, ":");
+    const isRead = this.#iso.readTime(text, into) || this.#readOther(plain(text), serviceDay, into);
     if (!isRead || column.date.length === 0) return isRead;
-    into.day = this.#dates.read(textOf(cells, column.date));
+    into.day = this.#dates.readCells(cells, column.date);
     return !Number.isNaN(into.day);
-  }
-
-  /** `2026-06-15T08:30:00+05:30` and its shorter forms, several times faster than by pattern. */
-  #readIso(text: string, into: Moment): boolean {
-    const { length } = text;
-    if (length !== 25 && length !== 20 && length !== 19 && length !== 16) return false;
-    const middle = text.charCodeAt(10);
-    if (
-      text.charCodeAt(4) !== DASH || text.charCodeAt(7) !== DASH ||
-      (middle !== T && middle !== SPACE) || text.charCodeAt(13) !== COLON ||
-      (length > 16 && text.charCodeAt(16) !== COLON)
-    ) return false;
-    const hour = twoDigits(text, 11), minute = twoDigits(text, 14);
-    const second = length > 16 ? twoDigits(text, 17) : 0;
-    const offset = length > 19 ? isoOffset(text) : NaN;
-    if (!(hour < 24 && minute < 60 && second < 60) || (length > 19 && Number.isNaN(offset))) {
-      return false;
-    }
-    const year = twoDigits(text, 0) * 100 + twoDigits(text, 2);
-    const month = twoDigits(text, 5), date = twoDigits(text, 8);
-    const isoDate = year * 10_000 + month * 100 + date;
-    if (isoDate !== this.#lastIsoDate) {
-      this.#lastIsoDate = isoDate;
-      this.#lastIsoDay = calendarDay(year, month, date) ?? NaN;
-    }
-    if (Number.isNaN(this.#lastIsoDay)) return false;
-    return into.set(this.#lastIsoDay, hour * HOUR + minute * MINUTE + second, offset);
   }
 
   #readOther(text: string, serviceDay: number, into: Moment): boolean {
@@ -121,13 +92,6 @@ export class TimeReader {
   }
 }
 
-/** The cell with the time of day, or an hour's and a minute's cells joined. */
-export function clockText(cells: readonly string[], { clock }: TimeColumn): string {
-  if (clock.length === 1) return textOf(cells, clock);
-  const parts = clock.map((at) => cells[at]?.trim() ?? "");
-  return parts.some(isMissing) ? "" : parts.map((part) => part.padStart(2, "0")).join(":");
-}
-
 /** Hours run to 47, for the small hours that belong to the day before. */
 function secondsAfterMidnight(hour: number, minute: number, second: number): number {
   return hour < 48 && minute < 60 && second < 60 ? hour * HOUR + minute * MINUTE + second : NaN;
@@ -140,20 +104,4 @@ function serialSeconds(value: number, text: string): number {
   const onTheMinute = Math.round(seconds / MINUTE) * MINUTE;
   const isOnTheMinute = Math.abs(seconds - onTheMinute) <= DAY / 10 ** decimals / 2;
   return isOnTheMinute ? onTheMinute : Math.round(seconds);
-}
-
-function isoOffset(text: string): number {
-  const sign = text.charCodeAt(19);
-  if (text.length === 20) return sign === Z ? 0 : NaN;
-  if ((sign !== PLUS && sign !== DASH) || text.charCodeAt(22) !== COLON) return NaN;
-  const hours = twoDigits(text, 20), minutes = twoDigits(text, 23);
-  if (!(hours < 14 && minutes < 60 && minutes % 15 === 0)) return NaN;
-  const seconds = hours * HOUR + minutes * MINUTE;
-  return sign === PLUS ? seconds : 0 - seconds;
-}
-
-/** Too large for any field when either character is no digit. */
-function twoDigits(text: string, at: number): number {
-  const tens = text.charCodeAt(at) - ZERO, units = text.charCodeAt(at + 1) - ZERO;
-  return tens >>> 0 <= 9 && units >>> 0 <= 9 ? tens * 10 + units : 10_000;
 }

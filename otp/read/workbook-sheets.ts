@@ -3,9 +3,11 @@ import readWorkbook from "read-excel-file/universal";
 import { DAY, HOUR } from "../../domain/clock.ts";
 import { invalid } from "../../domain/errors.ts";
 import { type Err, ok, type Result } from "../../domain/result.ts";
+import { yieldToRequests } from "../../domain/work.ts";
 import { LIMITS, megabytes } from "../limits.ts";
 import type { Profile } from "../profile.ts";
 import type { ExportFile } from "../source/source.ts";
+import { count } from "../wording.ts";
 import { findHeader, HEADER_SEARCH_ROWS } from "./find-header.ts";
 import type { Sheet } from "./sheet.ts";
 
@@ -55,19 +57,39 @@ async function unpack(file: ExportFile): Promise<Result<RawSheet[]>> {
   const bytes = await Deno.readFile(file.path);
   try {
     let unpackedBytes = 0;
-    unzipSync(bytes, {
-      filter(entry): boolean {
-        unpackedBytes += entry.originalSize;
-        return false;
-      },
+    const sheets = unzipSync(bytes, {
+      filter: ({ name, originalSize }) =>
+        (unpackedBytes += originalSize) <= LIMITS.unpackedWorkbookBytes &&
+        /worksheets\/[^/]+\.xml$/.test(name),
     });
     if (unpackedBytes > LIMITS.unpackedWorkbookBytes) return tooLarge;
+    if (
+      Object.values(sheets).reduce((sum, xml) => sum + cellsSpanned(xml), 0) > LIMITS.workbookCells
+    ) {
+      return invalid(
+        `it spans more than the limit of ${count(LIMITS.workbookCells, "cell")} for a workbook. ` +
+          "Delete any stray cells far from the table, or save it as CSV.",
+      );
+    }
+    await yieldToRequests();
     return ok(await readWorkbook(new Blob([bytes])));
   } catch {
     return invalid(
       "it is a damaged workbook or another kind of zip file. Save it again as .xlsx or CSV.",
     );
   }
+}
+
+/** The library fills the whole rectangle, so one stray cell in a far corner could exhaust memory. */
+function cellsSpanned(xml: Uint8Array): number {
+  let rows = 0, columns = 0;
+  for (const [, letters, digits] of new TextDecoder().decode(xml).matchAll(/ r="([A-Z]*)(\d+)"/g)) {
+    let column = 0;
+    for (const letter of letters) column = column * 26 + parseInt(letter, 36) - 9;
+    columns = Math.max(columns, column);
+    rows = Math.max(rows, +digits);
+  }
+  return rows * Math.max(columns, 1);
 }
 
 async function* batches(

@@ -126,5 +126,7 @@ export class RemoteSource implements Source {
 function conditionsFrom(headers: Headers): Record<string, string> {
   const [tag, modified] = [headers.get("etag"), headers.get("last-modified")];
   if (tag) return { "if-none-match": tag };
-  return modified ? { "if-modified-since": modified } : {};
+  // A date counts whole seconds, so it would hide a second change within the one just passed.
+  const isSettled = Date.parse(headers.get("date") ?? "") - Date.parse(modified ?? "") > 1000;
+  return modified && isSettled ? { "if-modified-since": modified } : {};
 }

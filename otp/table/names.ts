@@ -1,21 +1,29 @@
+import { hashText } from "../check/fingerprint.ts";
 import { detached, isMissing } from "../read/cells.ts";
 import { clip } from "../wording.ts";
 
 /** The code of a cell with no name in it. */
 export const UNNAMED = 0;
+const RECENT_SLOTS = 1 << 14;
 
 /** Routes, vehicles or devices as small integers. Letter case and spacing make no new name. */
 export class Names {
   readonly list: string[] = [""];
   readonly #bySpelling = new Map<string, number>([["", UNNAMED]]);
   readonly #byKey = new Map<string, number>();
+  /** In front of the map, whose hashing of each new string is the slowest step of a large file. */
+  readonly #recentTexts = new Array<string>(RECENT_SLOTS).fill("");
+  readonly #recentCodes = new Int32Array(RECENT_SLOTS);
 
   get spellings(): number {
     return this.#bySpelling.size;
   }
 
   codeOf(text: string): number {
-    return this.#bySpelling.get(text) ?? this.#add(detached(text));
+    const slot = hashText(text) & (RECENT_SLOTS - 1);
+    if (this.#recentTexts[slot] === text) return this.#recentCodes[slot];
+    this.#recentTexts[slot] = text = detached(text);
+    return this.#recentCodes[slot] = this.#bySpelling.get(text) ?? this.#add(text);
   }
 
   nameOf(code: number): string | null {
@@ -23,11 +31,13 @@ export class Names {
   }
 
   #add(text: string): number {
-    const key = text.normalize("NFKC").toLowerCase().replace(/\s+/g, " ");
-    const name = clip(text);
-    const code = isMissing(key) ? UNNAMED : this.#byKey.get(key) ?? this.list.push(name) - 1;
+    // A data frame writes route 12 as 12.0 once its column has a gap.
+    const name = text.replace(/^(\d+)\.0$/, "$1");
+    const key = name.normalize("NFKC").toLowerCase().replace(/\s+/g, " ");
+    const shown = clip(name);
+    const code = isMissing(key) ? UNNAMED : this.#byKey.get(key) ?? this.list.push(shown) - 1;
     // The spelling shown must not depend on which row came first.
-    if (name < this.list[code]) this.list[code] = name;
+    if (shown < this.list[code]) this.list[code] = shown;
     this.#byKey.set(key, code);
     this.#bySpelling.set(text, code);
     return code;

@@ -74,9 +74,7 @@ export class TripTable {
   addRow(): number {
     if (this.length === this.columns.status.length) {
       // Pages that are never written cost no memory, so large steps are cheap.
-      const larger = createColumns(
-        Math.max(this.length * 2, Math.min(this.length * 16, LIMITS.trips)),
-      );
+      const larger = createColumns(Math.min(this.length * 16, this.length + LIMITS.trips));
       for (const name of this.#columnNames()) larger[name].set(this.columns[name]);
       this.columns = larger;
     }
@@ -85,11 +83,11 @@ export class TripTable {
 
   /** Moves row `order[n]` to row `n`, one column at a time to keep memory low. */
   async reorder(order: Int32Array): Promise<void> {
-    const scratch = new Float64Array(order.length);
+    const places = new Int32Array(order.length);
+    for (let place = 0; place < order.length; place++) places[order[place]] = place;
+    const scratch = new ArrayBuffer(order.length * Float64Array.BYTES_PER_ELEMENT);
     for (const name of this.#columnNames()) {
-      const column = this.columns[name];
-      for (let row = 0; row < order.length; row++) scratch[row] = column[order[row]];
-      column.set(scratch);
+      moveRows(this.columns[name], places, scratch);
       await yieldToRequests();
     }
   }
@@ -108,4 +106,13 @@ export class TripTable {
   #columnNames(): (keyof Columns)[] {
     return Object.keys(this.columns) as (keyof Columns)[];
   }
+}
+
+type Column = Columns[keyof Columns];
+
+function moveRows(column: Column, places: Int32Array, scratch: ArrayBuffer): void {
+  const SameType = column.constructor as new (buffer: ArrayBuffer, at: 0, length: number) => Column;
+  const moved = new SameType(scratch, 0, places.length);
+  for (let row = 0; row < places.length; row++) moved[places[row]] = column[row];
+  column.set(moved);
 }
