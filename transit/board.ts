@@ -6,13 +6,11 @@ import { counted } from "../domain/wording.ts";
 import type { Scene } from "./city.ts";
 import { goingToward, type SignedArrival } from "./direction-filter.ts";
 import { lineLabelsSchema } from "./line-directory.ts";
-import type { Arrival } from "./live-trips.ts";
+import { type Arrival, GRACE_SECONDS, isStillToCome } from "./live-trips.ts";
 import { provenanceShape } from "./provenance.ts";
 import type { Line, Station } from "./timetable/network.ts";
 import { departuresFrom, nextDeparture } from "./timetable/runs.ts";
 
-/** A train this recently due may still be at the platform. */
-export const GRACE_SECONDS = 30;
 const TIMETABLE_AHEAD_SECONDS = 2 * HOUR;
 const DEFAULT_LIMIT = 3;
 /** Keeps the default board of a bus hub under 30,000 characters. */
@@ -164,10 +162,6 @@ function timetableArrivals(
       track: null,
     }))
   );
-}
-
-export function isStillToCome({ time, departure }: Arrival, now: number): boolean {
-  return time === null || Math.max(time, departure ?? time) >= now - GRACE_SECONDS;
 }
 
 /** A train that arrived a while ago and has not left is known by its departure. */

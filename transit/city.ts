@@ -8,6 +8,7 @@ import type { FeedCache, Reading } from "./feeds/feed.ts";
 import type { Notice } from "./incidents.ts";
 import type { Arrival, ArrivalBoards, LiveTrips } from "./live-trips.ts";
 import type { UnitOutage } from "./outages.ts";
+import type { Router } from "./planner/router.ts";
 import type { Provenance } from "./provenance.ts";
 import type { Address } from "./stations.ts";
 import type { KeeperParts } from "./timetable/keeper.ts";
@@ -23,6 +24,7 @@ export interface CityParts extends KeeperParts {
 export interface Scene {
   city: City;
   directory: Directory;
+  router: Router;
   /** The transit clock, in epoch seconds. */
   now: number;
   provenance: Provenance;

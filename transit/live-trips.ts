@@ -10,6 +10,9 @@ import type { Run } from "./timetable/runs.ts";
 /** Predictions made further than this from now say nothing of where the trains are. */
 const PREDICTIONS_LAST_SECONDS = 15 * MINUTE;
 
+/** A train this recently due may still be at the platform. */
+export const GRACE_SECONDS = 30;
+
 export interface LiveCall {
   station: Station;
   stopId: string;
@@ -104,6 +107,10 @@ export class LiveTrips implements ArrivalBoards {
   at(station: Station): readonly Arrival[] {
     return this.#byStation.get(station) ?? [];
   }
+}
+
+export function isStillToCome({ time, departure }: Arrival, now: number): boolean {
+  return time === null || Math.max(time, departure ?? time) >= now - GRACE_SECONDS;
 }
 
 function toArrival(trip: LiveTrip, call: LiveCall): Arrival {

@@ -1,21 +1,16 @@
 import { byWeight } from "../domain/collections.ts";
 import { perPair } from "../domain/memo.ts";
 import type { Signage } from "./city.ts";
-import type { Direction, Line, Station } from "./timetable/network.ts";
+import type { Direction, Line, Pattern, Station } from "./timetable/network.ts";
 
-/** Where most of a line's trains end in one direction; from one station, if given. */
+/** Where most of these patterns' trips end, in one direction. */
 export function mainTerminal(
-  line: Line,
+  patterns: readonly Pattern[],
   direction: Direction,
-  from?: Station,
 ): Station | undefined {
-  const going = line.patterns.filter((pattern) => pattern.direction === direction);
-  const calling = going.filter((pattern) => from && pattern.stations.includes(from));
-  return byWeight(
-    (calling.length ? calling : going).map((
-      pattern,
-    ): [Station, number] => [pattern.stations.at(-1)!, pattern.trips.start.length]),
-  )[0]?.[0];
+  const going = patterns.filter((pattern) => pattern.direction === direction);
+  return byWeight(going.map(({ stations, trips }) => [stations.at(-1)!, trips.start.length])).at(0)
+    ?.[0];
 }
 
 /** For a city whose data has no platform signs: "toward Glenmont". */
@@ -24,7 +19,10 @@ export function timetableSignage(
 ): Signage {
   const signs = perPair((line: Line, station: Station) =>
     ([0, 1] as const).map((direction) => {
-      const terminal = mainTerminal(line, direction, station);
+      const terminal = mainTerminal(
+        line.patterns.filter(({ stations }) => stations.includes(station)),
+        direction,
+      ) ?? mainTerminal(line.patterns, direction);
       return {
         direction: heading(line, direction),
         label: terminal ? `toward ${terminal.name}` : null,
@@ -37,7 +35,10 @@ export function timetableSignage(
 
 /** The way that a line runs on the whole, end to end. */
 export function compassHeading(line: Line, direction: Direction): string | null {
-  const [to, from] = [mainTerminal(line, direction), mainTerminal(line, direction ? 0 : 1)];
+  const [to, from] = [
+    mainTerminal(line.patterns, direction),
+    mainTerminal(line.patterns, direction ? 0 : 1),
+  ];
   if (!to || !from || to === from) return null;
   const north = to.lat - from.lat;
   const east = (to.lon - from.lon) * Math.cos(to.lat * Math.PI / 180);

@@ -1,13 +1,18 @@
 import { type Clock, epochSeconds } from "../domain/clock.ts";
 import { notFound } from "../domain/errors.ts";
+import { perValue } from "../domain/memo.ts";
 import { ok, type Result } from "../domain/result.ts";
 import { listed } from "../domain/wording.ts";
 import type { Work } from "../domain/work.ts";
 import type { City, Scene } from "./city.ts";
+import { Router } from "./planner/router.ts";
 import { Provenance } from "./provenance.ts";
+import type { Network } from "./timetable/network.ts";
 
 /** The cities served, and the setting of each question asked of one. */
 export class Transit {
+  readonly #routerOf = perValue((network: Network) => new Router(network));
+
   constructor(readonly cities: readonly City[], readonly clock: Clock) {}
 
   /** By code or name, in any case. */
@@ -31,7 +36,8 @@ export class Transit {
     const directory = await city.value.directory(work);
     if (!directory.ok) return directory;
     const now = epochSeconds(this.clock);
-    const provenance = new Provenance(directory.value.network.zone, now);
-    return answer({ city: city.value, directory: directory.value, now, provenance, work });
+    const { network } = directory.value;
+    const [router, provenance] = [this.#routerOf(network), new Provenance(network.zone, now)];
+    return answer({ city: city.value, directory: directory.value, router, now, provenance, work });
   }
 }

@@ -1,7 +1,7 @@
 import type { Services } from "../services.ts";
 import type { Tool } from "../tool.ts";
 import { getElevatorIncidents, getIncidents } from "./disruptions.ts";
-import { findNearbyTool } from "./journeys.ts";
+import { findNearbyTool, getLineStatus, planTripTool } from "./journeys.ts";
 import { otpTools } from "./otp.ts";
 import {
   getAllStations,
@@ -34,7 +34,9 @@ export const TOOLS: readonly Tool<Services>[] = [
   getBusPositions,
   getTrainPositions,
   getRouteInfo,
+  planTripTool,
   findNearbyTool,
+  getLineStatus,
   ...otpTools,
 ];
 

@@ -1,7 +1,31 @@
 import { z } from "zod";
 import { findNearby, nearbySchema } from "../../transit/nearby.ts";
-import { city, latitude, longitude, radius, station } from "../arguments.ts";
+import { planTrip, tripPlanSchema } from "../../transit/planner/plan.ts";
+import { lineStatus, serviceStatusSchema } from "../../transit/status/line-status.ts";
+import { city, latitude, line, longitude, radius, station, text } from "../arguments.ts";
 import { cityTool } from "./transit-tool.ts";
+
+export const planTripTool = cityTool({
+  name: "plan_trip",
+  title: "Plan a trip",
+  description:
+    'Use for "how do I get there?", "when must I leave?" and "are any elevators out on my way?". Gives up ' +
+    "to three rail itineraries between two stations or landmarks, with the incidents and elevator outages along " +
+    "each, and Washington's fare. Within the next hour it rides the trains that are really running.",
+  input: z.object({
+    city,
+    from: station("Where the trip starts"),
+    to: station("Where it ends"),
+    departAt: text("When to leave, such as 2026-09-15T08:30 (local time); now by default")
+      .optional(),
+    arriveBy: text("When to arrive by, in place of departAt").optional(),
+    stepFree: z.boolean().describe("Use only platforms that can be reached without stairs")
+      .optional(),
+    maxTransfers: z.int().min(0).max(10).describe("4 by default").optional(),
+  }),
+  output: tripPlanSchema,
+  answer: planTrip,
+});
 
 export const findNearbyTool = cityTool({
   name: "find_nearby",
@@ -18,4 +42,16 @@ export const findNearbyTool = cityTool({
   }),
   output: nearbySchema,
   answer: findNearby,
+});
+
+export const getLineStatus = cityTool({
+  name: "get_line_status",
+  title: "How the lines are running",
+  description:
+    'Use for "is my line running well?" and to compare cities. Measures the gaps between trains against ' +
+    "the timetable's, finds stalled trains and adds the notices in effect, so it shows trouble that nobody " +
+    "announced. A status of unknown means that there is no data, not that service is good.",
+  input: z.object({ city, line: line.optional() }),
+  output: serviceStatusSchema,
+  answer: (scene, args) => lineStatus(scene, args.line),
 });

@@ -1,0 +1,149 @@
+import type { Station } from "../timetable/network.ts";
+import type { Course, Ride } from "./rides.ts";
+import { type Lane, MAY_BOARD, MAY_LEAVE, NEVER, type RoutingTable } from "./routing-table.ts";
+
+/** One train of a journey, in the order that it is ridden. */
+export interface Hop {
+  ride: Ride;
+  from: Station;
+  to: Station;
+  departure: number;
+  arrival: number;
+  stops: number;
+}
+
+export type Journey = Hop[];
+
+/** On a mirrored table, the search starts at the journey's end and `limit` is the earlier time. */
+export interface Search {
+  starts: readonly Station[];
+  goals: readonly Station[];
+  time: number;
+  limit: number;
+  maxRides: number;
+  /** Whether riders may get on or off this course's trains at a station. */
+  mayUse?(course: Course, station: Station): boolean;
+}
+
+/** How a station was reached: a ride, and the ride before it. */
+interface Label {
+  lane: Lane;
+  row: number;
+  boarded: number;
+  left: number;
+  before: Label | undefined;
+}
+
+/**
+ * RAPTOR (Delling, Pajor and Werneck, 2012): round n finds the earliest arrivals with n rides.
+ * Gives the best journey for each number of rides that beats all with fewer, fewest rides first.
+ */
+export function search(table: RoutingTable, query: Search): Journey[] {
+  const { sign, base, stations, lanes, callsAt, changes } = table;
+  const { goals, mayUse } = query;
+  const arrived = new Array<number>(stations.length).fill(NEVER);
+  const readyAt = new Array<number>(stations.length).fill(NEVER);
+  const readyAfter = new Array<Label | undefined>(stations.length).fill(undefined);
+  const scanFrom = new Array<number>(lanes.length).fill(NEVER);
+  const journeys: Journey[] = [];
+  let toBeat = sign * (query.limit - base) + 1;
+  let marked = query.starts.map(({ index }) => index);
+  for (const station of marked) readyAt[station] = sign * (query.time - base);
+
+  for (let round = 0; round < query.maxRides && marked.length > 0; round++) {
+    const queued: number[] = [];
+    for (const station of marked) {
+      const calls = callsAt[station];
+      for (let at = 0; at < calls.length; at += 2) {
+        if (scanFrom[calls[at]] === NEVER) queued.push(calls[at]);
+        scanFrom[calls[at]] = Math.min(scanFrom[calls[at]], calls[at + 1]);
+      }
+    }
+
+    const reached = new Map<number, Label>();
+    let best: Label | undefined;
+    for (const index of queued) {
+      const lane = lanes[index];
+      const { stops, rights, times, course } = lane;
+      const width = 2 * stops.length;
+      let [row, boarded] = [lane.rides.length, -1];
+      for (let position = scanFrom[index]; position < stops.length; position++) {
+        const station = stops[position];
+        if (mayUse && !mayUse(course, stations[station])) continue;
+        if (boarded >= 0 && rights[position] & MAY_LEAVE) {
+          const time = times[row * width + 2 * position];
+          if (time < arrived[station] && time < toBeat) {
+            const label = {
+              lane,
+              row,
+              boarded,
+              left: position,
+              before: readyAfter[stops[boarded]],
+            };
+            arrived[station] = time;
+            reached.set(station, label);
+            if (goals.includes(stations[station])) [toBeat, best] = [time, label];
+          }
+        }
+        const ready = readyAt[station];
+        if (ready < toBeat && rights[position] & MAY_BOARD) {
+          const earlier = firstLeaving(times, width, 2 * position + 1, ready, row);
+          if (earlier < row) [row, boarded] = [earlier, position];
+        }
+      }
+      scanFrom[index] = NEVER;
+    }
+    if (best) journeys.push(toJourney(table, best));
+
+    marked = [];
+    for (const [station, label] of reached) {
+      const list = changes[station];
+      for (let at = 0; at < list.length; at += 2) {
+        const [to, ready] = [list[at], arrived[station] + list[at + 1]];
+        if (ready >= readyAt[to] || ready >= toBeat) continue;
+        readyAt[to] = ready;
+        readyAfter[to] = label;
+        marked.push(to);
+      }
+    }
+  }
+  return journeys;
+}
+
+/** The first of the rows before `end` that leaves at or after `ready`; `end` if none does. */
+function firstLeaving(
+  times: Int32Array,
+  width: number,
+  slot: number,
+  ready: number,
+  end: number,
+): number {
+  if (end === 0 || times[(end - 1) * width + slot] < ready) return end;
+  let [low, high] = [0, end - 1];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (times[middle * width + slot] < ready) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+function toJourney({ sign, base, stations }: RoutingTable, last: Label): Journey {
+  const hops: Hop[] = [];
+  for (let label: Label | undefined = last; label; label = label.before) {
+    const { lane: { stops, times, rides }, row, boarded, left } = label;
+    const timeAt = (slot: number): number => base + sign * times[row * 2 * stops.length + slot];
+    const on = { station: stations[stops[boarded]], time: timeAt(2 * boarded + 1) };
+    const off = { station: stations[stops[left]], time: timeAt(2 * left) };
+    const [from, to] = sign === 1 ? [on, off] : [off, on];
+    hops.push({
+      ride: rides[row],
+      from: from.station,
+      to: to.station,
+      departure: from.time,
+      arrival: to.time,
+      stops: left - boarded,
+    });
+  }
+  return sign === 1 ? hops.reverse() : hops;
+}

@@ -1,0 +1,117 @@
+import { LRUCache } from "lru-cache";
+import { HOUR, MINUTE } from "../../domain/clock.ts";
+import { getOrInsert } from "../../domain/collections.ts";
+import { perValue } from "../../domain/memo.ts";
+import type { LiveTrips } from "../live-trips.ts";
+import type { Line, Network, Pattern, Station } from "../timetable/network.ts";
+import type { Span } from "../timetable/runs.ts";
+import { type Journey, type Search, search } from "./raptor.ts";
+import { type LiveCover, ridesDuring } from "./rides.ts";
+import { buildTable, mirror, type RoutingTable } from "./routing-table.ts";
+
+/** Nearly every trip fits in the first; the second waits out a night's closure. */
+const REACHES = [3 * HOUR, 27 * HOUR];
+/** Questions whose times fall in one step share their tables. */
+const STEP = 2 * HOUR;
+/** An option with fewer changes is dropped when it costs more time than this. */
+const LONGEST_DETOUR = HOUR;
+const MOST_JOURNEYS = 3;
+const CACHED_RIDES = 60_000;
+
+export interface Routing extends Pick<Search, "maxRides" | "mayUse"> {
+  from: readonly Station[];
+  to: readonly Station[];
+  /** Whether `time` is when to arrive by, and not when to leave. */
+  arriveBy: boolean;
+  time: number;
+  /** Feeds to ride in place of the timetable. They know nothing of the past, so nor will the journeys. */
+  live?: { covers: readonly LiveCover[]; now: number };
+}
+
+interface Tables {
+  forward: RoutingTable;
+  backward: RoutingTable;
+  rides: number;
+}
+
+/** Finds journeys over one network, keeping the tables that recent questions needed. */
+export class Router {
+  readonly #network: Network;
+  readonly #tables = new LRUCache<string, Tables>({
+    maxSize: CACHED_RIDES,
+    sizeCalculation: ({ rides }) => rides + 1000,
+  });
+  /** Live tables are outdated within seconds, so only the newest few are worth keeping. */
+  readonly #liveTables = new LRUCache<string, Tables>({ max: 3 });
+  readonly #linkedLines = new Map<Station, Line[]>();
+  #feedsSeen = 0;
+  readonly #serialOf = perValue((_: LiveTrips) => this.#feedsSeen++);
+
+  constructor(network: Network) {
+    this.#network = network;
+  }
+
+  /** The best journey first, then those with fewer changes. None wastes time at its free end. */
+  journeys(routing: Routing): Journey[] {
+    const { from, to, arriveBy, time, maxRides, mayUse, live } = routing;
+    const step = Math.floor(time / STEP) * STEP;
+    for (const reach of REACHES) {
+      const span = arriveBy
+        ? { from: step - reach, to: step + STEP }
+        : { from: step, to: step + STEP + reach };
+      const { forward, backward } = this.#tablesFor(span, live);
+      const leaving = (at: number, limit: number, rides: number): Journey[] =>
+        search(forward, { starts: from, goals: to, time: at, limit, maxRides: rides, mayUse });
+      const arriving = (by: number, limit: number, rides: number): Journey[] =>
+        search(backward, { starts: to, goals: from, time: by, limit, maxRides: rides, mayUse });
+      const found = arriveBy
+        ? arriving(time, Math.max(span.from, live?.now ?? -Infinity), maxRides)
+        : leaving(time, span.to, maxRides);
+      if (found.length === 0) continue;
+
+      const [outward, back] = arriveBy ? [departureOf, leaving] : [arrivalOf, arriving];
+      return found.reverse()
+        .filter((journey) => Math.abs(outward(journey) - outward(found[0])) <= LONGEST_DETOUR)
+        .slice(0, MOST_JOURNEYS)
+        .map((journey) => back(outward(journey), time, journey.length).at(-1) ?? journey);
+    }
+    return [];
+  }
+
+  /** The lines that can be reached from a station by any rides and walks, at any time. */
+  linesLinkedTo(start: Station): Line[] {
+    if (!this.#linkedLines.has(start)) {
+      const [stations, patterns] = [new Set(start.complex), new Set<Pattern>()];
+      for (const { calls, walks } of stations) {
+        for (const { to } of walks) stations.add(to);
+        for (const { pattern } of calls) {
+          if (!patterns.has(pattern)) pattern.stations.forEach((station) => stations.add(station));
+          patterns.add(pattern);
+        }
+      }
+      const lines = [...new Set([...patterns].map(({ line }) => line))];
+      for (const station of stations) this.#linkedLines.set(station, lines);
+    }
+    return this.#linkedLines.get(start)!;
+  }
+
+  #tablesFor(span: Span, live: Routing["live"]): Tables {
+    const { covers = [], now = 0 } = live ?? {};
+    const key = `${span.from} ${span.to} ${Math.floor(now / MINUTE)} ${
+      covers.map(({ feed }) => this.#serialOf(feed))
+    }`;
+    return getOrInsert(live ? this.#liveTables : this.#tables, key, () => {
+      const rides = ridesDuring(this.#network, live ? { ...span, from: now } : span, covers, now);
+      const forward = buildTable(this.#network.stations, rides, span.from);
+      return { forward, backward: mirror(forward), rides: rides.length };
+    });
+  }
+}
+
+export function departureOf(journey: Journey): number {
+  return journey[0].departure;
+}
+
+export function arrivalOf(journey: Journey): number {
+  return journey.at(-1)!.arrival;
+}
