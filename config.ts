@@ -1,4 +1,3 @@
-import { parseEnv } from "node:util";
 import { z } from "zod";
 import { messageOf } from "./domain/errors.ts";
 import { err, ok, type Result } from "./domain/result.ts";
@@ -87,16 +86,11 @@ export interface Settings extends Omit<Variables, "CITYFLO_TRIPS_CSV"> {
 }
 
 /** The process's variables, over those of `.env` in the current folder. */
-export function readEnvironment(): Environment {
-  let file = "";
-  try {
-    file = Deno.readTextFileSync(".env");
-  } catch (thrown) {
-    if (!(thrown instanceof Deno.errors.NotFound)) {
-      console.error(`Ignoring .env: ${messageOf(thrown)}`);
-    }
-  }
-  return { ...parseEnv(file), ...Deno.env.toObject() };
+export async function readEnvironment(): Promise<Environment> {
+  const file = await Deno.readTextFile(".env").catch((thrown) => {
+    if (!(thrown instanceof Deno.errors.NotFound)) console.error(`Ignoring .env: ${messageOf(thrown)}`);
+  });
+  return { ...file ? (await import("dotenv")).parse(file) : {}, ...Deno.env.toObject() };
 }
 
 /** Only a `server` needs sign-in and an origin; `local` is stdio and the `call` command. */

@@ -142,7 +142,7 @@ async function run(
 }
 
 if (import.meta.main) {
-  const outcome = await run(Deno.args, readEnvironment());
+  const outcome = await run(Deno.args, await readEnvironment());
   if (!outcome.ok) console.error(outcome.error);
   Deno.exit(outcome.ok ? 0 : 1);
 }

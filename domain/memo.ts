@@ -12,3 +12,15 @@ export function perPair<A extends object, B extends object, R>(
   const forFirst = perValue((a: A) => perValue((b: B) => compute(a, b)));
   return (a, b) => forFirst(a)(b);
 }
+
+/** Keeps one result for as long as it is asked for with the same inputs. */
+export class Latest<R> {
+  #kept?: { inputs: unknown[]; result: R };
+
+  of(inputs: unknown[], compute: () => R): R {
+    if (!this.#kept?.inputs.every((input, index) => input === inputs[index])) {
+      this.#kept = { inputs, result: compute() };
+    }
+    return this.#kept!.result;
+  }
+}

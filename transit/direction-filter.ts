@@ -4,7 +4,7 @@ import { ok, type Result } from "../domain/result.ts";
 import { listed } from "../domain/wording.ts";
 import type { Scene, Signage } from "./city.ts";
 import type { Arrival } from "./live-trips.ts";
-import { directionBetween, type Station } from "./timetable/network.ts";
+import type { Station } from "./timetable/network.ts";
 
 export interface SignedArrival {
   arrival: Arrival;
@@ -25,7 +25,7 @@ const COMPASS: Readonly<Record<string, string>> = {
   downtown: "south",
 };
 
-/** The trains going a rider's way: by the sign, the compass, their destination or a stop ahead. */
+/** The trains going a rider's way: by the compass, a borough or station ahead, or the sign. */
 export function goingToward(
   scene: Scene,
   rows: SignedArrival[],
@@ -42,14 +42,15 @@ export function goingToward(
   // "South" is a direction even where a sign says "South Ferry".
   if (compass?.startsWith(wanted[0])) return ok(rows.filter(byCompass));
 
+  const { directory } = scene;
+  const isArea = (station: Station): boolean => says(directory.areaOf(station) ?? null);
   const target = compass
     ? undefined
-    : scene.directory.byId(text)?.station ?? scene.directory.named(wanted.join(" "));
+    : directory.byId(text)?.station ?? directory.named(wanted.join(" "));
   const tests: ((row: SignedArrival) => boolean)[] = [
-    ({ arrival, sign }) =>
-      says(sign.label) &&
-        (!target || arrival.destination === undefined || !isKnownTo(arrival, target)) ||
-      target !== undefined && reaches(arrival, target),
+    ({ arrival }) => !isArea(arrival.station) && stationsAhead(arrival).some(isArea),
+    ({ arrival }) => stationsAhead(arrival).some(({ complex }) => complex === target?.complex),
+    ({ sign }) => says(sign.label),
     ({ arrival }) => says(arrival.destinationName),
     byCompass,
   ];
@@ -59,24 +60,23 @@ export function goingToward(
   }
   if (rows.length === 0 || compass) return ok([]);
   const ways = unique(
-    rows.flatMap(({ arrival, sign }) => [sign.direction, sign.label, arrival.destinationName]),
+    rows.flatMap(({ arrival, sign }) => [sign.direction, sign.label ?? arrival.destinationName]),
   )
     .filter((way) => way !== null);
-  return invalid(`No train listed here goes toward '${text}'. Use ${listed(ways, "or")}.`);
+  return invalid(
+    `No train listed here goes toward '${text}'. Use ${
+      listed([...ways, "a station ahead"], "or")
+    }.`,
+  );
 }
 
-/** Whether the station is on this train's line at all, so that its route can speak for it. */
-function isKnownTo({ line }: Arrival, target: Station): boolean {
-  return target.complex.some((record) => record.calls.some(({ pattern }) => pattern.line === line));
-}
-
-/** Whether the train ends at the target, or passes it on the way to its own destination. */
-function reaches({ line, station, destination }: Arrival, target: Station): boolean {
-  if (!destination) return false;
-  if (destination.complex === target.complex) return true;
-  const way = directionBetween(line, station, target);
-  return way !== undefined &&
-    target.complex.some((record) => directionBetween(line, record, destination) === way);
+/** Where the timetable's trains of this line go between here and this train's destination. */
+function stationsAhead({ line, station, destination }: Arrival): Station[] {
+  if (!destination) return [];
+  const ways = station.calls.filter(({ pattern }) => pattern.line === line).flatMap((
+    { pattern: { stations }, position },
+  ) => stations.slice(position + 1, stations.indexOf(destination, position) + 1));
+  return [...ways, destination];
 }
 
 function words(text: string): string[] {

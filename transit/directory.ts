@@ -69,11 +69,15 @@ export class Directory {
     return unique(stations.flatMap((station) => station.calls.map((call) => call.pattern.line)));
   }
 
+  areaOf(station: Station): string | undefined {
+    return this.#local.areaAt?.(station);
+  }
+
   /** Tells a complex from its namesakes: "86 St (4 5 6), Manhattan". */
   label(station: Station): string {
     const lines = station.complex.flatMap((record) => this.regularLines(record));
-    const names = unique(lines.map((line) => this.lines.nameOf(this.lines.base(line))));
-    const area = this.#local.areaAt?.(station);
+    const names = unique(lines.map((line) => this.lines.nameOf(this.lines.base(line)))).sort();
+    const area = this.areaOf(station);
     return `${station.name}${names.length ? ` (${names.join(" ")})` : ""}${
       area ? `, ${area}` : ""
     }`;
@@ -135,7 +139,7 @@ export class Directory {
         lines: regular.map((line) => line.id),
         occasionalLines: occasional.map((line) => line.id),
         complex: station.complex[0].index,
-        area: this.#local.areaAt?.(station),
+        area: this.areaOf(station),
       };
     });
     const lines = this.lines.inService.map((line) => ({

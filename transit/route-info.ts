@@ -4,7 +4,7 @@ import { HOUR } from "../domain/clock.ts";
 import { byWeight, runsSameWay, unique } from "../domain/collections.ts";
 import { metersBetween } from "../domain/geography.ts";
 import { ok, type Result } from "../domain/result.ts";
-import { median, toMinutes } from "../domain/statistics.ts";
+import { percentile, toMinutes } from "../domain/statistics.ts";
 import { listed } from "../domain/wording.ts";
 import type { Scene } from "./city.ts";
 import { calendarWarnings, warningsSchema } from "./provenance.ts";
@@ -74,7 +74,7 @@ export function routeInfo({ city, directory, now }: Scene, routeId: string): Res
   return ok({
     city: city.code,
     routeId: line.id,
-    shortName: line.shortName || line.id,
+    shortName: directory.lines.nameOf(line),
     longName: line.longName || line.shortName,
     description,
     color: line.color,
@@ -121,20 +121,15 @@ function serviceIn(
   };
 }
 
-/** The mean gap at the typical one of the best-served stations, in the busier direction. */
+/** The mean gap on the trunk, taken as the best-served quarter of stations, in the busier direction. */
 function headway(runs: Run[], span: Span): number | null {
-  const stations = [0, 1].flatMap((
-    direction,
-  ) => [
-    ...departuresByStation(runs.filter((run) => run.pattern.direction === direction), span)
-      .values(),
-  ]).filter((times) => times.length > 1);
-  const most = stations.reduce((longest, times) => Math.max(longest, times.length), 0);
-  return median(
-    stations.filter((times) => times.length >= most - 1).map((times) =>
-      (times.at(-1)! - times[0]) / (times.length - 1)
-    ),
-  );
+  const byDirection = [0, 1].flatMap((direction) => {
+    const going = runs.filter((run) => run.pattern.direction === direction);
+    const gaps = [...departuresByStation(going, span).values()].filter((times) => times.length > 1)
+      .map((times) => (times.at(-1)! - times[0]) / (times.length - 1));
+    return percentile(gaps.sort((a, b) => a - b), 0.25) ?? [];
+  });
+  return byDirection.length > 0 ? Math.min(...byDirection) : null;
 }
 
 /** Of the commonest pattern in each direction; a stretch that only one has says which. */
@@ -142,9 +137,13 @@ function expressSections(patterns: Pattern[], order: Station[]): string[] {
   const main = [0, 1].flatMap((direction) =>
     patterns.find((pattern) => pattern.direction === direction) ?? []
   );
-  const sections = main.map(({ stations }) =>
-    skippingStretches(runsSameWay(stations, order) ? stations : stations.toReversed())
-  );
+  const sections = main.map(({ stations }) => {
+    const stretches = skippingStretches(stations);
+    const ordered = runsSameWay(stations, order)
+      ? stretches
+      : stretches.map((ends) => ends.reverse()).reverse();
+    return ordered.map(([from, to]) => `${from.name} to ${to.name}`);
+  });
   return unique(
     sections.flatMap((own, index) =>
       own.map((section) =>
@@ -156,8 +155,8 @@ function expressSections(patterns: Pattern[], order: Station[]): string[] {
   );
 }
 
-function skippingStretches(stations: Station[]): string[] {
-  const stretches: [Station, Station][] = [];
+function skippingStretches(stations: Station[]): Station[][] {
+  const stretches: Station[][] = [];
   for (const [index, to] of stations.slice(1).entries()) {
     const from = stations[index];
     if (!passesStations(from, to)) continue;
@@ -165,15 +164,14 @@ function skippingStretches(stations: Station[]): string[] {
     if (last?.[1] === from) last[1] = to;
     else stretches.push([from, to]);
   }
-  return stretches.map(([from, to]) => `${from.name} to ${to.name}`);
+  return stretches;
 }
 
 /** Whether some other train goes from one to the other along the same way, stopping between. */
 function passesStations(from: Station, to: Station): boolean {
   return from.calls.some(({ pattern, position }) => {
-    const end = pattern.stations.indexOf(to);
-    if (end < 0 || Math.abs(end - position) < 2) return false;
-    const way = pattern.stations.slice(Math.min(end, position), Math.max(end, position) + 1);
+    const way = pattern.stations.slice(position, pattern.stations.indexOf(to, position) + 1);
+    if (way.length < 3) return false;
     const length = way.slice(1).reduce(
       (sum, next, index) => sum + metersBetween(way[index], next),
       0,

@@ -52,7 +52,9 @@ export function createGtfsCity(config: GtfsCityConfig, parts: CityParts): City {
     (body) => decodeAlertFeed(body, epochSeconds(parts.transitClock)),
   );
   const liveTrips = updates && liveTripsFrom(updates, { dialect, reportsEveryLine: false });
-  const directoryOf = perValue((network: Network) => new Directory(network, { names: { fillers: [name, code] } }));
+  const directoryOf = perValue((network: Network) =>
+    new Directory(network, { names: { fillers: [name, code] } })
+  );
   const noticesOf = perPair((decoded: AlertFeed, network: Network) =>
     placeNotices(decoded, network).filter((notice) =>
       !routeTypes || concernsNetwork(notice, network)

@@ -1,7 +1,7 @@
 import localNames from "../../data/station-names/nyc.json" with { type: "json" };
 import { ok, type Result } from "../../domain/result.ts";
 import { listed } from "../../domain/wording.ts";
-import { perPair, perValue } from "../../domain/memo.ts";
+import { Latest, perPair, perValue } from "../../domain/memo.ts";
 import type { City, CityParts, Coverage, Scene } from "../city.ts";
 import { Directory } from "../directory.ts";
 import { ageOf, type CachePolicy, derived, type Feed, LIVE, REFERENCE } from "../feeds/feed.ts";
@@ -78,6 +78,7 @@ export function createNyc(urls: MtaUrls, parts: CityParts): City {
   );
   const stationList = feed("station list", urls.stations, REFERENCE, decodeStationList);
   const directoryOf = perValue(nycDirectory);
+  const placedOutages = new Latest<UnitOutage[]>();
   const noticesOf = perPair(placeNotices);
 
   function trips(
@@ -108,9 +109,9 @@ export function createNyc(urls: MtaUrls, parts: CityParts): City {
     // Without the join, no station could be told that it has an outage.
     if (!units.ok) return units;
     const rows = provenance.useRows(reading.value);
-    return ok(
-      placeOutages(rows, units.value.value, directory.network, now - ageOf(reading.value, now)),
-    );
+    const place = (): UnitOutage[] =>
+      placeOutages(rows, units.value.value, directory.network, now - ageOf(reading.value, now));
+    return ok(placedOutages.of([rows, units.value.value, directory.network], place));
   }
 
   return {

@@ -8,7 +8,9 @@ import { timetableLineId } from "./lines.ts";
 const STALLED_AFTER_SECONDS = 90;
 /** A train is assigned shortly before it leaves; this long after, it is not coming. */
 const NEVER_LEFT_AFTER_SECONDS = 60;
-const IS_ASSIGNED = 2;
+/** Staten Island assigns trains an hour ahead, and dates their last movement at their start. */
+const NOT_STARTED_SECONDS = 600;
+const [TRAIN_ID, IS_ASSIGNED] = [1, 2];
 const [SCHEDULED_TRACK, ACTUAL_TRACK] = [1, 2];
 const [CANCELED, SKIPPED] = [3, 1];
 
@@ -62,7 +64,6 @@ function isSameTrain(
   a: Realtime.ITripDescriptor | null | undefined,
   b: Realtime.ITripDescriptor,
 ): boolean {
-  const TRAIN_ID = 1;
   return new Extension(a).text(TRAIN_ID) === new Extension(b).text(TRAIN_ID);
 }
 
@@ -93,7 +94,7 @@ export function placeTrips(
       direction: calls[0].direction,
       calls,
       destination: last.station,
-      tracked: trip.assigned,
+      tracked: trip.assigned && (trip.lastMoved ?? 0) < feed.timestamp + NOT_STARTED_SECONDS,
       stalledSeconds: stalledSeconds(trip, feed.timestamp),
     }];
   });

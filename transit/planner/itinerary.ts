@@ -71,6 +71,17 @@ export function toItinerary(
   if (incidents.length < onItsLines.length) {
     provenance.warn("Only the worst incidents are listed; get_incidents has them all.");
   }
+  const scheduled = journey.flatMap(({ ride }) => ride.live ? [] : ride.course.line);
+  const changes = onItsLines.filter(({ notice }) =>
+    notice.effect === "suspended" || notice.effect === "service_change"
+  );
+  if (
+    changes.some(({ notice }) => scheduled.length > 0 && isAboutLines(scene, notice, scheduled))
+  ) {
+    provenance.warn(
+      "The timetable does not reflect service changes, and one is announced for this trip: read its incidents.",
+    );
+  }
   const used = journey.flatMap(({ from, to }) => [from, to]);
   const elevators = elevatorsOutDuring(outages, span, now).filter((unit) =>
     used.some((station) => isAt(unit, station))

@@ -27,7 +27,7 @@ export function explainNoTrip(
   if (withMoreChanges) {
     const changes = withMoreChanges.length - 1;
     return notFound(
-      `No trip ${none} has at most ${
+      `No trip ${none} can be made with ${
         counted(routing.maxRides - 1, "change")
       }. With maxTransfers ${changes}, ` +
         `the next leaves at ${zone.format(departureOf(withMoreChanges))}.`,

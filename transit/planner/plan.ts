@@ -157,7 +157,7 @@ function noteSources(
     }
     if (live?.stalledSeconds) {
       provenance.warn(
-        `A ${name} train in this plan has not moved for ${
+        `This plan's ${name} train has not moved for ${
           duration(live.stalledSeconds)
         }, and may be late.`,
       );

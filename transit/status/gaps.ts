@@ -7,6 +7,8 @@ import {
   LONG_GAP_EXTRA_SECONDS,
   LONG_GAP_RATIO,
   LOOK_AHEAD_SECONDS,
+  THIN_SERVICE_EXTRA_SECONDS,
+  THIN_SERVICE_RATIO,
   TRAINS_MISSED,
 } from "./thresholds.ts";
 
@@ -30,6 +32,7 @@ export interface Spacing {
   scheduled: number | null;
   longest: Gap | undefined;
   isLong: boolean;
+  isThin: boolean;
   /** Stations that are due trains and have none on the way. */
   unserved: Station[];
 }
@@ -62,22 +65,28 @@ export function measureSpacing(
       one.direction === direction ? one.departure ?? one.time ?? [] : []
     ).sort((a, b) => a - b);
     const gaps = isLegible ? gapsAt(station, times, due, now) : [];
-    return {
-      station,
-      due,
-      nearby: within(due, now - HOUR / 2, now + HOUR),
-      isListed: times.length > 0,
-      gaps,
-    };
+    // A rerouted train may use other platforms of the same complex.
+    const isListed = times.length > 0 ||
+      station.complex.some((other) =>
+        other !== station &&
+        boards?.at(other).some((one) => lines.includes(one.line) && one.direction === direction)
+      );
+    return { station, due, nearby: within(due, now - HOUR / 2, now + HOUR), isListed, gaps };
   });
 
   const busiest = Math.max(0, ...stations.map(({ nearby }) => nearby.length));
   const trunk = stations.filter(({ nearby }) => nearby.length >= TRUNK_SHARE * busiest);
   const trunkGaps = trunk.flatMap(({ gaps }) => gaps);
   const long = stations.flatMap(({ gaps }) => gaps).filter(isLong);
+  const typical = median(trunkGaps.filter(({ isWait }) => !isWait).map(({ seconds }) => seconds));
+  const scheduled = median(
+    trunk.flatMap(({ due }) => gapsDuring(due, now, now + LOOK_AHEAD_SECONDS)),
+  );
   return {
-    typical: median(trunkGaps.filter(({ isWait }) => !isWait).map(({ seconds }) => seconds)),
-    scheduled: median(trunk.flatMap(({ due }) => gapsDuring(due, now, now + LOOK_AHEAD_SECONDS))),
+    typical,
+    scheduled,
+    isThin: typical !== null && scheduled !== null && typical >= THIN_SERVICE_RATIO * scheduled &&
+      typical >= scheduled + THIN_SERVICE_EXTRA_SECONDS,
     longest: (long.length > 0 ? long : trunkGaps).toSorted((a, b) => b.seconds - a.seconds).at(0),
     isLong: long.length > 0,
     unserved: !boards?.isComplete ? [] : stations

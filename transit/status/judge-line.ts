@@ -80,10 +80,18 @@ export function judgeLine(scene: Scene, line: Line, evidence: Evidence): LineSta
     effect === "none" ? [] : [[effect, headline]]
   );
   const absence = explainAbsence(scene, lines, runs, evidence);
-  const measured = absence ? [] : [
+  const measured: Finding[] = absence ? [] : [
     ...ways.flatMap(({ toward, spacing }) => gapFindings(toward, spacing)),
     ...standFindings(fleet),
   ];
+
+  const spacings = ways.map(({ spacing }) => spacing);
+  if (
+    !absence && spacings.every(({ longest }) => !longest) &&
+    spacings.some(({ scheduled }) => scheduled)
+  ) {
+    measured.push(["unknown", "Too few trains are predicted to measure the gaps"]);
+  }
 
   const findings = [...announced.slice(0, MOST_NOTICES), ...measured]
     .sort(([a], [b]) => WORST_FIRST.indexOf(a) - WORST_FIRST.indexOf(b));
@@ -157,17 +165,23 @@ function isUnderWay({ start, timing }: Run, now: number, soon: number): boolean 
   return start <= now + soon && start + timing.at(-1)! >= now;
 }
 
-function gapFindings(toward: string, { longest, isLong, unserved }: Spacing): Finding[] {
+function gapFindings(toward: string, spacing: Spacing): Finding[] {
+  const { typical, scheduled, longest, unserved } = spacing;
   const findings: Finding[] = [];
-  if (longest && isLong) {
-    const [gap, scheduled] = [longest.seconds, longest.scheduled].map((seconds) =>
-      Math.round(seconds / MINUTE)
-    );
+  if (longest && spacing.isLong) {
+    const what = `${minutes(longest.seconds)} min ${longest.isWait ? "wait" : "gap"}`;
     findings.push([
       "long_gaps",
-      `${gap} min ${
-        longest.isWait ? "wait" : "gap"
-      } toward ${toward} at ${longest.station.name}; ${scheduled} scheduled`,
+      `${what} toward ${toward} at ${longest.station.name}; ${
+        minutes(longest.scheduled)
+      } scheduled`,
+    ]);
+  } else if (spacing.isThin) {
+    findings.push([
+      "long_gaps",
+      `Trains toward ${toward} come about every ${minutes(typical!)} min; ${
+        minutes(scheduled!)
+      } scheduled`,
     ]);
   }
   if (unserved.length > 0) {
@@ -185,5 +199,9 @@ function standFindings(fleet: Fleet | undefined): Finding[] {
   )
     .map((
       { seconds, place },
-    ) => ["delays", `A train has not moved for ${Math.round(seconds / MINUTE)} min ${place}`]);
+    ) => ["delays", `A train has not moved for ${minutes(seconds)} min ${place}`]);
+}
+
+function minutes(seconds: number): number {
+  return Math.round(seconds / MINUTE);
 }

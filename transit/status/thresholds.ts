@@ -8,6 +8,11 @@ export const LONG_GAP_RATIO = 2;
 /** ...and also this much longer, so that 7 minutes for 3 in the rush is no alarm. */
 export const LONG_GAP_EXTRA_SECONDS = 8 * MINUTE;
 
+/** A line is thinned out when its typical gap is this many times the timetable's... */
+export const THIN_SERVICE_RATIO = 1.75;
+/** ...and also this much longer. */
+export const THIN_SERVICE_EXTRA_SECONDS = 4 * MINUTE;
+
 /** One train that has stood this long means delays. Shorter stands are counted, but are routine. */
 export const LONG_STAND_SECONDS = 7 * MINUTE;
 
