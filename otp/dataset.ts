@@ -36,7 +36,9 @@ export interface Dataset {
   undatedTrips: number;
   /** Set when trips were quarantined and none is left. */
   whyNoneValid?: string;
-  /** For each valid row, 1 if its vehicle was on another trip too. Worked out on first use. */
+  /** For each valid row, 1 if its vehicle was on another trip too. */
   overlaps(): Promise<Uint8Array>;
+  /** For each valid row, a number shared with those alike but for the id, or 0. */
+  twins(): Promise<Int32Array>;
   warnings: string[];
 }

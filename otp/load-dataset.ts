@@ -2,9 +2,9 @@ import { invalid, unavailable } from "../domain/errors.ts";
 import { ok, type Result } from "../domain/result.ts";
 import { TimeZone } from "../domain/time-zone.ts";
 import type { Progress } from "../domain/work.ts";
+import { findTwins, markDuplicates } from "./check/duplicates.ts";
 import { Notes } from "./check/notes.ts";
 import { findOverlaps } from "./check/overlaps.ts";
-import { Repeats } from "./check/repeats.ts";
 import type { Ledger } from "./check/trip-recorder.ts";
 import type { Dataset, Named } from "./dataset.ts";
 import { LIMITS, megabytes } from "./limits.ts";
@@ -51,7 +51,6 @@ export async function loadDataset(
 class Loader {
   readonly #ledger: Ledger = {
     table: new TripTable(),
-    repeats: new Repeats(),
     notes: new Notes(),
     details: 0,
   };
@@ -98,12 +97,11 @@ class Loader {
   }
 
   async finish(snapshot: Snapshot, isSample: boolean): Promise<Result<Dataset>> {
-    const { table, repeats, notes } = this.#ledger;
+    const { table, notes } = this.#ledger;
     if (table.length === 0) {
       return invalid(`"${snapshot.name}" holds no trips. Export them again, with their headers.`);
     }
-    const reusedIds = await repeats.mark(table);
-    if (reusedIds.length) notes.add("reused_id", table.sourceOf(reusedIds[0]), reusedIds.length);
+    await markDuplicates(table, notes);
     const index = await indexTrips(table);
     const whyNoneValid = index.validTrips ? undefined : explainNoneValid(table, snapshot.name);
     const passedOver = this.#passedOver.length > 0 &&
@@ -118,7 +116,7 @@ class Loader {
       watch: this.profile.watch ?? [],
       table,
       whyNoneValid,
-      overlaps: lazyOverlaps(table, index.validTrips),
+      ...lazyChecks(table, index.validTrips),
       warnings: [
         whyNoneValid,
         ...snapshot.warnings,
@@ -137,10 +135,14 @@ class Loader {
   }
 }
 
-/** Made outside the loader, so that the dataset does not keep the loader's working memory alive. */
-function lazyOverlaps(table: TripTable, validTrips: number): Dataset["overlaps"] {
+/** These change no score, so the first answer does not wait for them. */
+function lazyChecks(table: TripTable, validTrips: number): Pick<Dataset, "overlaps" | "twins"> {
   let overlaps: Promise<Uint8Array> | undefined;
-  return () => overlaps ??= findOverlaps(table, validTrips);
+  let twins: Promise<Int32Array> | undefined;
+  return {
+    overlaps: () => overlaps ??= findOverlaps(table, validTrips),
+    twins: () => twins ??= findTwins(table, validTrips),
+  };
 }
 
 function comparedColumns(layout: Layout): string {

@@ -7,7 +7,7 @@ import type { NoteKind } from "./check/notes.ts";
 import { type Ledger, TripRecorder } from "./check/trip-recorder.ts";
 import { LIMITS } from "./limits.ts";
 import type { Profile } from "./profile.ts";
-import { isBlankRow, textOf } from "./read/cells.ts";
+import { cellAt, isBlankRow, textOf } from "./read/cells.ts";
 import { type DateOrder, DateReader } from "./read/date-reader.ts";
 import { type Layout, TIME_FIELDS } from "./read/layout.ts";
 import type { Sheet } from "./read/sheet.ts";
@@ -139,8 +139,9 @@ class SheetPass {
     const { columns, headers, measuredOn } = this.#layout;
     const tripType = textOf(cells, columns.trip_type);
     if (tripType && NOT_IN_SERVICE.test(tripType)) return "not_in_service";
-    const [timeCell] = columns[measuredOn === "arrival" ? "actual_arrival" : "actual_departure"];
-    const time = cells[timeCell]?.trim();
+    const timeCell =
+      (measuredOn === "arrival" ? columns.actual_arrival : columns.actual_departure)[0];
+    const time = cellAt(cells, timeCell);
     if (time) return time === headers[timeCell] ? "not_a_trip" : undefined;
     if (TIME_FIELDS.some((field) => /\d/.test(textOf(cells, columns[field])))) return;
     const text = cells.join(" ").trim();

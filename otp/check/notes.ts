@@ -26,10 +26,10 @@ export class Notes {
   #tallies = new Map<NoteKind, { rows: number; first: string }>();
   #remarks = new Map<string, string>();
 
-  add(kind: NoteKind, { file, line }: { file: string; line: number }, rows = 1): void {
+  add(kind: NoteKind, { file, line }: { file: string; line: number }): void {
     const tally = this.#tallies.get(kind);
-    if (tally) tally.rows += rows;
-    else this.#tallies.set(kind, { rows, first: `${file} line ${line}` });
+    if (tally) tally.rows++;
+    else this.#tallies.set(kind, { rows: 1, first: `${file} line ${line}` });
   }
 
   /** Only the first remark on a topic is kept, so that a folder of like files says it once. */

@@ -1,14 +1,13 @@
 import { DAY, HOUR } from "../../domain/clock.ts";
 import { LIMITS } from "../limits.ts";
-import { detached, isAnyTrue, textOf } from "../read/cells.ts";
+import { cellAt, detached, isAnyTrue, textOf } from "../read/cells.ts";
 import { type Field, TIME_FIELDS } from "../read/layout.ts";
+import { Fingerprint, hashText } from "../table/hashing.ts";
 import { NO_TEXT } from "../table/text-pool.ts";
 import { CANCELLED, QUARANTINED, type TripTable, UNKNOWN, VALID } from "../table/trip-table.ts";
 import { clip, looseKey } from "../wording.ts";
 import { bitOf } from "./faults.ts";
-import { Fingerprint, hashText } from "./fingerprint.ts";
 import type { Notes } from "./notes.ts";
-import type { Repeats } from "./repeats.ts";
 import { type TimeRules, TripTimes } from "./trip-times.ts";
 
 const LONGEST_ID = 80;
@@ -19,7 +18,6 @@ const WHEN_FIELDS: readonly Field[] = [...TIME_FIELDS, "service_date", "schedule
 /** What the sheets of one export are gathered into. */
 export interface Ledger {
   table: TripTable;
-  repeats: Repeats;
   notes: Notes;
   /** How many quarantined rows have asked for their detail to be kept. */
   details: number;
@@ -55,7 +53,7 @@ export class TripRecorder {
 
   /** `flaw` says why the row is malformed, if it is. */
   record(cells: readonly string[], line: number, flaw: string | undefined): void {
-    const { table, repeats } = this.#ledger;
+    const { table } = this.#ledger;
     const fields = this.#rules.layout.columns;
     const times = this.#times;
     times.read(cells);
@@ -84,7 +82,9 @@ export class TripRecorder {
     if (status === VALID) this.#recordTimes(row);
     this.#digest(cells, row, status === VALID);
     if (flaw) this.#content.addText(0, cells.slice(this.#rules.layout.headers.length).join());
-    repeats.note(row, this.#content, hashText(id));
+    columns.idHash[row] = hashText(id);
+    columns.digestLow[row] = this.#content.low;
+    columns.digestHigh[row] = this.#content.high;
   }
 
   #recordTimes(row: number): void {
@@ -123,9 +123,9 @@ export class TripRecorder {
       content.addNumber(7, times.scheduledArrival.instant | 0);
       content.addNumber(8, times.actualArrival.instant | 0);
     } else {for (const { at, salt } of this.#timeCells) {
-        content.addText(salt, cells[at]?.trim() ?? "");
+        content.addText(salt, cellAt(cells, at));
       }}
-    for (const { at, salt } of this.#otherCells) content.addText(salt, cells[at]?.trim() ?? "");
+    for (const { at, salt } of this.#otherCells) content.addText(salt, cellAt(cells, at));
   }
 
   #note(kind: "midnight" | "off_zone", row: number): void {

@@ -68,7 +68,7 @@ export async function reportQuality(
   const listed = request.limit ? onPage : fitting(onPage, QUARANTINE_CHARACTERS);
   const end = (request.offset ?? 0) + listed.length;
   const devices = byDevice(selection, quarantined);
-  const twins = suspectedDuplicates(selection);
+  const twins = await suspectedDuplicates(selection);
   const notes = policyNotes(selection);
   const overlapping = await countOverlapping(selection);
   return {
@@ -153,16 +153,16 @@ function byDevice(
   });
 }
 
-function suspectedDuplicates(
-  { dataset: { table }, valid }: Selection,
-): Shortlist<QualityReport["suspected_duplicates"][number]> {
-  const { twin } = table.columns;
+async function suspectedDuplicates(
+  { dataset, valid }: Selection,
+): Promise<Shortlist<QualityReport["suspected_duplicates"][number]>> {
+  const twin = await dataset.twins();
   const twins: number[] = [];
   for (let at = 0; at < valid.length; at++) if (twin[valid[at]]) twins.push(valid[at]);
   // The most delayed come first: counting those twice does the most harm.
   const groups = [...Map.groupBy(twins, (row) => twin[row]).values()].reverse();
   return shortlist(groups, (rows) => ({
-    trip_ids: rows.slice(0, MOST_TRIP_IDS).map((row) => table.idOf(row)),
+    trip_ids: rows.slice(0, MOST_TRIP_IDS).map((row) => dataset.table.idOf(row)),
   }));
 }
 

@@ -119,8 +119,8 @@ function within(rows: Int32Array, column: Int32Array, least: number, most: numbe
   const kept = new Int32Array(rows.length);
   let length = 0;
   for (let at = 0; at < rows.length; at++) {
-    const value = column[rows[at]];
-    if (value >= least && value <= most) kept[length++] = rows[at];
+    // One unsigned comparison: two would each be a branch that the processor cannot predict.
+    if ((column[rows[at]] - least) >>> 0 <= most - least) kept[length++] = rows[at];
   }
   return kept.subarray(0, length);
 }

@@ -7,18 +7,23 @@ const MISSING = /^(na|n\/a|#n\/a|nan|nat|null|none|\\n|-+|–|—)?$/i;
 const TRUE = /^(1([.,]0+)?|true|yes|y|cancell?ed)\.?$/i;
 const OFFSET = /^(?:UTC|GMT)? ?([+-]?)(\d\d?)(?::?([0-5]\d)(?::00)?|[.,](\d\d?))?$/i;
 
+/** A cell without its padding; empty where a short row lacks it. */
+export function cellAt(cells: readonly string[], at: number): string {
+  return cells[at]?.trim() ?? "";
+}
+
 /** A column's cells, trimmed and joined. */
 export function textOf(cells: readonly string[], column: Column, separator = "-"): string {
-  if (column.length === 1) return cells[column[0]]?.trim() ?? "";
+  if (column.length === 1) return cellAt(cells, column[0]);
   if (column.length === 0) return "";
-  const parts = column.map((at) => cells[at]?.trim() ?? "");
+  const parts = column.map((at) => cellAt(cells, at));
   return parts.some((part) => part) ? parts.join(separator) : "";
 }
 
 /** A date or time kept in one cell, or in a cell for each part, where `9` may be written `9.0`. */
 export function partsOf(cells: readonly string[], column: Column, separator: string): string {
   if (column.length === 1) return textOf(cells, column);
-  const parts = column.map((at) => plain(cells[at] ?? ""));
+  const parts = column.map((at) => plain(cellAt(cells, at)));
   if (parts.some(isMissing)) return "";
   return parts.map((part) => {
     const value = readNumber(part);
@@ -31,11 +36,12 @@ export function isMissing(text: string): boolean {
 }
 
 export function isBlankRow(cells: readonly string[]): boolean {
-  return cells.every((cell) => cell.trim() === "");
+  for (let at = 0; at < cells.length; at++) if (cellAt(cells, at)) return false;
+  return true;
 }
 
 export function isAnyTrue(cells: readonly string[], column: Column): boolean {
-  for (const at of column) if (TRUE.test(plain(cells[at] ?? ""))) return true;
+  for (const at of column) if (TRUE.test(plain(cellAt(cells, at)))) return true;
   return false;
 }
 

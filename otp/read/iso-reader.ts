@@ -13,7 +13,7 @@ const RECENT_SLOTS = 4096;
  */
 export class IsoReader {
   readonly #recentDates = new Int32Array(RECENT_SLOTS).fill(-1);
-  readonly #recentDays = new Float64Array(RECENT_SLOTS);
+  readonly #recentDays = new Int32Array(RECENT_SLOTS);
 
   /** The day of a text that starts like `2026-06-15`, or NaN. */
   readDate(text: string): number {
@@ -24,8 +24,10 @@ export class IsoReader {
     const date = year << 9 | month << 5 | day;
     const slot = date % RECENT_SLOTS;
     if (this.#recentDates[slot] !== date) {
+      const known = calendarDay(year, month, day);
+      if (known === undefined) return NaN;
       this.#recentDates[slot] = date;
-      this.#recentDays[slot] = calendarDay(year, month, day) ?? NaN;
+      this.#recentDays[slot] = known;
     }
     return this.#recentDays[slot];
   }

@@ -1,6 +1,6 @@
-import { hashText } from "../check/fingerprint.ts";
 import { detached, isMissing } from "../read/cells.ts";
 import { clip } from "../wording.ts";
+import { hashText } from "./hashing.ts";
 
 /** The code of a cell with no name in it. */
 export const UNNAMED = 0;

@@ -27,7 +27,9 @@ function createColumns(capacity: number): Columns {
     offset: integers(),
     delay: integers(),
     departureDelay: integers(),
-    twin: integers(),
+    idHash: integers(),
+    digestLow: integers(),
+    digestHigh: integers(),
     scheduledDeparture: new Float64Array(capacity),
     scheduledArrival: new Float64Array(capacity),
   };
@@ -52,13 +54,15 @@ export interface Columns {
   /** On the event that the export is measured on. */
   delay: Int32Array;
   departureDelay: Int32Array;
-  /** Shared by valid trips that are alike but for the id; otherwise 0. */
-  twin: Int32Array;
+  idHash: Int32Array;
+  /** The two halves of a digest of everything in the row but its id. */
+  digestLow: Int32Array;
+  digestHigh: Int32Array;
   scheduledDeparture: Float64Array;
   scheduledArrival: Float64Array;
 }
 
-/** Every trip of an export, in typed arrays: about 80 bytes each. */
+/** Every trip of an export, in typed arrays: about 90 bytes each. */
 export class TripTable {
   length = 0;
   columns: Columns = createColumns(1024);

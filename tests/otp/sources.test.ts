@@ -85,7 +85,7 @@ Deno.test("a URL is fetched again when it changes, and its secrets are never sho
   const requests = [];
   await using server = serve((request) => {
     const etag = `"${body.length}"`;
-    const isUnchanged = status === 200 && request.headers.get("if-none-match") === etag;
+    const isUnchanged = status === 200 && !!request.headers.get("if-none-match")?.endsWith(etag);
     requests.push([request.headers.get("authorization"), new URL(request.url).search, isUnchanged]);
     return new Response(isUnchanged ? null : body, {
       status: isUnchanged ? 304 : status,
