@@ -1,0 +1,22 @@
+import type { ComponentChildren } from "preact";
+import type { Point } from "../../../domain/geography.ts";
+
+/** A station, stop or vehicle: a dot on the map and a row in its list. */
+export interface Place extends Point {
+  id: string;
+  name: string;
+  /** Names of its lines or routes, for the filter. */
+  lines: string[];
+  colour?: string;
+  /** Where names compete for room, the heavier is named. */
+  weight?: number;
+  row: ComponentChildren;
+}
+
+/** What a map shows besides its places. */
+export interface Backdrop {
+  /** Lines through places, in running order. */
+  routes?: { points: Point[]; colour?: string }[];
+  /** Where a search was made from. */
+  origin?: Point & { name?: string | null; radiusMeters?: number };
+}

@@ -1,0 +1,34 @@
+/** @jsxRuntime automatic */
+/** @jsxImportSource preact */
+import { createContext, type JSX } from "preact";
+import { useContext } from "preact/hooks";
+import type { LineLabel } from "../../../transit/line-directory.ts";
+import { inkOn, safeColour } from "../colour.ts";
+
+export const LineLabels = createContext<LineLabel[]>([]);
+
+export interface LineLook {
+  name: string;
+  colour?: string;
+}
+
+/** A line that the result does not label, such as a bus route, goes by its code and has no colour. */
+export function lookOf(line: string | null, labels: LineLabel[]): LineLook {
+  const label = labels.find((one) => one.line === line);
+  return { name: label?.name ?? line ?? "", colour: safeColour(label?.color) };
+}
+
+export function useLineLook(line: string | null): LineLook {
+  return lookOf(line, useContext(LineLabels));
+}
+
+export function Badge({ line }: { line: string }): JSX.Element {
+  const { name, colour } = useLineLook(line);
+  return (
+    <span class="badge" style={colour && { background: colour, color: inkOn(colour) }}>{name}</span>
+  );
+}
+
+export function Badges({ lines }: { lines: string[] }): JSX.Element {
+  return <span class="badges">{lines.map((line) => <Badge key={line} line={line} />)}</span>;
+}

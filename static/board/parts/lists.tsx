@@ -1,0 +1,68 @@
+/** @jsxRuntime automatic */
+/** @jsxImportSource preact */
+import type { ComponentChildren, JSX } from "preact";
+import { useState } from "preact/hooks";
+import { figure } from "../wording.ts";
+import { Message } from "./message.tsx";
+
+interface FoldedProps<Item> {
+  items: Item[];
+  /** How many are shown before the reader asks for the rest. */
+  first: number;
+  children(shown: Item[]): ComponentChildren;
+}
+
+/** Keeps a long list from pushing the conversation off the screen. */
+export function Folded<Item>({ items, first, children }: FoldedProps<Item>): JSX.Element {
+  const [isOpen, setOpen] = useState(false);
+  // The button takes as much room as the one item that it would hide.
+  const folds = items.length > first + 1;
+  return (
+    <>
+      {children(folds && !isOpen ? items.slice(0, first) : items)}
+      {folds && (
+        <button
+          type="button"
+          class="fold"
+          aria-expanded={isOpen}
+          onClick={() => setOpen(!isOpen)}
+        >
+          {isOpen ? "Show fewer" : `Show ${figure(items.length - first)} more`}
+        </button>
+      )}
+    </>
+  );
+}
+
+interface PagedProps {
+  shown: number;
+  total: number;
+  nextOffset: number | null;
+  /** For a list with nothing on any page. */
+  empty: JSX.Element;
+  children: ComponentChildren;
+}
+
+/** One page of a list, and where it lies in the whole. */
+export function Paged({ shown, total, nextOffset, empty, children }: PagedProps): JSX.Element {
+  if (total === 0) return empty;
+  if (shown === 0) {
+    return (
+      <Message icon="search" title="This page is past the end">
+        The whole list has {figure(total)}.
+      </Message>
+    );
+  }
+  const last = nextOffset ?? total;
+  return (
+    <>
+      {children}
+      {shown < total && (
+        <p class="paging">
+          This answer holds {figure(last - shown + 1)} to {figure(last)} of {figure(total)}.
+          {nextOffset !== null && ` Ask for the next page to see ${figure(total - last)} more.`}
+        </p>
+      )}
+    </>
+  );
+}

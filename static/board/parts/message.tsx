@@ -1,0 +1,33 @@
+/** @jsxRuntime automatic */
+/** @jsxImportSource preact */
+import type { ComponentChildren, JSX } from "preact";
+import { Icon, type IconName } from "./icon.tsx";
+import type { Look } from "./tag.tsx";
+
+interface MessageProps extends Look {
+  icon: IconName;
+  title: string;
+  children?: ComponentChildren;
+}
+
+/** Stands where a view would be: for nothing found, and for nothing to be had. */
+export function Message({ icon, tone, title, children }: MessageProps): JSX.Element {
+  return (
+    <div class={`message ${tone ?? ""}`} role={tone === "bad" ? "alert" : undefined}>
+      <Icon name={icon} />
+      <h2>{title}</h2>
+      {children && <p>{children}</p>}
+    </div>
+  );
+}
+
+export function Skeleton(): JSX.Element {
+  return (
+    <div class="skeleton" role="status">
+      <p class="small">Waiting for the answer…</p>
+      <div />
+      <div />
+      <div />
+    </div>
+  );
+}

@@ -1,0 +1,62 @@
+/** @jsxRuntime automatic */
+/** @jsxImportSource preact */
+import type { JSX } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { duration } from "../../../domain/wording.ts";
+import type { Freshness } from "../../../transit/provenance.ts";
+import type { Answer } from "../answer.ts";
+import { dotted, momentOf, periodOf, timeOf } from "../wording.ts";
+import { Tag } from "./tag.tsx";
+
+/** The server's own limit for `live`. */
+const STALE_AFTER_SECONDS = 60;
+const DATED_AFTER_SECONDS = 6 * 3600;
+
+/** What an answer rests on, and how old that is. */
+export function Source({ answer: { result, receivedAt } }: { answer: Answer }): JSX.Element {
+  const { freshness, dataset, period } = result;
+  if (freshness) return <Age freshness={freshness} receivedAt={receivedAt} />;
+  if (dataset && period) {
+    return (
+      <p class="source">
+        {dataset.is_sample
+          ? <Tag tone="warn" icon="warning">Sample data</Tag>
+          : <Tag icon="calendar">Trip export</Tag>}
+        <span>{dotted(periodOf(period), dataset.name)}</span>
+      </p>
+    );
+  }
+  return (
+    <p class="source">
+      <Tag icon="calendar">Reference</Tag>
+      <span>The published network, not live service</span>
+    </p>
+  );
+}
+
+function Age({ freshness, receivedAt }: { freshness: Freshness; receivedAt: number }): JSX.Element {
+  const { source, asOf, ageSeconds } = freshness;
+  const now = useNow();
+  // A reopened conversation hands over its old result as if it were new; only `asOf` shows that.
+  const age = Math.max(ageSeconds + (now - receivedAt) / 1000, (now - Date.parse(asOf)) / 1000);
+  const isStale = source === "stale" || age > STALE_AFTER_SECONDS;
+  const time = age > DATED_AFTER_SECONDS ? momentOf(asOf) : timeOf(asOf);
+  return (
+    <p class={isStale ? "source stale" : "source"}>
+      {source === "timetable" && <Tag tone="warn" icon="calendar">Uses the timetable</Tag>}
+      {isStale && <Tag tone="warn" icon="clock">Stale</Tag>}
+      {source === "live" && !isStale && <Tag tone="good" icon="live">Live</Tag>}
+      <span>{dotted(`As of ${time}`, `${duration(age)} old`)}</span>
+    </p>
+  );
+}
+
+/** The viewer's clock, with a new render each second. */
+function useNow(): number {
+  const [, tick] = useState(0);
+  useEffect(() => {
+    const timer = setInterval(() => tick(Date.now()), 1000);
+    return () => clearInterval(timer);
+  }, []);
+  return Date.now();
+}

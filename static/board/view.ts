@@ -1,0 +1,31 @@
+import type { JSX } from "preact";
+import type { Header } from "../../otp/measure/header.ts";
+import type { LineLabel } from "../../transit/line-directory.ts";
+import type { Freshness } from "../../transit/provenance.ts";
+
+/** The fields that the frame around every view reads. */
+export interface AnyResult extends Partial<Header> {
+  warnings: string[];
+  city?: string;
+  freshness?: Freshness;
+  lineLabels?: LineLabel[];
+}
+
+/** How one tool's result is shown. */
+export interface View<Result = AnyResult> {
+  tool: string;
+  /** A field that only this tool's results have. Hosts need not say which tool was called. */
+  mark: string;
+  topic: string;
+  /** Arguments that narrow the answer but are not repeated in it. */
+  filters?: string[];
+  title(result: Result): string;
+  body(result: Result): JSX.Element;
+}
+
+/** Checks a view against its tool's result type. */
+export function view<Result extends AnyResult>(
+  declaration: View<Result> & { mark: keyof Result },
+): View {
+  return declaration;
+}

@@ -1,0 +1,39 @@
+import type { View } from "../view.ts";
+import { busArrivals, trainArrivals } from "./arrivals.tsx";
+import { busPositions, busRoutes, busStops } from "./buses.tsx";
+import { incidents, outages } from "./disruptions.tsx";
+import { lineStatus } from "./line-status.tsx";
+import { breakdown } from "./otp/breakdown.tsx";
+import { lateTrips, quality } from "./otp/evidence.tsx";
+import { ranking } from "./otp/ranking.tsx";
+import { summary } from "./otp/summary.tsx";
+import { route } from "./route.tsx";
+import { allStations, lineStations, nearby, stationSearch } from "./stations.tsx";
+import { trainPositions } from "./trains.tsx";
+import { transfers } from "./transfers.tsx";
+import { trip } from "./trip.tsx";
+
+/** One for each tool. */
+export const VIEWS: readonly View[] = [
+  trainArrivals,
+  stationSearch,
+  lineStations,
+  allStations,
+  transfers,
+  incidents,
+  outages,
+  busArrivals,
+  busRoutes,
+  busStops,
+  busPositions,
+  trainPositions,
+  route,
+  trip,
+  nearby,
+  lineStatus,
+  summary,
+  lateTrips,
+  quality,
+  ranking,
+  breakdown,
+];

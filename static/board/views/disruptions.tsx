@@ -1,0 +1,131 @@
+/** @jsxRuntime automatic */
+/** @jsxImportSource preact */
+import type { JSX } from "preact";
+import { counted } from "../../../domain/wording.ts";
+import type { Incident, Incidents } from "../../../transit/incidents.ts";
+import type { Outage, Outages } from "../../../transit/outages.ts";
+import { Badges } from "../parts/lines.tsx";
+import { Folded, Paged } from "../parts/lists.tsx";
+import { Message } from "../parts/message.tsx";
+import { type Look, Tag } from "../parts/tag.tsx";
+import { view } from "../view.ts";
+import { dotted, inWords, momentOf } from "../wording.ts";
+
+const SEVERITIES: Readonly<Record<string, Look | undefined>> = {
+  severe: { tone: "bad", icon: "stop" },
+  major: { tone: "bad", icon: "warning" },
+  minor: { tone: "warn", icon: "info" },
+};
+
+export const incidents = view<Incidents>({
+  tool: "get_incidents",
+  mark: "totalIncidents",
+  topic: "Delays and planned work",
+  filters: ["line", "station", "when", "mode", "from", "until"],
+  title: ({ totalIncidents }) => counted(totalIncidents, "notice"),
+  body: ({ incidents, totalIncidents, nextOffset }) => (
+    <Paged
+      shown={incidents.length}
+      total={totalIncidents}
+      nextOffset={nextOffset}
+      empty={
+        <Message icon="check" title="Nothing announced">
+          These are the agency's own notices, so trouble that it has not announced is not here.
+        </Message>
+      }
+    >
+      <IncidentList incidents={incidents} />
+    </Paged>
+  ),
+});
+
+export const outages = view<Outages>({
+  tool: "get_elevator_incidents",
+  mark: "totalOutages",
+  topic: "Elevators and escalators",
+  filters: ["station", "unitType", "when"],
+  title: ({ totalOutages }) => counted(totalOutages, "outage"),
+  body: ({ elevatorIncidents, totalOutages, nextOffset }) => (
+    <Paged
+      shown={elevatorIncidents.length}
+      total={totalOutages}
+      nextOffset={nextOffset}
+      empty={
+        <Message icon="check" title="No outages reported">
+          That does not mean that a station has an elevator.
+        </Message>
+      }
+    >
+      <OutageList outages={elevatorIncidents} />
+    </Paged>
+  ),
+});
+
+export function IncidentList({ incidents }: { incidents: Incident[] }): JSX.Element {
+  return (
+    <Folded items={incidents} first={6}>
+      {(shown) => (
+        <ul class="cards">
+          {shown.map((incident, index) => <IncidentCard key={index} incident={incident} />)}
+        </ul>
+      )}
+    </Folded>
+  );
+}
+
+function IncidentCard({ incident }: { incident: Incident }): JSX.Element {
+  const { severity, startsAt, endsAt } = incident;
+  const look = SEVERITIES[severity] ?? { icon: "info" };
+  return (
+    <li class={look.tone}>
+      <div class="lead">
+        <Badges lines={incident.linesAffected} />
+        <strong class="grow">{incident.type}</strong>
+        <Tag {...look}>{inWords(severity)}</Tag>
+      </div>
+      <p>{incident.description}</p>
+      <p class="small">
+        {dotted(
+          startsAt && `From ${momentOf(startsAt)}`,
+          endsAt && `Expected to end ${momentOf(endsAt)}`,
+          `Updated ${momentOf(incident.lastUpdated)}`,
+        )}
+      </p>
+    </li>
+  );
+}
+
+export function OutageList({ outages }: { outages: Outage[] }): JSX.Element {
+  return (
+    <Folded items={outages} first={6}>
+      {(shown) => (
+        <ul class="cards">
+          {shown.map((outage, index) => <OutageCard key={index} outage={outage} />)}
+        </ul>
+      )}
+    </Folded>
+  );
+}
+
+function OutageCard({ outage }: { outage: Outage }): JSX.Element {
+  const back = outage.estimatedReturnToService;
+  const look: Look = outage.unitType === "ELEVATOR"
+    ? { tone: "bad", icon: "elevator" }
+    : { tone: "warn", icon: "escalator" };
+  return (
+    <li class={look.tone}>
+      <div class="lead">
+        <strong class="grow">{outage.stationName}</strong>
+        <Tag {...look}>{inWords(outage.unitType)} outage</Tag>
+      </div>
+      <p>{outage.locationDescription}</p>
+      <p class="small">
+        {dotted(
+          outage.symptomDescription,
+          `From ${momentOf(outage.outOfServiceAt)}`,
+          back ? `Expected back ${momentOf(back)}` : "No return date",
+        )}
+      </p>
+    </li>
+  );
+}

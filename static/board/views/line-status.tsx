@@ -1,0 +1,124 @@
+/** @jsxRuntime automatic */
+/** @jsxImportSource preact */
+import type { JSX } from "preact";
+import { counted } from "../../../domain/wording.ts";
+import type { LineStatus } from "../../../transit/status/judge-line.ts";
+import type { ServiceStatus } from "../../../transit/status/line-status.ts";
+import { Bar } from "../parts/bar.tsx";
+import { Badge, Badges, useLineLook } from "../parts/lines.tsx";
+import { Folded } from "../parts/lists.tsx";
+import { type Look, Tag } from "../parts/tag.tsx";
+import { view } from "../view.ts";
+import { dotted, figure } from "../wording.ts";
+
+const STATUSES: Readonly<Record<LineStatus["status"], Look & { words: string }>> = {
+  suspended: { words: "Suspended", tone: "bad", icon: "stop" },
+  delays: { words: "Delays", tone: "bad", icon: "warning" },
+  long_gaps: { words: "Long gaps", tone: "warn", icon: "clock" },
+  service_change: { words: "Service change", tone: "warn", icon: "info" },
+  unknown: { words: "No data", icon: "unknown" },
+  good: { words: "Good service", tone: "good", icon: "check" },
+  not_running: { words: "Not running now", icon: "pause" },
+};
+
+export const lineStatus = view<ServiceStatus>({
+  tool: "get_line_status",
+  mark: "summary",
+  topic: "Line status",
+  filters: ["line"],
+  title({ lines, summary: { linesGood, linesRunning } }) {
+    if (lines.length === 1) return STATUSES[lines[0].status].words;
+    if (linesRunning === 0) return "No line is known to be running";
+    return `Good service on ${linesGood} of ${counted(linesRunning, "running line")}`;
+  },
+  body({ lines, summary }) {
+    const gaps = lines.flatMap(({ directions }) => directions)
+      .flatMap((way) => [way.medianGapMinutes ?? 0, way.scheduledGapMinutes ?? 0]);
+    const scale = 1.1 * Math.max(0, ...gaps);
+    return (
+      <>
+        {lines.length > 1 && <Overview lines={lines} />}
+        <Folded items={lines} first={3}>
+          {(shown) => (
+            <ul class="cards">
+              {shown.map((line) => <LineCard key={line.line} line={line} scale={scale} />)}
+            </ul>
+          )}
+        </Folded>
+        {summary.medianGapMinutes !== null && (
+          <p class="small">
+            A bar is the usual gap between trains now, and its dashed mark is the timetable's. The
+            median over all of them is {summary.medianGapMinutes} min.
+          </p>
+        )}
+      </>
+    );
+  },
+});
+
+function StatusTag({ status }: Pick<LineStatus, "status">): JSX.Element {
+  const { words, ...look } = STATUSES[status];
+  return <Tag {...look}>{words}</Tag>;
+}
+
+function Overview({ lines }: { lines: LineStatus[] }): JSX.Element {
+  return (
+    <dl class="overview">
+      {[...Map.groupBy(lines, ({ status }) => status)].map(([status, alike]) => (
+        <div key={status}>
+          <dt>
+            <StatusTag status={status} />
+          </dt>
+          <dd>
+            <Badges lines={alike.map(({ line }) => line)} />
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+function LineCard({ line, scale }: { line: LineStatus; scale: number }): JSX.Element {
+  const { colour } = useLineLook(line.line);
+  const measured = line.directions.filter((way) => way.medianGapMinutes !== null);
+  return (
+    <li class={STATUSES[line.status].tone}>
+      <div class="lead">
+        <Badge line={line.line} />
+        <span class="grow small">
+          {dotted(
+            line.trainsRunning !== null && `${counted(line.trainsRunning, "train")} running`,
+            Boolean(line.stalledTrains) && `${line.stalledTrains} stalled`,
+          )}
+        </span>
+        <StatusTag status={line.status} />
+      </div>
+      {line.reasons.map((reason) => <p key={reason}>{reason}</p>)}
+      {measured.length > 0 && (
+        <div class="gaps">
+          {measured.map((way, index) => (
+            <div key={index}>
+              <p class="lead">
+                <span class="grow">To {way.toward}</span>
+                <strong>every {way.medianGapMinutes} min</strong>
+              </p>
+              <Bar
+                scale={scale}
+                value={way.medianGapMinutes}
+                reference={way.scheduledGapMinutes}
+                colour={colour}
+              />
+              <p class="small">
+                {dotted(
+                  `Timetable ${figure(way.scheduledGapMinutes, " min")}`,
+                  way.longestGapAt &&
+                    `longest ${way.longestGapMinutes} min, at ${way.longestGapAt}`,
+                )}
+              </p>
+            </div>
+          ))}
+        </div>
+      )}
+    </li>
+  );
+}

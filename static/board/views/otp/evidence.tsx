@@ -1,0 +1,185 @@
+/** @jsxRuntime automatic */
+/** @jsxImportSource preact */
+import type { JSX } from "preact";
+import { counted } from "../../../../domain/wording.ts";
+import type { LateTrip, LateTrips } from "../../../../otp/measure/late-trips.ts";
+import type { QualityReport } from "../../../../otp/measure/quality-report.ts";
+import { Paged } from "../../parts/lists.tsx";
+import { Message } from "../../parts/message.tsx";
+import { Table } from "../../parts/table.tsx";
+import { Tag } from "../../parts/tag.tsx";
+import { view } from "../../view.ts";
+import { dayOf, dotted, figure, inWords, signed, timeOf } from "../../wording.ts";
+import { CountChart, TripCounts } from "./counts.tsx";
+import { NoValidTrips, TRIP_FILTERS } from "./scores.tsx";
+
+export const lateTrips = view<LateTrips>({
+  tool: "list_late_trips",
+  mark: "trips",
+  topic: "Late trips",
+  filters: TRIP_FILTERS,
+  title: ({ late_trips, valid_trips }) =>
+    `${figure(late_trips)} late of ${figure(valid_trips)} valid`,
+  body: ({ trips, late_trips, valid_trips, nextOffset }) => (
+    <Paged
+      shown={trips.length}
+      total={late_trips}
+      nextOffset={nextOffset}
+      empty={valid_trips === 0
+        ? <NoValidTrips />
+        : <Message icon="check" title="No valid trip was late" />}
+    >
+      <Table
+        rows={trips}
+        columns={{
+          Trip: (trip) => tripCell(trip),
+          Arrival: (trip) =>
+            delayCell(trip.arrival_delay_min, trip.scheduled_arrival, trip.actual_arrival),
+          Departure: (trip) =>
+            delayCell(trip.departure_delay_min, trip.scheduled_departure, trip.actual_departure),
+          Day: ({ service_date }) => service_date ? dayOf(service_date) : "–",
+          Source: sourceCell,
+        }}
+      />
+    </Paged>
+  ),
+});
+
+export const quality = view<QualityReport>({
+  tool: "data_quality_report",
+  mark: "quarantined",
+  topic: "Data quality",
+  filters: TRIP_FILTERS,
+  title: ({ valid_trips, total_trips }) => `${figure(valid_trips)} valid of ${figure(total_trips)}`,
+  body: (report) => (
+    <>
+      <div class="pair">
+        <TripCounts counts={report} />
+        <CountChart
+          title="Why trips were quarantined"
+          outOf={report.quarantined_trips}
+          rows={report.by_reason.map(({ reason, trips }) => [inWords(reason), trips])}
+        />
+      </div>
+      <OpenQuestions notes={report.policy_notes} />
+      <Quarantined report={report} />
+      <Devices devices={report.by_device} />
+      <Doubts report={report} />
+    </>
+  ),
+});
+
+function tripCell(trip: Pick<LateTrip, "trip_id" | "route_id" | "vehicle">): JSX.Element {
+  return (
+    <>
+      <strong>{trip.trip_id}</strong>
+      <p class="small">{dotted(trip.route_id, trip.vehicle)}</p>
+    </>
+  );
+}
+
+function delayCell(minutes: number | null, due: string | null, actual: string | null): JSX.Element {
+  return (
+    <>
+      <strong>{signed(minutes, " min")}</strong>
+      {due && actual && <p class="small">{timeOf(actual)}, due {timeOf(due)}</p>}
+    </>
+  );
+}
+
+function sourceCell({ source }: Pick<LateTrip, "source">): JSX.Element {
+  return (
+    <>
+      Line {source.line}
+      <p class="small">{source.file}</p>
+    </>
+  );
+}
+
+function OpenQuestions({ notes }: { notes: QualityReport["policy_notes"] }): JSX.Element | null {
+  if (notes.length === 0) return null;
+  return (
+    <ul class="cards">
+      {notes.map(({ vehicle, question, late_trips, valid_trips, late_trip_ids }) => (
+        <li key={vehicle} class="warn">
+          <div class="lead">
+            <strong class="grow">{vehicle}</strong>
+            <Tag tone="warn" icon="unknown">Open question</Tag>
+          </div>
+          <p>{question}</p>
+          <p class="small">
+            {dotted(
+              `${figure(late_trips)} late of ${figure(valid_trips)} valid`,
+              late_trip_ids.join(", "),
+            )}
+          </p>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function Quarantined({ report }: { report: QualityReport }): JSX.Element {
+  return (
+    <section>
+      <h2>Quarantined trips</h2>
+      <Paged
+        shown={report.quarantined.length}
+        total={report.quarantined_trips}
+        nextOffset={report.nextOffset}
+        empty={<Message icon="check" title="No trip was quarantined" />}
+      >
+        <Table
+          rows={report.quarantined}
+          columns={{
+            Trip: tripCell,
+            Source: sourceCell,
+            Why: ({ reasons, detail }) => (
+              <>
+                {reasons.map(inWords).join(", ")}
+                <p class="small">{detail}</p>
+              </>
+            ),
+          }}
+        />
+      </Paged>
+    </section>
+  );
+}
+
+function Devices({ devices }: { devices: QualityReport["by_device"] }): JSX.Element | null {
+  if (devices.length === 0) return null;
+  return (
+    <section>
+      <h2>Where they came from</h2>
+      <Table
+        rows={devices}
+        columns={{
+          Device: ({ device }) => device ?? "–",
+          Vehicle: ({ vehicle }) => vehicle ?? "–",
+          Quarantined: (row) =>
+            `${figure(row.quarantined_trips)} of ${counted(row.total_trips, "trip")}`,
+        }}
+      />
+    </section>
+  );
+}
+
+function Doubts({ report }: { report: QualityReport }): JSX.Element | null {
+  const { overlapping_trips, suspected_duplicates } = report;
+  if (overlapping_trips === 0 && suspected_duplicates.length === 0) return null;
+  return (
+    <section>
+      <h2>Counted, but worth a look</h2>
+      {overlapping_trips > 0 && (
+        <p>{counted(overlapping_trips, "trip")} had a vehicle that was also on another.</p>
+      )}
+      {suspected_duplicates.length > 0 && (
+        <Table
+          rows={suspected_duplicates}
+          columns={{ "Alike but for the id": ({ trip_ids }) => trip_ids.join(", ") }}
+        />
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,40 @@
+/** @jsxRuntime automatic */
+/** @jsxImportSource preact */
+import { counted } from "../../../../domain/wording.ts";
+import type { Ranking } from "../../../../otp/measure/ranking.ts";
+import { view } from "../../view.ts";
+import { dotted, figure } from "../../wording.ts";
+import { NoValidTrips, ScoreChart, TRIP_FILTERS } from "./scores.tsx";
+
+export const ranking = view<Ranking>({
+  tool: "rank_routes",
+  mark: "too_few_trips",
+  topic: "Worst routes",
+  filters: [...TRIP_FILTERS, "min_trips"],
+  title: ({ routes, total_routes }) =>
+    `${routes.length} of ${counted(total_routes, "route")}, worst first`,
+  body({ routes, too_few_trips, valid_trips, network_late_pct }) {
+    if (valid_trips === 0) return <NoValidTrips />;
+    const reference = { share: network_late_pct, of: "the network" };
+    const ranked = routes.map((route) => ({
+      label: `${route.rank}. ${route.route_id}`,
+      score: route,
+      note: dotted(
+        `Worse than the network on ${route.bad_days} of ${counted(route.days, "day")}`,
+        route.holds_without_worst_day && "still worse without its worst day",
+        route.cancelled_trips > 0 && `${figure(route.cancelled_trips)} cancelled`,
+      ),
+    }));
+    const unranked = too_few_trips.map((route) => ({ label: route.route_id, score: route }));
+    return (
+      <>
+        <ScoreChart
+          title="Ranked by the low end of the interval"
+          rows={ranked}
+          reference={reference}
+        />
+        <ScoreChart title="Too few trips to rank" rows={unranked} reference={reference} />
+      </>
+    );
+  },
+});

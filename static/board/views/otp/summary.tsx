@@ -1,0 +1,42 @@
+/** @jsxRuntime automatic */
+/** @jsxImportSource preact */
+import type { Summary } from "../../../../otp/measure/summary.ts";
+import { view } from "../../view.ts";
+import { dayOf } from "../../wording.ts";
+import { CountChart, TripCounts } from "./counts.tsx";
+import { Headline, NoValidTrips, ScoreChart } from "./scores.tsx";
+
+export const summary = view<Summary>({
+  tool: "route_otp_summary",
+  mark: "by_day",
+  topic: "On-time summary",
+  filters: ["vehicle"],
+  title: ({ route_label, route_id }) => route_label ?? route_id ?? "Whole network",
+  body: (summary) =>
+    summary.valid_trips === 0
+      ? (
+        <>
+          <NoValidTrips />
+          {summary.total_trips > 0 && <TripCounts counts={summary} />}
+        </>
+      )
+      : (
+        <>
+          <Headline score={summary} />
+          <ScoreChart
+            title="By day"
+            rows={summary.by_day.map((day) => ({ label: dayOf(day.date), score: day }))}
+          />
+          <div class="pair">
+            <CountChart
+              title="Late trips by other limits"
+              outOf={summary.valid_trips}
+              rows={summary.late_trips_by_threshold.map((
+                limit,
+              ) => [`Over ${limit.minutes} min`, limit.late_trips])}
+            />
+            <TripCounts counts={summary} />
+          </div>
+        </>
+      ),
+});

@@ -1,0 +1,58 @@
+const WALL_CLOCK = /^(\d{4}-\d\d-\d\d)(?:T(\d\d:\d\d))?/;
+
+/** Formats the digits as written, so that the viewer's own time zone never shifts them. */
+function asWritten(iso: string, options: Intl.DateTimeFormatOptions): string {
+  const [, date, time = "00:00"] = WALL_CLOCK.exec(iso) ?? [];
+  if (!date) return iso;
+  return new Date(`${date}T${time}Z`).toLocaleString(undefined, { ...options, timeZone: "UTC" });
+}
+
+export function timeOf(iso: string): string {
+  return asWritten(iso, { hour: "numeric", minute: "2-digit" });
+}
+
+export function dayOf(iso: string): string {
+  return asWritten(iso, { weekday: "short", month: "short", day: "numeric" });
+}
+
+export function dateOf(iso: string): string {
+  return asWritten(iso, { year: "numeric", month: "short", day: "numeric" });
+}
+
+/** With its time where it has one, and with its year where that is not this one. */
+export function momentOf(iso: string): string {
+  const day = iso.startsWith(`${new Date().getFullYear()}`) ? dayOf(iso) : dateOf(iso);
+  return iso.includes("T") ? `${day}, ${timeOf(iso)}` : day;
+}
+
+export function offsetOf(iso: string): string {
+  return `UTC${/[+-]\d\d:\d\d$/.exec(iso)?.[0].replace("-", "−") ?? ""}`;
+}
+
+export function periodOf({ from, to }: { from: string | null; to: string | null }): string {
+  if (!from || !to) return "Undated";
+  return from === to ? dateOf(from) : `${dateOf(from)} to ${dateOf(to)}`;
+}
+
+/** A dash for a figure that is missing, which is not the same as zero. */
+export function figure(value: number | null, unit = ""): string {
+  return value === null ? "–" : value.toLocaleString("en").replace("-", "−") + unit;
+}
+
+export function signed(value: number | null, unit = ""): string {
+  return (value !== null && value > 0 ? "+" : "") + figure(value, unit);
+}
+
+/** "mixed_offsets" and "NORTH" become "Mixed offsets" and "North". */
+export function inWords(code: string): string {
+  return capitalised(code.replaceAll("_", " ").toLowerCase());
+}
+
+export function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** The parts that are there, on one line. */
+export function dotted(...parts: (string | false | null | undefined)[]): string {
+  return parts.filter(Boolean).join(" · ");
+}
