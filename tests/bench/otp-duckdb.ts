@@ -15,6 +15,8 @@ async function query(sql: string): Promise<number[][]> {
   return (await connection.runAndReadAll(sql)).getRows().map((row) => row.map(Number));
 }
 
+/** A lighter job than Headway's, whose counts come out too high; timed only for comparison. */
+const keepsDuplicates = Deno.args[1] === "--keep-duplicates";
 const TIMES = ["scheduled_departure", "actual_departure", "scheduled_arrival", "actual_arrival"];
 const LOAD = `
   CREATE TABLE trips AS
@@ -26,8 +28,10 @@ const LOAD = `
     SELECT *,
       ${TIMES.map((time, at) => `epoch(try_cast(${time} AS TIMESTAMPTZ))::BIGINT AS t${at}`)},
       ${TIMES.slice(1).map((time) => `${time}[20:] = ${TIMES[0]}[20:]`).join(" AND ")} AS one_offset
-    FROM read_csv('${Deno.args[0].replaceAll("'", "''")}',
-      types = {${TIMES.map((time) => `'${time}': 'VARCHAR'`)}}))`;
+    FROM (SELECT ${keepsDuplicates ? "" : "DISTINCT"} * FROM read_csv('${
+  Deno.args[0].replaceAll("'", "''")
+}',
+      types = {${TIMES.map((time) => `'${time}': 'VARCHAR'`)}})))`;
 const SCORE =
   "count(*), count(*) FILTER (delay > 600), quantile_cont(delay, 0.5), quantile_cont(delay, 0.9)";
 
@@ -44,7 +48,7 @@ async function summary(condition = "true"): Promise<unknown> {
   return [...await scores(from), ...days.reverse()];
 }
 
-await printMeasurement(() => query(LOAD).then(() => summary()), {
+const QUESTIONS = {
   "network summary": () => summary(),
   "route summary": () => summary("route_id = 'R-12'"),
   "one week": () => summary("day BETWEEN '2026-06-15' AND '2026-06-21'"),
@@ -77,4 +81,6 @@ await printMeasurement(() => query(LOAD).then(() => summary()), {
         SELECT t1 < max(t3) OVER (turn ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING)
           OR t3 > lead(t1) OVER turn AS overlapping
         FROM trips WHERE valid WINDOW turn AS (PARTITION BY vehicle ORDER BY t1, t3))`),
-});
+};
+
+await printMeasurement(() => query(LOAD).then(() => summary()), keepsDuplicates ? {} : QUESTIONS);

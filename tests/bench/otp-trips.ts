@@ -3,7 +3,7 @@ const HEADER = "trip_id,service_date,route_id,route_label,vehicle_plate,device_i
 const FIRST_DAY = Date.UTC(2026, 0, 1) / 1000;
 const [DAYS, ROUTES, VEHICLES] = [365, 60, 600];
 
-/** A year of invented trips in the default layout, in no order, with 1% faulty. Always the same. */
+/** A year of invented trips in the default layout, in no order, 1% faulty and 0.1% repeated. */
 export async function writeTrips(path: string, trips: number): Promise<void> {
   let seed = 1;
   const below = (limit: number): number => (seed = seed * 48_271 % 2_147_483_647) % limit;
@@ -29,6 +29,7 @@ export async function writeTrips(path: string, trips: number): Promise<void> {
   await Deno.writeTextFile(path, HEADER);
   for (let done = 0; done < trips; done += 10_000) {
     const rows = Array.from({ length: Math.min(10_000, trips - done) }, (_, at) => row(done + at));
+    for (let at = 999; at < rows.length; at += 1000) rows[at] = rows[at - 500];
     await Deno.writeTextFile(path, rows.join(""), { append: true });
   }
 }

@@ -190,3 +190,15 @@ Deno.test("a vehicle on two trips at once is reported, but not one that turns st
   ]).quality();
   assert.deepEqual([report.overlapping_trips, report.valid_trips], [2, 4]);
 });
+
+Deno.test("the manual's worked example gives what the manual says", async () => {
+  const manual = Deno.readTextFileSync(
+    new URL("../../docs/on-time-performance.md", import.meta.url),
+  );
+  const block = (language) => manual.split(`\`\`\`${language}\n`)[1].split("```")[0];
+  const { trips } = await toolsFor(block("csv"), JSON.parse(block("json"))).late();
+  assert.deepEqual(trips.map((each) => [each.departure_delay_min, each.arrival_delay_min]), [[
+    3,
+    14,
+  ]]);
+});
