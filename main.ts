@@ -4,6 +4,7 @@ import { messageOf } from "./domain/errors.ts";
 import { err, ok, type Result } from "./domain/result.ts";
 import { type Services, VERSION } from "./mcp/services.ts";
 import { TripStore } from "./otp/trip-store.ts";
+import { batchedLog } from "./routes/log-writer.ts";
 import type { CityParts } from "./transit/city.ts";
 import { createDc } from "./transit/dc/city.ts";
 import { downloadWith } from "./transit/feeds/download.ts";
@@ -90,7 +91,8 @@ async function serve(settings: Settings, outside: Outside): Promise<Result<void,
     return err(`Cannot open Deno KV; check KV_PATH. ${messageOf(thrown)}`);
   }
   const { listen } = await import("./routes/listen.ts");
-  return await listen(await wireServer(settings, outside), settings);
+  const { log, flush } = batchedLog(outside.log);
+  return await listen(await wireServer(settings, { ...outside, log }), settings).finally(flush);
 }
 
 async function stdio(settings: Settings, outside: Outside): Promise<Result<void, string>> {

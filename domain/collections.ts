@@ -29,3 +29,10 @@ export function runsSameWay<T>(path: readonly T[], reference: readonly T[]): boo
   const ranks = path.map((place) => reference.indexOf(place)).filter((rank) => rank >= 0);
   return ranks.reduce((sum, rank, at) => at ? sum + Math.sign(rank - ranks[at - 1]) : 0, 0) >= 0;
 }
+
+/** A plain array with a buffer of its own; a Node `Buffer` may share one, and is slow to slice. */
+export function concatBytes(parts: readonly Uint8Array[]): Uint8Array<ArrayBuffer> {
+  const whole = new Uint8Array(parts.reduce((length, part) => length + part.length, 0));
+  parts.reduce((at, part) => (whole.set(part, at), at + part.length), 0);
+  return whole;
+}

@@ -15,6 +15,7 @@ export function clientAddress(c: Context, trustedProxies: number): string {
 
 /** An IPv6 subscriber holds a whole /64, so that is one caller. */
 function networkOf(text: string | undefined): string | undefined {
+  if (text && /^\d{1,3}(\.\d{1,3}){3}$/.test(text)) return text;
   const withoutPort = text?.trim().replace(/^\[(.+)\](?::\d+)?$|^([\d.]+):\d+$/, "$1$2");
   if (!withoutPort || !ipaddr.isValid(withoutPort)) return undefined;
   const address = ipaddr.process(withoutPort);

@@ -2,7 +2,7 @@ import { createMcpHandler, isLegacyRequest, type McpServer } from "@modelcontext
 import type { Context, Handler } from "hono";
 import { z } from "zod";
 import type { User } from "../auth/users.ts";
-import type { Caller } from "../mcp/server.ts";
+import { type Caller, PROTOCOL_VERSION } from "../mcp/server.ts";
 import type { Services } from "../mcp/services.ts";
 import { toolNamed } from "../mcp/tools/all.ts";
 import type { AppEnv, CallRecord } from "./variables.ts";
@@ -55,7 +55,8 @@ export function mcpEndpoint(
     };
 
     const request = c.req.raw;
-    if (await isLegacyRequest(request, body)) {
+    const claimsModern = c.req.header("mcp-protocol-version") === PROTOCOL_VERSION;
+    if (!claimsModern && await isLegacyRequest(request, body)) {
       const streams = message?.params?._meta?.progressToken !== undefined &&
         c.req.header("accept")?.includes("text/event-stream");
       return await serveLegacy(

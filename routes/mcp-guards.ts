@@ -1,7 +1,4 @@
-import {
-  hostHeaderValidationResponse,
-  originValidationResponse,
-} from "@modelcontextprotocol/server";
+import { originValidationResponse } from "@modelcontextprotocol/server";
 import type { MiddlewareHandler } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { cors } from "hono/cors";
@@ -22,23 +19,26 @@ export function allowedCallers(settings: Settings): MiddlewareHandler {
   return async (c, next) => {
     const request = c.req.raw;
     // HTTP/2 sends the host as `:authority`, which shows only in the URL.
-    const addressed = request.headers.has("host")
-      ? request
-      : new Request(request.url, { headers: { host: new URL(request.url).host } });
-    const refusal = hostHeaderValidationResponse(addressed, settings.MCP_ALLOWED_HOSTNAMES) ??
-      originValidationResponse(request, settings.MCP_ALLOWED_ORIGIN_HOSTNAMES);
-    if (refusal) return refusal;
-    return await (request.headers.has("origin") || request.method === "OPTIONS"
-      ? forBrowsers(c, next)
-      : next());
+    const host = request.headers.get("host") ?? new URL(request.url).host;
+    if (!settings.MCP_ALLOWED_HOSTNAMES.includes(host.toLowerCase().replace(/:\d+$/, ""))) {
+      return rpcError(403, SERVER_ERROR, "This Host is not in MCP_ALLOWED_HOSTNAMES.");
+    }
+    if (!request.headers.has("origin") && request.method !== "OPTIONS") return await next();
+    return originValidationResponse(request, settings.MCP_ALLOWED_ORIGIN_HOSTNAMES) ??
+      await forBrowsers(c, next);
   };
 }
 
 export function boundedBody(): MiddlewareHandler {
-  return bodyLimit({
+  const limit = bodyLimit({
     maxSize: MAX_BODY_BYTES,
     onError: () => rpcError(413, SERVER_ERROR, "The request body is over 1 MiB."),
   });
+  // Hono's check opens the body as a stream, which is slow and needless when its length is declared.
+  return (c, next) =>
+    Number(c.req.header("content-length")) <= MAX_BODY_BYTES && !c.req.header("transfer-encoding")
+      ? next()
+      : limit(c, next);
 }
 
 export function methodNotAllowed(): Response {

@@ -6,7 +6,7 @@ import type { Scene, Signage } from "./city.ts";
 import type { Arrival } from "./live-trips.ts";
 import type { Station } from "./timetable/network.ts";
 
-export interface SignedArrival {
+interface SignedArrival {
   arrival: Arrival;
   sign: ReturnType<Signage>;
 }
@@ -28,9 +28,13 @@ const COMPASS: Readonly<Record<string, string>> = {
 /** The trains going a rider's way: by the compass, a borough or station ahead, or the sign. */
 export function goingToward(
   scene: Scene,
-  rows: SignedArrival[],
+  signage: Signage,
+  arrivals: Arrival[],
   text: string,
-): Result<SignedArrival[]> {
+): Result<Arrival[]> {
+  const rows = arrivals.map((arrival) => ({ arrival, sign: signage(arrival) }));
+  const passing = (test: (row: SignedArrival) => boolean): Arrival[] =>
+    rows.filter(test).map(({ arrival }) => arrival);
   const wanted = words(text);
   const says = (sign: string | null): boolean =>
     wanted.length > 0 && wanted.every((word) => words(sign ?? "").includes(word));
@@ -40,7 +44,7 @@ export function goingToward(
   const byCompass = ({ sign }: SignedArrival): boolean =>
     words(sign.direction ?? "").includes(compass ?? "");
   // "South" is a direction even where a sign says "South Ferry".
-  if (compass?.startsWith(wanted[0])) return ok(rows.filter(byCompass));
+  if (compass?.startsWith(wanted[0])) return ok(passing(byCompass));
 
   const { directory } = scene;
   const isArea = (station: Station): boolean => says(directory.areaOf(station) ?? null);
@@ -55,7 +59,7 @@ export function goingToward(
     byCompass,
   ];
   for (const test of tests) {
-    const going = rows.filter(test);
+    const going = passing(test);
     if (going.length > 0) return ok(going);
   }
   if (rows.length === 0 || compass) return ok([]);

@@ -2,6 +2,7 @@ import { LRUCache } from "lru-cache";
 import { getOrInsert, unique } from "../domain/collections.ts";
 import { invalid, notFound } from "../domain/errors.ts";
 import type { Point } from "../domain/geography.ts";
+import { perValue } from "../domain/memo.ts";
 import { err, ok, type Result } from "../domain/result.ts";
 import { listed } from "../domain/wording.ts";
 import { LineDirectory, type LineKnowledge } from "./line-directory.ts";
@@ -39,6 +40,9 @@ export class Directory {
   readonly #regularLines = new Map<Station, Line[]>();
   readonly #ids = new Map<string, FoundStation>();
   readonly #resolutions = new LRUCache<string, Resolution>({ max: 2000 });
+  readonly #linesAt = perValue(({ calls }: Station) =>
+    unique(calls.map(({ pattern }) => pattern.line))
+  );
   #finder?: StationFinder;
 
   constructor(readonly network: Network, local: LocalKnowledge) {
@@ -66,7 +70,9 @@ export class Directory {
 
   /** Every line that ever calls at one of these records. */
   linesCallingAt(stations: readonly Station[]): Line[] {
-    return unique(stations.flatMap((station) => station.calls.map((call) => call.pattern.line)));
+    return stations.length === 1
+      ? this.#linesAt(stations[0])
+      : unique(stations.flatMap(this.#linesAt));
   }
 
   areaOf(station: Station): string | undefined {

@@ -102,6 +102,8 @@ export class LiveTrips implements ArrivalBoards {
         }
       }
     }
+    // In order already, a board's sort has little left to do.
+    for (const arrivals of this.#byStation.values()) arrivals.sort((a, b) => a.time! - b.time!);
   }
 
   at(station: Station): readonly Arrival[] {

@@ -3,7 +3,7 @@ import { unpackNetwork } from "../../transit/timetable/format.ts";
 import { Network } from "../../transit/timetable/network.ts";
 
 export async function bundledNyc() {
-  return nycDirectory(new Network(await unpackNetwork([await Deno.readFile(BUNDLED_NETWORK)])));
+  return nycDirectory(new Network(unpackNetwork(await Deno.readFile(BUNDLED_NETWORK))));
 }
 
 export async function bundledNycStations() {

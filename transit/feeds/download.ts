@@ -1,4 +1,4 @@
-import { Buffer } from "node:buffer";
+import { concatBytes } from "../../domain/collections.ts";
 import { err, ok, type Result } from "../../domain/result.ts";
 
 /** How long an agency may take over a live feed, or stay silent in a longer download. */
@@ -21,7 +21,9 @@ export interface DownloadRequest {
   onBytes?: (received: number, total?: number) => void;
 }
 
-export type Download = (request: DownloadRequest) => Promise<Result<Uint8Array, FeedFailure>>;
+export type Download = (
+  request: DownloadRequest,
+) => Promise<Result<Uint8Array<ArrayBuffer>, FeedFailure>>;
 
 /** GETs with a deadline and a size cap, which a stalled, cut or endless reply cannot get past. */
 export function downloadWith(fetcher: typeof fetch, deadlineMs: number = DEADLINE_MS): Download {
@@ -50,7 +52,7 @@ export function downloadWith(fetcher: typeof fetch, deadlineMs: number = DEADLIN
         clearTimeout(silence);
         silence = setTimeout(giveUp, deadlineMs);
       }
-      return ok(Buffer.concat(parts));
+      return ok(concatBytes(parts));
     } catch {
       if (controller.signal.aborted) return err({ reason: "the agency did not answer in time" });
       return err({

@@ -46,8 +46,8 @@ export function matchTrips(
   const cancelled: Run[] = [];
   let misfits = 0;
   for (const update of updates) {
-    const line =
-      update.routeId && network.linesById.get(dialect.lineId?.(update.routeId) ?? update.routeId) ||
+    const line = update.routeId &&
+        network.linesById.get(dialect.lineIds?.get(update.routeId) ?? update.routeId) ||
       undefined;
     const run = update.relationship === "added"
       ? undefined

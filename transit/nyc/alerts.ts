@@ -2,7 +2,7 @@ import { unique } from "../../domain/collections.ts";
 import { decodeRealtime, instantOf, type Realtime } from "../feeds/realtime.ts";
 import { type AlertFeed, readAlert } from "../gtfs/alerts.ts";
 import type { Effect, Notice } from "../incidents.ts";
-import { Extension } from "./extensions.ts";
+import { extensionNumber, extensionText } from "./extensions.ts";
 import { timetableLineId } from "./lines.ts";
 
 const [CREATED_AT, UPDATED_AT, ALERT_TYPE] = [1, 2, 3];
@@ -23,17 +23,18 @@ export function decodeAlerts(body: Uint8Array): AlertFeed {
 function withMercury(id: string, alert: Realtime.IAlert, feedTime: number): Notice | undefined {
   const notice = readAlert(id, alert, feedTime, withoutTokens);
   if (!notice) return undefined;
-  const mercury = new Extension(alert);
-  const type = mercury.text(ALERT_TYPE) || notice.type;
+  const type = extensionText(alert, ALERT_TYPE) || notice.type;
   const ranks = (alert.informedEntity ?? [])
-    .map((selector) => Number(new Extension(selector).text(SORT_ORDER)?.split(":").at(-1)) || 0);
+    .map((selector) => Number(extensionText(selector, SORT_ORDER)?.split(":").at(-1)) || 0);
   return {
     ...notice,
     type,
     effect: effectOf(type, notice.headline),
     rank: Math.max(0, ...ranks),
     lineIds: unique(notice.lineIds.map(timetableLineId)),
-    updatedAt: instantOf(mercury.number(UPDATED_AT) ?? mercury.number(CREATED_AT)) ?? feedTime,
+    updatedAt:
+      instantOf(extensionNumber(alert, UPDATED_AT) ?? extensionNumber(alert, CREATED_AT)) ??
+        feedTime,
   };
 }
 

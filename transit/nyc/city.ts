@@ -64,6 +64,9 @@ export function createNyc(urls: MtaUrls, parts: CityParts): City {
       LIVE,
       decodeTripFeed,
     ),
+    linesIn: perValue(({ linesById }: Network) =>
+      about.lineIds.flatMap((id) => linesById.get(id) ?? [])
+    ),
     place: perPair((decoded: NycTripFeed, network: Network) =>
       placeTrips(decoded, network, about.listsAheadSeconds)
     ),
@@ -92,8 +95,8 @@ export function createNyc(urls: MtaUrls, parts: CityParts): City {
     const wanted = tripFeeds.filter((one) =>
       own.includes(one) || mayHaveVisitors && one.sharesTracks
     );
-    return Promise.all(wanted.map(async ({ lineIds, feed, place }) => ({
-      lines: lineIds.flatMap((id) => network.linesById.get(id) ?? []),
+    return Promise.all(wanted.map(async ({ linesIn, feed, place }) => ({
+      lines: linesIn(network),
       feed: derived(
         unlessFrozen(await feed.read(scene.work), scene.now),
         (decoded) => place(decoded, network),

@@ -4,36 +4,32 @@ import protobuf from "protobufjs/minimal.js";
 const EXTENSION_TAG = 1001 << 3 | 2;
 const [VARINT, LENGTH_DELIMITED] = [0, 2];
 
-/** The scalar fields of an extension, by field number. */
-export class Extension {
-  readonly #fields = new Map<number, number | Uint8Array>();
+type Message = object | null | undefined;
 
-  /** gtfs-realtime-bindings keeps the fields it does not know, tags included, in `$unknowns`. */
-  constructor(message: object | null | undefined) {
-    for (const raw of (message as { $unknowns?: Uint8Array[] } | undefined)?.$unknowns ?? []) {
-      try {
-        const outer = protobuf.Reader.create(raw);
-        if (outer.uint32() === EXTENSION_TAG) this.#read(protobuf.Reader.create(outer.bytes()));
-      } catch { /* a damaged extension costs only its own fields */ }
-    }
-  }
+export function extensionNumber(message: Message, field: number): number | undefined {
+  return read(message, field << 3 | VARINT, (reader) => Number(reader.uint64()));
+}
 
-  number(field: number): number | undefined {
-    const value = this.#fields.get(field);
-    return typeof value === "number" ? value : undefined;
-  }
+export function extensionText(message: Message, field: number): string | undefined {
+  return read(message, field << 3 | LENGTH_DELIMITED, (reader) => reader.string());
+}
 
-  text(field: number): string | undefined {
-    const value = this.#fields.get(field);
-    return typeof value === "object" ? protobuf.util.utf8.read(value, 0, value.length) : undefined;
-  }
-
-  #read(reader: protobuf.Reader): void {
-    while (reader.pos < reader.len) {
-      const tag = reader.uint32();
-      if ((tag & 7) === VARINT) this.#fields.set(tag >>> 3, Number(reader.uint64()));
-      else if ((tag & 7) === LENGTH_DELIMITED) this.#fields.set(tag >>> 3, reader.bytes());
-      else reader.skipType(tag & 7);
-    }
+/** gtfs-realtime-bindings keeps the fields it does not know, tags included, in `$unknowns`. */
+function read<T>(
+  message: Message,
+  wanted: number,
+  take: (reader: protobuf.Reader) => T,
+): T | undefined {
+  for (const raw of (message as { $unknowns?: Uint8Array[] } | undefined)?.$unknowns ?? []) {
+    try {
+      const reader = new protobuf.Reader(raw);
+      if (reader.uint32() !== EXTENSION_TAG) continue;
+      const end = reader.uint32() + reader.pos;
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        if (tag === wanted) return take(reader);
+        reader.skipType(tag & 7);
+      }
+    } catch { /* a damaged extension costs only its own fields */ }
   }
 }

@@ -1,7 +1,7 @@
 import { decodeRealtime, instantOf, type Realtime } from "../feeds/realtime.ts";
 import { type LiveCall, type LiveTrip, LiveTrips } from "../live-trips.ts";
 import type { Network } from "../timetable/network.ts";
-import { Extension } from "./extensions.ts";
+import { extensionNumber, extensionText } from "./extensions.ts";
 import { timetableLineId } from "./lines.ts";
 
 /** The MTA's own sign of a standing train: its last movement is this far behind the feed. */
@@ -51,7 +51,7 @@ export function decodeTripFeed(body: Uint8Array): NycTripFeed {
         : undefined);
     return [{
       routeId: update.trip.routeId ?? "",
-      assigned: new Extension(update.trip).number(IS_ASSIGNED) === 1,
+      assigned: extensionNumber(update.trip, IS_ASSIGNED) === 1,
       lastMoved: instantOf(vehicle?.timestamp),
       stops: (update.stopTimeUpdate ?? []).filter((stop) => stop.scheduleRelationship !== SKIPPED)
         .map(readStop),
@@ -64,16 +64,15 @@ function isSameTrain(
   a: Realtime.ITripDescriptor | null | undefined,
   b: Realtime.ITripDescriptor,
 ): boolean {
-  return new Extension(a).text(TRAIN_ID) === new Extension(b).text(TRAIN_ID);
+  return extensionText(a, TRAIN_ID) === extensionText(b, TRAIN_ID);
 }
 
 function readStop(stop: Realtime.TripUpdate.IStopTimeUpdate): FeedStop {
-  const tracks = new Extension(stop);
   return {
     id: stop.stopId ?? "",
     arrival: instantOf(stop.arrival?.time),
     departure: instantOf(stop.departure?.time),
-    track: tracks.text(ACTUAL_TRACK) || tracks.text(SCHEDULED_TRACK) || null,
+    track: extensionText(stop, ACTUAL_TRACK) || extensionText(stop, SCHEDULED_TRACK) || null,
   };
 }
 

@@ -1,11 +1,11 @@
 import { Inflate, type UnzipFileInfo, unzipSync } from "fflate";
 import { CsvReader } from "../../domain/csv.ts";
-import { type Progress, yieldToRequests } from "../../domain/work.ts";
+import type { Progress } from "../../domain/work.ts";
 
 export const MAX_UNPACKED_BYTES = 500_000_000;
 
-/** Inflates to about 100 KB of text, which is parsed between two turns of the event loop. */
-const SLICE_BYTES = 16_384;
+/** Inflates to a few hundred KB of text at a time. */
+const SLICE_BYTES = 32_768;
 const END_OF_DIRECTORY = [0x50, 0x4b, 0x05, 0x06];
 const FILE_HEADER = [0x50, 0x4b, 0x03, 0x04];
 
@@ -38,14 +38,14 @@ export class GtfsArchive {
   }
 
   /** A file that is absent has no rows. */
-  async eachRow(name: string, required: string[], visit: (row: Row) => void): Promise<void> {
+  eachRow(name: string, required: string[], visit: (row: Row) => void): void {
     const file = this.#files.get(name);
     if (!file) return;
     const reader = new CsvReader();
     let columns: Map<string, number> | undefined;
     let cells: string[] = [];
     const row: Row = (header) => cells[columns?.get(header) ?? -1]?.trim() ?? "";
-    for await (const [text, isLast] of this.#text(file)) {
+    for (const [text, isLast] of this.#text(file)) {
       for (cells of reader.read(text, isLast)) {
         if (cells.length === 1 && !cells[0].trim()) continue;
         if (columns) visit(row);
@@ -54,7 +54,7 @@ export class GtfsArchive {
     }
   }
 
-  async *#text(file: UnzipFileInfo): AsyncGenerator<[string, boolean]> {
+  *#text(file: UnzipFileInfo): Generator<[string, boolean]> {
     if (file.originalSize > MAX_UNPACKED_BYTES) {
       throw new GtfsFault(`${file.name} unpacks to over ${MAX_UNPACKED_BYTES / 1e6} MB, the limit`);
     }
@@ -77,7 +77,6 @@ export class GtfsArchive {
       yield [text, isLast];
       text = "";
       this.report({ done, total: packed.length, message: `Reading the timetable's ${file.name}` });
-      await yieldToRequests();
     }
   }
 

@@ -13,14 +13,14 @@ import { readTrips } from "./read-trips.ts";
 
 const REQUIRED_FILES = ["agency.txt", "stops.txt", "routes.txt", "trips.txt", "stop_times.txt"];
 
-/** Turns any GTFS zip into a network. It yields often, so other requests go on meanwhile. */
-export async function compileGtfs(
+/** Turns any GTFS zip into a network. */
+export function compileGtfs(
   zip: Uint8Array,
   dialect: Dialect,
   report: (progress: Progress) => void = () => {},
-): Promise<Result<CompiledNetwork>> {
+): Result<CompiledNetwork> {
   try {
-    return ok(await compile(new GtfsArchive(zip, report), dialect));
+    return ok(compile(new GtfsArchive(zip, report), dialect));
   } catch (thrown) {
     // The inflater and the CSV reader also throw, on damaged content.
     const cause = messageOf(thrown);
@@ -28,20 +28,20 @@ export async function compileGtfs(
   }
 }
 
-async function compile(archive: GtfsArchive, dialect: Dialect): Promise<CompiledNetwork> {
+function compile(archive: GtfsArchive, dialect: Dialect): CompiledNetwork {
   const missing = REQUIRED_FILES.find((name) => !archive.has(name));
   if (missing) throw new GtfsFault(`the zip has no ${missing}`);
 
-  const timeZone = await readTimeZone(archive);
-  const routes = await readRoutes(archive, dialect);
-  const services = await readServices(archive);
-  const allStops = await readStops(archive);
+  const timeZone = readTimeZone(archive);
+  const routes = readRoutes(archive, dialect);
+  const services = readServices(archive);
+  const allStops = readStops(archive);
   const stopsById = new Map(allStops.map((stop) => [stop.id, stop]));
   const stops = allStops.filter((stop) => Number.isFinite(stop.lat + stop.lon));
   const stopIndexes = new Map(stops.map((stop, index) => [stop.id, index]));
-  const trips = await readTrips(archive, (id) => routes.has(id), (id) => stopIndexes.get(id));
+  const trips = readTrips(archive, (id) => routes.has(id), (id) => stopIndexes.get(id));
   const dated = trips.filter((trip) => services.has(trip.serviceId));
-  const { groups, skipped } = await groupTrips(dated);
+  const { groups, skipped } = groupTrips(dated);
   if (groups.length === 0) {
     const scope = dialect.routeTypes ? ` of route types ${dialect.routeTypes.join(", ")}` : "";
     throw new GtfsFault(`it has no usable trips${scope}`);
@@ -53,7 +53,7 @@ async function compile(archive: GtfsArchive, dialect: Dialect): Promise<Compiled
   const platforms = stops.filter((stop) =>
     served.has(stop) || stop.locationType === "0" && parents.has(stop.parentId)
   );
-  const places = await compilePlaces(archive, platforms, stopsById, dialect);
+  const places = compilePlaces(archive, platforms, stopsById, dialect);
 
   const platformIndexes = new Map(platforms.map((stop, index) => [stop, index]));
   const byRoute = Map.groupBy(groups, (group) => group.routeId);
@@ -87,9 +87,9 @@ async function compile(archive: GtfsArchive, dialect: Dialect): Promise<Compiled
   };
 }
 
-async function readTimeZone(archive: GtfsArchive): Promise<string> {
+function readTimeZone(archive: GtfsArchive): string {
   let name = "";
-  await archive.eachRow(
+  archive.eachRow(
     "agency.txt",
     ["agency_timezone"],
     (row) => name ||= row("agency_timezone"),
@@ -98,16 +98,16 @@ async function readTimeZone(archive: GtfsArchive): Promise<string> {
   return name;
 }
 
-async function readRoutes(
+function readRoutes(
   archive: GtfsArchive,
   dialect: Dialect,
-): Promise<Map<string, CompiledRoute>> {
+): Map<string, CompiledRoute> {
   const routes = new Map<string, CompiledRoute>();
-  await archive.eachRow("routes.txt", ["route_id"], (row) => {
+  archive.eachRow("routes.txt", ["route_id"], (row) => {
     const [id, type, color] = [row("route_id"), Number(row("route_type")) || 0, row("route_color")];
     if (dialect.routeTypes && !dialect.routeTypes.includes(type)) return;
     routes.set(id, {
-      id: dialect.lineId?.(id) ?? id,
+      id: dialect.lineIds?.get(id) ?? id,
       shortName: row("route_short_name"),
       longName: row("route_long_name"),
       color: /^[0-9a-f]{6}$/i.test(color) ? `#${color.toUpperCase()}` : null,

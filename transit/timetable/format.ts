@@ -1,3 +1,4 @@
+import { gunzipSync, gzipSync } from "node:zlib";
 import type { CalendarDay } from "../../domain/calendar-day.ts";
 
 /** A compiled timetable as it is bundled and stored. Numbers that name a thing are list indexes. */
@@ -64,16 +65,18 @@ export interface CompiledPattern {
   trips: { start: number[]; timing: number[]; service: number[]; id?: string[] };
 }
 
-export function packNetwork(network: CompiledNetwork): Promise<Uint8Array<ArrayBuffer>> {
-  const json = new Blob([JSON.stringify(network)]).stream();
-  return new Response(json.pipeThrough(new CompressionStream("gzip"))).arrayBuffer()
-    .then((buffer) => new Uint8Array(buffer));
+/** Gzipped JSON. */
+export type PackedNetwork = Uint8Array;
+
+export function packNetwork(network: CompiledNetwork): PackedNetwork {
+  return new Uint8Array(gzipSync(JSON.stringify(network), { level: 9 }));
 }
 
 /** Throws when the bytes are not a whole network of this format. */
-export async function unpackNetwork(parts: Uint8Array<ArrayBuffer>[]): Promise<CompiledNetwork> {
-  const json = new Blob(parts).stream().pipeThrough(new DecompressionStream("gzip"));
-  const network: CompiledNetwork = await new Response(json).json();
+export function unpackNetwork(packed: PackedNetwork): CompiledNetwork {
+  const network: CompiledNetwork = JSON.parse(
+    new TextDecoder().decode(gunzipSync(packed, { chunkSize: 1 << 20 })),
+  );
   if (network.format !== 1) throw new Error(`unknown timetable format ${network.format}`);
   return network;
 }

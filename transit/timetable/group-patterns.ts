@@ -1,9 +1,6 @@
 import { getOrInsert } from "../../domain/collections.ts";
-import { yieldToRequests } from "../../domain/work.ts";
 import type { CompiledPattern } from "./format.ts";
 import { type Call, type GtfsTrip, timedCalls } from "./read-trips.ts";
-
-const TRIPS_BETWEEN_YIELDS = 300;
 
 /** A pattern that still names its route and stops as the feed does. */
 export interface TripGroup {
@@ -14,13 +11,12 @@ export interface TripGroup {
   runs: { id: string; serviceId: string; start: number; timing: number }[];
 }
 
-export async function groupTrips(
+export function groupTrips(
   trips: GtfsTrip[],
-): Promise<{ groups: TripGroup[]; skipped: number }> {
+): { groups: TripGroup[]; skipped: number } {
   const groups = new Map<string, TripGroup>();
   let skipped = 0;
-  for (const [index, trip] of trips.entries()) {
-    if (index % TRIPS_BETWEEN_YIELDS === 0) await yieldToRequests();
+  for (const trip of trips) {
     const calls = timedCalls(trip);
     if (!calls || trip.starts?.length === 0) {
       skipped++;

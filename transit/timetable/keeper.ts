@@ -6,8 +6,9 @@ import { type Progress, SharedWork, type Work } from "../../domain/work.ts";
 import { BackOff } from "../feeds/back-off.ts";
 import type { Download, FeedFailure } from "../feeds/download.ts";
 import type { FeedState } from "../feeds/feed.ts";
+import { compileInWorker } from "./compile-in-worker.ts";
 import type { Dialect } from "./dialect.ts";
-import { unpackNetwork } from "./format.ts";
+import { type PackedNetwork, unpackNetwork } from "./format.ts";
 import { Network } from "./network.ts";
 import { NetworkStore, type StoredNetwork } from "./store.ts";
 
@@ -88,7 +89,7 @@ export class TimetableKeeper {
   async #loadFirst(report: (progress: Progress) => void): Promise<Result<Network>> {
     const { bundled } = this.#source;
     const kept = await this.#store.load(0) ??
-      (bundled && { network: await unpackNetwork([await Deno.readFile(bundled)]), fetchedAt: 0 });
+      (bundled && { network: unpackNetwork(await Deno.readFile(bundled)), fetchedAt: 0 });
     if (kept) this.#adopt(kept);
     else await this.#download(report);
     return this.#current ? ok(this.#current.network) : this.#unavailable();
@@ -115,7 +116,7 @@ export class TimetableKeeper {
     if (fetched.ok) {
       this.#adopt(fetched.value);
       this.#backOff.succeeded();
-      await this.#store.save(fetched.value);
+      await this.#store.save(fetched.value.packed, fetched.value.fetchedAt);
     } else {
       this.#failure = fetched.error.reason;
       this.#backOff.failed(fetched.error.retryAfterSeconds);
@@ -124,7 +125,7 @@ export class TimetableKeeper {
 
   async #fetchAndCompile(
     report: (progress: Progress) => void,
-  ): Promise<Result<StoredNetwork, FeedFailure>> {
+  ): Promise<Result<StoredNetwork & { packed: PackedNetwork }, FeedFailure>> {
     const { name, url, headers, download, dialect } = this.#source;
     const zip = await download({
       url,
@@ -134,18 +135,14 @@ export class TimetableKeeper {
       onBytes: (done, total) => report({ done, total, message: `Downloading ${name}` }),
     });
     if (!zip.ok) return zip;
-    // Most starts never compile, so they need not load the compiler.
-    const { compileGtfs } = await import("./compile.ts");
-    const compiled = await compileGtfs(zip.value, dialect, report);
+    const compiled = await compileInWorker({ zip: zip.value, dialect }, report);
     if (!compiled.ok) return err({ reason: compiled.error.message });
-    const [had, has] = [
-      this.#current?.network.stations.length ?? 0,
-      compiled.value.stations.length,
-    ];
+    const network = unpackNetwork(compiled.value);
+    const [had, has] = [this.#current?.network.stations.length ?? 0, network.stations.length];
     if (has < had * (1 - MOST_STATIONS_LOST)) {
       return err({ reason: `the new one has only ${has} of ${had} stations` });
     }
-    return ok({ network: compiled.value, fetchedAt: this.#parts.clock() });
+    return ok({ network, packed: compiled.value, fetchedAt: this.#parts.clock() });
   }
 
   #adopt({ network, fetchedAt }: StoredNetwork): void {

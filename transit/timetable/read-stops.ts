@@ -17,9 +17,9 @@ export interface GtfsStop extends Point {
   wheelchair: string;
 }
 
-export async function readStops(archive: GtfsArchive): Promise<GtfsStop[]> {
+export function readStops(archive: GtfsArchive): GtfsStop[] {
   const stops: GtfsStop[] = [];
-  await archive.eachRow("stops.txt", ["stop_id", "stop_name", "stop_lat", "stop_lon"], (row) => {
+  archive.eachRow("stops.txt", ["stop_id", "stop_name", "stop_lat", "stop_lon"], (row) => {
     stops.push({
       id: row("stop_id"),
       name: flattened(row("stop_name")) || row("stop_id"),
@@ -36,19 +36,19 @@ export async function readStops(archive: GtfsArchive): Promise<GtfsStop[]> {
 type Places = Pick<CompiledNetwork, "stations" | "platforms" | "transfers">;
 
 /** Stations, complexes and transfers for `platforms`, which keep their order. */
-export async function compilePlaces(
+export function compilePlaces(
   archive: GtfsArchive,
   platforms: GtfsStop[],
   stopsById: Map<string, GtfsStop>,
   dialect: Dialect,
-): Promise<Places> {
+): Places {
   const stations: CompiledStation[] = [];
   const indexOf = new Map<string, number>();
   const siblings = new Map<string, Set<number>>();
   const compiled = platforms.map((platform) => {
     const parent = stopsById.get(platform.parentId);
     const place = parent ?? platform;
-    const id = dialect.stationId?.(platform.id) ?? place.id;
+    const id = dialect.stationInPlatformId?.exec(platform.id)?.[1] ?? place.id;
     const station = getOrInsert(indexOf, id, () => {
       const { name } = place;
       const { lat, lon } = Number.isFinite(place.lat + place.lon) ? place : platform;
@@ -63,7 +63,7 @@ export async function compilePlaces(
   });
   for (const { id, station } of compiled) if (!indexOf.has(id)) indexOf.set(id, station);
 
-  const transfers = await readTransfers(archive, indexOf);
+  const transfers = readTransfers(archive, indexOf);
   const link = (from: number, to: number, seconds: number): void =>
     void getOrInsert(transfers, `${from} ${to}`, () => ({ from, to, seconds }));
   for (const { between, seconds } of dialect.walks ?? []) {
@@ -73,7 +73,10 @@ export async function compilePlaces(
     link(b, a, seconds);
   }
   for (const { from, to } of transfers.values()) {
-    if (dialect.linksComplex?.(stations[from].id, stations[to].id)) join(stations, from, to);
+    const isInside = dialect.streetTransferStations?.every((id) =>
+      id !== stations[from].id && id !== stations[to].id
+    );
+    if (isInside) join(stations, from, to);
   }
   for (const family of siblings.values()) {
     for (const a of family) {
@@ -87,12 +90,12 @@ export async function compilePlaces(
   return { stations, platforms: compiled, transfers: [...transfers.values()] };
 }
 
-async function readTransfers(
+function readTransfers(
   archive: GtfsArchive,
   indexOf: Map<string, number>,
-): Promise<Map<string, CompiledTransfer>> {
+): Map<string, CompiledTransfer> {
   const transfers = new Map<string, CompiledTransfer>();
-  await archive.eachRow("transfers.txt", [], (row) => {
+  archive.eachRow("transfers.txt", [], (row) => {
     const [from, to] = [indexOf.get(row("from_stop_id")), indexOf.get(row("to_stop_id"))];
     const isNarrow = ["from_trip_id", "to_trip_id", "from_route_id", "to_route_id"].some(row);
     if (from === undefined || to === undefined || isNarrow) return;

@@ -30,13 +30,13 @@ const CALL_FIELDS = 4;
 const [NO_PICKUP, NO_DROP_OFF, FLAG_BITS] = [1, 2, 2];
 
 /** The trips that `keep` accepts, with their calls. A call at an unknown stop is dropped. */
-export async function readTrips(
+export function readTrips(
   archive: GtfsArchive,
   keep: (routeId: string) => boolean,
   stopIndex: (stopId: string) => number | undefined,
-): Promise<GtfsTrip[]> {
+): GtfsTrip[] {
   const trips = new Map<string, GtfsTrip>();
-  await archive.eachRow("trips.txt", ["route_id", "service_id", "trip_id"], (row) => {
+  archive.eachRow("trips.txt", ["route_id", "service_id", "trip_id"], (row) => {
     if (!keep(row("route_id"))) return;
     const direction = row("direction_id") === "" ? undefined : row("direction_id") === "1" ? 1 : 0;
     const [id, routeId, serviceId] = [row("trip_id"), row("route_id"), row("service_id")];
@@ -45,7 +45,7 @@ export async function readTrips(
   });
 
   let rows = 0;
-  await archive.eachRow("stop_times.txt", ["trip_id", "stop_id", "stop_sequence"], (row) => {
+  archive.eachRow("stop_times.txt", ["trip_id", "stop_id", "stop_sequence"], (row) => {
     const trip = trips.get(row("trip_id"));
     const stop = trip && stopIndex(row("stop_id"));
     if (!trip || stop === undefined) return;
@@ -63,7 +63,7 @@ export async function readTrips(
 
   const repeats = new Map<GtfsTrip, number[]>();
   let runs = trips.size;
-  await archive.eachRow("frequencies.txt", [], (row) => {
+  archive.eachRow("frequencies.txt", [], (row) => {
     const trip = trips.get(row("trip_id"));
     const [start, end] = [readTime(row("start_time")), readTime(row("end_time"))];
     const headway = Number(row("headway_secs"));

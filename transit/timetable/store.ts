@@ -1,4 +1,5 @@
-import { type CompiledNetwork, packNetwork, unpackNetwork } from "./format.ts";
+import { concatBytes } from "../../domain/collections.ts";
+import { type CompiledNetwork, type PackedNetwork, unpackNetwork } from "./format.ts";
 
 /** Under Deno KV's limit of 65,536 bytes a value. */
 const CHUNK_BYTES = 60_000;
@@ -36,18 +37,17 @@ export class NetworkStore {
       const { value: header } = await kv.get<Header>([...this.#prefix, "header"]);
       if (!header || header.fetchedAt <= newerThan) return undefined;
       const prefix = [...this.#prefix, "chunk", header.generation];
-      const chunks = await Array.fromAsync(kv.list<Uint8Array<ArrayBuffer>>({ prefix }));
-      const network = await unpackNetwork(chunks.map((chunk) => chunk.value));
+      const chunks = await Array.fromAsync(kv.list<Uint8Array>({ prefix }));
+      const network = unpackNetwork(concatBytes(chunks.map((chunk) => chunk.value)));
       return { network, fetchedAt: header.fetchedAt };
     } catch {
       return undefined;
     }
   }
 
-  async save({ network, fetchedAt }: StoredNetwork): Promise<void> {
+  async save(bytes: PackedNetwork, fetchedAt: number): Promise<void> {
     try {
       const kv = await this.#openKv();
-      const bytes = await packNetwork(network);
       const chunks = Math.ceil(bytes.length / CHUNK_BYTES);
       const header: Header = { generation: crypto.randomUUID(), chunks, fetchedAt };
       const previous = await kv.get<Header>([...this.#prefix, "header"]);
