@@ -1,0 +1,27 @@
+// Compiles the MTA's subway GTFS into the network that Headway ships: deno task data [ZIP]
+import { BUNDLED_NETWORK } from "../transit/nyc/city.ts";
+import { nycDialect } from "../transit/nyc/dialect.ts";
+import { compileGtfs } from "../transit/timetable/compile.ts";
+import { packNetwork } from "../transit/timetable/format.ts";
+
+function fail(message: string): never {
+  console.error(message);
+  Deno.exit(1);
+}
+
+const recordings = Deno.env.get("RECORDINGS_DIR");
+const path = Deno.args[0] ?? (recordings && `${recordings}/nyc/gtfs_subway.zip`);
+if (!path) fail("Name the MTA's timetable: deno task data path/to/gtfs_subway.zip");
+
+const zip = await Deno.readFile(path).catch((thrown: Error) => fail(thrown.message));
+const compiled = compileGtfs(zip, nycDialect);
+if (!compiled.ok) fail(`Cannot compile ${path}: ${compiled.error.message}.`);
+
+const packed = packNetwork(compiled.value);
+await Deno.writeFile(BUNDLED_NETWORK, packed);
+const { stations, routes } = compiled.value;
+console.log(
+  `${stations.length} stations and ${routes.length} routes, in ${
+    Math.round(packed.length / 1000)
+  } KB`,
+);

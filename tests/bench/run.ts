@@ -1,0 +1,9 @@
+// deno task bench [server|otp] [ARGUMENTS]: one benchmark, or both in turn.
+const [only, ...args] = Deno.args;
+for (const name of only ? [only] : ["server", "otp"]) {
+  const script = new URL(`${name}.ts`, import.meta.url).href;
+  const { success } = await new Deno.Command(Deno.execPath(), {
+    args: ["run", "-A", script, ...args],
+  }).spawn().status;
+  if (!success) Deno.exitCode = 1;
+}
