@@ -10,10 +10,21 @@ import { LineLabels } from "./parts/lines.tsx";
 import { Message, Skeleton } from "./parts/message.tsx";
 import { RefreshButton } from "./parts/refresh-button.tsx";
 import { Source } from "./parts/source.tsx";
-import { dotted, offsetOf } from "./wording.ts";
+import { dotted, offsetOf, withPlainTimes } from "./wording.ts";
 
-/** The frame that every state and every view shares. */
+/** A host may keep a result for longer than its shape lasts, so a view may yet throw. */
 export function Board(): JSX.Element {
+  const [fault] = useErrorBoundary();
+  if (!fault) return <Frame />;
+  return (
+    <Message icon="stop" tone="bad" title="The Board could not draw this answer">
+      The assistant still has all of it.
+    </Message>
+  );
+}
+
+/** What every state and every view shares. */
+function Frame(): JSX.Element {
   const { call, refresh } = useHost();
   const { answer, phase, problem } = call;
   const canRepeat = phase !== "waiting" && phase !== "no-host";
@@ -36,7 +47,6 @@ export function Board(): JSX.Element {
 
 function Answered({ call, answer }: { call: Call; answer: Answer }): JSX.Element {
   const { view, result } = answer;
-  const [fault] = useErrorBoundary();
   return (
     <>
       <div class="context">
@@ -54,17 +64,13 @@ function Answered({ call, answer }: { call: Call; answer: Answer }): JSX.Element
       {result.warnings.length > 0 && (
         <div class="notice warn" role="note" aria-label="Warnings">
           <Icon name="warning" />
-          <ul>{result.warnings.map((warning) => <li key={warning}>{warning}</li>)}</ul>
+          <ul>
+            {result.warnings.map((warning) => <li key={warning}>{withPlainTimes(warning)}</li>)}
+          </ul>
         </div>
       )}
       <LineLabels.Provider value={result.lineLabels ?? []}>
-        {fault
-          ? (
-            <Message icon="stop" tone="bad" title="The Board could not draw this answer">
-              The assistant still has all of it.
-            </Message>
-          )
-          : <Body answer={answer} />}
+        {view.body(result)}
       </LineLabels.Provider>
       {result.rule && <footer>{result.rule.text}</footer>}
       {result.freshness && (
@@ -72,11 +78,6 @@ function Answered({ call, answer }: { call: Call; answer: Answer }): JSX.Element
       )}
     </>
   );
-}
-
-/** A component of its own, so that the error boundary above it catches what a view throws. */
-function Body({ answer: { view, result } }: { answer: Answer }): JSX.Element {
-  return view.body(result);
 }
 
 function Unanswered({ call: { phase, problem } }: { call: Call }): JSX.Element {
@@ -94,6 +95,8 @@ function Unanswered({ call: { phase, problem } }: { call: Call }): JSX.Element {
     case "cancelled":
       return <Message icon="pause" title="Cancelled before an answer came">{problem}</Message>;
     default:
-      return <Message icon="stop" tone="bad" title="No answer">{problem}</Message>;
+      return (
+        <Message icon="stop" tone="bad" title="No answer">{withPlainTimes(problem ?? "")}</Message>
+      );
   }
 }

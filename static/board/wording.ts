@@ -8,7 +8,7 @@ function asWritten(iso: string, options: Intl.DateTimeFormatOptions): string {
 }
 
 export function timeOf(iso: string): string {
-  return asWritten(iso, { hour: "numeric", minute: "2-digit" });
+  return asWritten(iso, { hour: "numeric", minute: "2-digit" }).replace(" ", "\u00a0");
 }
 
 export function dayOf(iso: string): string {
@@ -23,6 +23,11 @@ export function dateOf(iso: string): string {
 export function momentOf(iso: string): string {
   const day = iso.startsWith(`${new Date().getFullYear()}`) ? dayOf(iso) : dateOf(iso);
   return iso.includes("T") ? `${day}, ${timeOf(iso)}` : day;
+}
+
+/** The server words its warnings for a model, with instants in ISO 8601. */
+export function withPlainTimes(text: string): string {
+  return text.replace(/\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d[+-]\d\d:\d\d/g, momentOf);
 }
 
 export function offsetOf(iso: string): string {
@@ -46,6 +51,10 @@ export function signed(value: number | null, unit = ""): string {
 /** "mixed_offsets" and "NORTH" become "Mixed offsets" and "North". */
 export function inWords(code: string): string {
   return capitalised(code.replaceAll("_", " ").toLowerCase());
+}
+
+export function headingOf(direction: string): string {
+  return direction.split("/").map(inWords).join(" / ");
 }
 
 export function capitalised(text: string): string {

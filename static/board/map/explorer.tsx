@@ -7,7 +7,7 @@ import { PlaceMap } from "./place-map.tsx";
 import type { Backdrop, Place } from "./place.ts";
 
 const FILTER_FROM = 20;
-const TALL_FROM = 9;
+const TALL_FROM = 6;
 
 interface ExplorerProps extends Backdrop {
   places: Place[];
@@ -43,7 +43,15 @@ export function Explorer({ places, label, ...backdrop }: ExplorerProps): JSX.Ele
           </div>
         )}
         {matches.length > 0
-          ? <PlaceList label={label} places={matches} chosen={chosen} onChoose={choose} />
+          ? (
+            <PlaceList
+              key={query}
+              label={label}
+              places={matches}
+              chosen={chosen}
+              onChoose={choose}
+            />
+          )
           : <p class="small">Nothing here has that name or line.</p>}
       </div>
     </div>

@@ -31,7 +31,7 @@ export function placeLabels(wanted: Named[], dots: Pixel[], map: Size, forced?: 
     );
     const label = isRepeat
       ? undefined
-      : placesAround(dot).find((box) =>
+      : placesAround(dot, map).find((box) =>
         isInside(box, map) && !obstacles.some((other) => overlaps(box, other))
       );
     if (!label) continue;
@@ -43,24 +43,25 @@ export function placeLabels(wanted: Named[], dots: Pixel[], map: Size, forced?: 
 
 /** For a name that must show, whatever it covers. */
 export function forceLabel(dot: Named, map: Size): Label {
-  const [, , above] = placesAround(dot);
-  const x = Math.max(2, Math.min(above.x, map.width - above.width - 2));
-  return { ...above, x, y: Math.max(0, above.y - DOT) };
+  const [, , above] = placesAround(dot, map);
+  return { ...above, y: Math.max(0, above.y - DOT) };
 }
 
-function placesAround({ text, x, y }: Named): Label[] {
-  const width = text.length * CHARACTER_WIDTH;
+/** To the right, to the left, above and below; the last two slide inward at the map's edge. */
+function placesAround({ text, x, y }: Named, map: Size): Label[] {
+  const width = text.length * CHARACTER_WIDTH + 2 * DOT;
   const box = { text, width, height: HEIGHT };
+  const centred = Math.max(0, Math.min(x - width / 2, map.width - width));
   return [
     { ...box, anchor: "start", x: x + GAP, y: y - HEIGHT / 2 },
     { ...box, anchor: "end", x: x - GAP - width, y: y - HEIGHT / 2 },
-    { ...box, anchor: "middle", x: x - width / 2, y: y - GAP - HEIGHT },
-    { ...box, anchor: "middle", x: x - width / 2, y: y + GAP },
+    { ...box, anchor: "middle", x: centred, y: y - GAP - HEIGHT },
+    { ...box, anchor: "middle", x: centred, y: y + GAP },
   ];
 }
 
 function isInside({ x, y, width, height }: Label, map: Size): boolean {
-  return x >= 2 && y >= 0 && x + width <= map.width - 2 && y + height <= map.height - FOOT;
+  return x >= 0 && y >= 0 && x + width <= map.width && y + height <= map.height - FOOT;
 }
 
 function overlaps(a: Pixel & Size, b: Pixel & Size): boolean {

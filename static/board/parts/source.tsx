@@ -29,7 +29,7 @@ export function Source({ answer: { result, receivedAt } }: { answer: Answer }): 
   return (
     <p class="source">
       <Tag icon="calendar">Reference</Tag>
-      <span>The published network, not live service</span>
+      <span>Not live information</span>
     </p>
   );
 }

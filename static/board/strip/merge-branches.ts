@@ -2,10 +2,7 @@ export interface NamedStop {
   name: string;
 }
 
-/**
- * One running order from branches that give only names. Two branches can each have a station of
- * the same name, so it is one station only where they also share a neighbour or end there.
- */
+/** One running order from branches that give only their stations' names. */
 export function mergeBranches(named: string[][]): { order: NamedStop[]; branches: NamedStop[][] } {
   const order: NamedStop[] = [];
   const branches: NamedStop[][] = [];
@@ -13,13 +10,9 @@ export function mergeBranches(named: string[][]): { order: NamedStop[]; branches
     const branch: NamedStop[] = [];
     let unplaced: NamedStop[] = [];
     let passed = -1;
-    for (const [at, name] of names.entries()) {
-      const shared = branches.flatMap((other) =>
-        other.filter((stop, index) =>
-          stop.name === name && order.indexOf(stop) > passed &&
-          [-1, 1].some((step) => other[index + step]?.name === names[at + step])
-        )
-      ).at(0);
+    for (const name of names) {
+      const shared = branches.flatMap((other) => sameStops(names, branch, other))
+        .find((stop) => order.indexOf(stop) > passed);
       const stop = shared ?? { name };
       branch.push(stop);
       if (shared) {
@@ -32,4 +25,20 @@ export function mergeBranches(named: string[][]): { order: NamedStop[]; branches
     branches.push(branch);
   }
   return { order, branches };
+}
+
+/**
+ * The stops of `other` that could be the one after `soFar`. Branches that have parted may each have
+ * a station of one name, so they must also go on alike, or one must come straight from shared track.
+ */
+function sameStops(names: string[], soFar: NamedStop[], other: NamedStop[]): NamedStop[] {
+  const at = soFar.length;
+  return other.filter(({ name }, index) =>
+    name === names[at] && (
+      other[index + 1]?.name === names[at + 1] ||
+      other.includes(soFar[at - 1]) ||
+      soFar.includes(other[index - 1]) ||
+      at + index === 0
+    )
+  );
 }

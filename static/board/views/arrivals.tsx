@@ -8,10 +8,11 @@ import { Badge } from "../parts/lines.tsx";
 import { Message } from "../parts/message.tsx";
 import { Tag } from "../parts/tag.tsx";
 import { view } from "../view.ts";
-import { capitalised, dotted, timeOf } from "../wording.ts";
+import { capitalised, dotted, headingOf, timeOf } from "../wording.ts";
 
+type Prediction = Board["predictions"][number];
 type Due = Pick<
-  Board["predictions"][number],
+  Prediction,
   "line" | "destination" | "minutesAway" | "arrivalTime" | "arrivalStatus" | "cars" | "tracked"
 >;
 
@@ -23,16 +24,15 @@ export const trainArrivals = view<Board>({
   title: ({ stationName }) => stationName,
   body({ predictions }) {
     if (predictions.length === 0) return <Message icon="clock" title="No trains are listed" />;
-    const ways = Map.groupBy(predictions, (due) => due.directionLabel ?? due.direction ?? "Trains");
+    // Not by time, so that a direction keeps its place from one refresh to the next.
+    const ways = [...Map.groupBy(predictions, wayOf)]
+      .sort(([a, one], [b, other]) => lineCount(other) - lineCount(one) || a.localeCompare(b));
     return (
       <>
         <div class="departures">
-          {/* Not by time, so that a direction keeps its place from one refresh to the next. */}
-          {[...ways].sort(([a, one], [b, other]) =>
-            lineCount(other) - lineCount(one) || a.localeCompare(b)
-          ).map(([way, trains]) => (
+          {ways.map(([way, trains]) => (
             <section key={way}>
-              <h2>{capitalised(way)}</h2>
+              <h2>{way}</h2>
               <Departures due={trains} />
             </section>
           ))}
@@ -68,6 +68,12 @@ export const busArrivals = view<BusPredictions>({
   },
 });
 
+/** The platform's sign, unless that only names a terminal, which each row does already. */
+function wayOf({ directionLabel: sign, direction }: Prediction): string {
+  if (direction && (!sign || sign.startsWith("toward "))) return headingOf(direction);
+  return capitalised(sign ?? "direction unknown");
+}
+
 function lineCount(due: Due[]): number {
   return new Set(due.map(({ line }) => line)).size;
 }
@@ -80,17 +86,19 @@ function Departures({ due }: { due: Due[] }): JSX.Element {
       {[...services].map(([service, [next, ...later]]) => (
         <li key={service}>
           <Badge line={next.line} />
-          <div class="grow">
-            <strong>{next.destination}</strong>
-            <p class="small">
-              {dotted(
-                next.arrivalTime && timeOf(next.arrivalTime),
-                next.cars && `${next.cars} cars`,
-                later.length > 0 && `then ${later.map(laterWait).join(", ")}`,
-              )}
-            </p>
+          <div class="service">
+            <div class="grow">
+              <strong>{next.destination}</strong>
+              <p class="small">
+                {dotted(
+                  next.arrivalTime && timeOf(next.arrivalTime),
+                  next.cars && `${next.cars}\u00a0cars`,
+                  later.length > 0 && `then\u00a0${later.map(laterWait).join(", ")}`,
+                )}
+              </p>
+            </div>
+            <Wait due={next} />
           </div>
-          <Wait due={next} />
         </li>
       ))}
     </ul>

@@ -34,7 +34,7 @@ export const incidents = view<Incidents>({
         </Message>
       }
     >
-      <IncidentList incidents={incidents} />
+      <IncidentList incidents={incidents} first={6} />
     </Paged>
   ),
 });
@@ -56,14 +56,16 @@ export const outages = view<Outages>({
         </Message>
       }
     >
-      <OutageList outages={elevatorIncidents} />
+      <OutageList outages={elevatorIncidents} first={6} />
     </Paged>
   ),
 });
 
-export function IncidentList({ incidents }: { incidents: Incident[] }): JSX.Element {
+export function IncidentList(
+  { incidents, first }: { incidents: Incident[]; first: number },
+): JSX.Element {
   return (
-    <Folded items={incidents} first={6}>
+    <Folded items={incidents} first={first}>
       {(shown) => (
         <ul class="cards">
           {shown.map((incident, index) => <IncidentCard key={index} incident={incident} />)}
@@ -86,7 +88,7 @@ function IncidentCard({ incident }: { incident: Incident }): JSX.Element {
       <p>{incident.description}</p>
       <p class="small">
         {dotted(
-          startsAt && `From ${momentOf(startsAt)}`,
+          startsAt && startOf(startsAt),
           endsAt && `Expected to end ${momentOf(endsAt)}`,
           `Updated ${momentOf(incident.lastUpdated)}`,
         )}
@@ -95,9 +97,9 @@ function IncidentCard({ incident }: { incident: Incident }): JSX.Element {
   );
 }
 
-export function OutageList({ outages }: { outages: Outage[] }): JSX.Element {
+export function OutageList({ outages, first }: { outages: Outage[]; first: number }): JSX.Element {
   return (
-    <Folded items={outages} first={6}>
+    <Folded items={outages} first={first}>
       {(shown) => (
         <ul class="cards">
           {shown.map((outage, index) => <OutageCard key={index} outage={outage} />)}
@@ -122,10 +124,15 @@ function OutageCard({ outage }: { outage: Outage }): JSX.Element {
       <p class="small">
         {dotted(
           outage.symptomDescription,
-          `From ${momentOf(outage.outOfServiceAt)}`,
+          startOf(outage.outOfServiceAt),
           back ? `Expected back ${momentOf(back)}` : "No return date",
         )}
       </p>
     </li>
   );
+}
+
+/** A list may mix what is in effect with what is only planned. */
+function startOf(iso: string): string {
+  return `${Date.parse(iso) > Date.now() ? "Not until" : "Since"} ${momentOf(iso)}`;
 }

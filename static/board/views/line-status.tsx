@@ -47,7 +47,7 @@ export const lineStatus = view<ServiceStatus>({
         </Folded>
         {summary.medianGapMinutes !== null && (
           <p class="small">
-            A bar is the usual gap between trains now, and its dashed mark is the timetable's. The
+            A bar is the usual gap between trains now, and its upright mark is the timetable's. The
             median over all of them is {summary.medianGapMinutes} min.
           </p>
         )}

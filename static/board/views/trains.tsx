@@ -4,10 +4,11 @@ import type { JSX } from "preact";
 import { counted } from "../../../domain/wording.ts";
 import type { TrainPositions } from "../../../transit/dc/train-positions.ts";
 import { Badge, useLineLook } from "../parts/lines.tsx";
-import { Folded, Paged } from "../parts/lists.tsx";
+import { Paged } from "../parts/lists.tsx";
 import { Message } from "../parts/message.tsx";
+import { Tag } from "../parts/tag.tsx";
 import { view } from "../view.ts";
-import { capitalised, dotted } from "../wording.ts";
+import { capitalised, dotted, headingOf } from "../wording.ts";
 
 type Train = TrainPositions["trains"][number];
 
@@ -24,31 +25,32 @@ export const trainPositions = view<TrainPositions>({
       nextOffset={nextOffset}
       empty={<Message icon="clock" title="No train is reporting its position" />}
     >
-      {[...Map.groupBy(trains, ({ line }) => line)].map(([line, onLine]) => (
-        <LineTrains key={line} line={line} trains={onLine} />
+      {[...Map.groupBy(trains, ({ line }) => line)].map(([line, onLine], index) => (
+        <LineTrains key={line} line={line} trains={onLine} isOpen={index === 0} />
       ))}
     </Paged>
   ),
 });
 
-function LineTrains({ line, trains }: { line: string | null; trains: Train[] }): JSX.Element {
+function LineTrains(
+  { line, trains, isOpen }: { line: string | null; trains: Train[]; isOpen: boolean },
+): JSX.Element {
   const { colour } = useLineLook(line);
   return (
-    <section class="trains" style={{ "--line": colour }}>
-      <h2 class="lead">
-        {line ? <Badge line={line} /> : "On no line:"} {counted(trains.length, "train")}
-      </h2>
-      {[...Map.groupBy(trains, ({ direction }) => direction)].map(([direction, going]) => (
-        <div key={direction}>
-          <h3>{direction.replace("/", " / ")}</h3>
-          <Folded items={going} first={3}>
-            {(shown) => (
-              <ul>{shown.map((train, index) => <TrainRow key={index} train={train} />)}</ul>
-            )}
-          </Folded>
-        </div>
-      ))}
-    </section>
+    <details class="panel" open={isOpen}>
+      <summary>
+        {line ? <Badge line={line} /> : <Tag>On no line</Tag>}
+        <strong class="grow">{counted(trains.length, "train")}</strong>
+      </summary>
+      <div class="trains" style={{ "--line": colour }}>
+        {[...Map.groupBy(trains, ({ direction }) => direction)].map(([direction, going]) => (
+          <section key={direction}>
+            <h2>{headingOf(direction)}</h2>
+            <ul>{going.map((train, index) => <TrainRow key={index} train={train} />)}</ul>
+          </section>
+        ))}
+      </div>
+    </details>
   );
 }
 
@@ -62,7 +64,7 @@ function TrainRow({ train }: { train: Train }): JSX.Element {
           train.serviceType !== "Normal" && "Not in passenger service",
           destination && `To ${destination}`,
           Boolean(train.carCount) && `${train.carCount} cars`,
-          train.trainNumber && `no. ${train.trainNumber}`,
+          train.trainNumber && `no.\u00a0${train.trainNumber}`,
         )}
       </p>
     </li>

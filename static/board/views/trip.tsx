@@ -25,12 +25,14 @@ export const trip = view<TripPlan>({
     itineraries.length === 0 ? <Message icon="search" title="No trip found" /> : (
       <>
         {itineraries.map((itinerary, index) => (
-          <details key={index} class="itinerary" open={index === 0}>
+          <details key={index} class="panel itinerary" open={index === 0}>
             <Outline itinerary={itinerary} />
             <Timeline legs={itinerary.legs} />
-            {itinerary.incidents.length > 0 && <IncidentList incidents={itinerary.incidents} />}
+            {itinerary.incidents.length > 0 && (
+              <IncidentList incidents={itinerary.incidents} first={2} />
+            )}
             {itinerary.elevatorOutages.length > 0 && (
-              <OutageList outages={itinerary.elevatorOutages} />
+              <OutageList outages={itinerary.elevatorOutages} first={2} />
             )}
           </details>
         ))}

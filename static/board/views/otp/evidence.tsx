@@ -32,13 +32,17 @@ export const lateTrips = view<LateTrips>({
       <Table
         rows={trips}
         columns={{
-          Trip: (trip) => tripCell(trip),
+          Trip: tripCell,
+          Day: (trip) => (
+            <>
+              {trip.service_date ? dayOf(trip.service_date) : "Undated"}
+              <p class="small">{sourceOf(trip)}</p>
+            </>
+          ),
           Arrival: (trip) =>
             delayCell(trip.arrival_delay_min, trip.scheduled_arrival, trip.actual_arrival),
           Departure: (trip) =>
             delayCell(trip.departure_delay_min, trip.scheduled_departure, trip.actual_departure),
-          Day: ({ service_date }) => service_date ? dayOf(service_date) : "–",
-          Source: sourceCell,
         }}
       />
     </Paged>
@@ -87,13 +91,8 @@ function delayCell(minutes: number | null, due: string | null, actual: string | 
   );
 }
 
-function sourceCell({ source }: Pick<LateTrip, "source">): JSX.Element {
-  return (
-    <>
-      Line {source.line}
-      <p class="small">{source.file}</p>
-    </>
-  );
+function sourceOf({ source }: Pick<LateTrip, "source">): string {
+  return `${source.file}, line\u00a0${source.line}`;
 }
 
 function OpenQuestions({ notes }: { notes: QualityReport["policy_notes"] }): JSX.Element | null {
@@ -133,7 +132,7 @@ function Quarantined({ report }: { report: QualityReport }): JSX.Element {
           rows={report.quarantined}
           columns={{
             Trip: tripCell,
-            Source: sourceCell,
+            Source: sourceOf,
             Why: ({ reasons, detail }) => (
               <>
                 {reasons.map(inWords).join(", ")}

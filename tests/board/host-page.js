@@ -1,0 +1,40 @@
+// The chat app's side, bundled for the browser: the SDK's bridge around a real MCP client.
+import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
+import { AppBridge, PostMessageTransport } from "@modelcontextprotocol/ext-apps/app-bridge";
+
+const INFO = { name: "pretend-host", version: "1" };
+const POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'";
+
+const client = new Client(INFO);
+const connected = client.connect(new StreamableHTTPClientTransport(new URL("/mcp", location.href)))
+  .then(() => client.listTools());
+
+/** Puts the Board that the tool names in a new frame. `host.bridge` then speaks to it. */
+async function mount({ name, theme, font, namesTool = true, callsTools = true }) {
+  await host.bridge?.close();
+  const tool = (await connected).tools.find((one) => one.name === name);
+  const [page] = (await client.readResource({ uri: tool._meta.ui.resourceUri })).contents;
+  const frame = Object.assign(document.createElement("iframe"), { title: "Board" });
+  frame.sandbox = "allow-scripts";
+  frame.style = "display: block; width: 100%; border: 0";
+  document.body.replaceChildren(frame);
+  const hostContext = {
+    theme,
+    ...namesTool && { toolInfo: { tool } },
+    ...font && { styles: { variables: { "--font-sans": font } } },
+  };
+  const bridge = new AppBridge(client, INFO, callsTools ? { serverTools: {} } : {}, {
+    hostContext,
+  });
+  bridge.onsizechange = ({ height }) => frame.style.height = `${height}px`;
+  const ready = new Promise((resolve) => bridge.oninitialized = resolve);
+  await bridge.connect(new PostMessageTransport(frame.contentWindow, frame.contentWindow));
+  frame.srcdoc = page.text.replace(
+    "<head>",
+    `<head><meta http-equiv="Content-Security-Policy" content="${POLICY}">`,
+  );
+  await ready;
+  host.bridge = bridge;
+}
+
+const host = globalThis.host = { client, mount };

@@ -1,0 +1,103 @@
+import { NOW } from "../support/agency/gtfs.ts";
+import { launchBrowser } from "../support/browser.ts";
+import { ROOT } from "../support/headway.ts";
+
+/** Chromium does not draw the part of a sandboxed frame that is out of sight. */
+const TALLER_THAN_ANY_VIEW = 2400;
+
+/** One browser, and a way to open a pretend chat app in it. Use with `await using`. */
+export async function startBrowser() {
+  const [browser, script] = await Promise.all([launchBrowser(), bundleHost()]);
+  return {
+    browser,
+    openHost: (headway, options) => openHost(browser, script, headway, options),
+    [Symbol.asyncDispose]: () => browser.close(),
+  };
+}
+
+async function bundleHost() {
+  const { success, stdout, stderr } = await new Deno.Command(Deno.execPath(), {
+    args: ["bundle", "--quiet", "--platform=browser", "tests/board/host-page.js"],
+    cwd: ROOT,
+  }).output();
+  if (!success) throw new Error(new TextDecoder().decode(stderr));
+  return new TextDecoder().decode(stdout);
+}
+
+/** The viewer is in Tokyo, far from any city served, and their clock stands at the feeds' instant. */
+async function openHost(browser, script, headway, { now = NOW, ...pageOptions } = {}) {
+  const page = await browser.newPage({
+    viewport: { width: 760, height: TALLER_THAN_ANY_VIEW },
+    locale: "en-US",
+    timezoneId: "Asia/Tokyo",
+    ...pageOptions,
+  });
+  await page.clock.setFixedTime(now);
+  // Any page of the server's gives the host its origin.
+  await page.goto(`${headway.url}/info`);
+  await page.evaluate(`document.body.style.margin = 0; ${script}`);
+
+  /** Requests from the frame, breaches of its policy, and errors thrown in it. */
+  const problems = [];
+  const toolCalls = [];
+  page.on("pageerror", (error) => problems.push(error.message));
+  page.on("console", (line) => /Content Security/.test(line.text()) && problems.push(line.text()));
+  page.on("request", (request) => {
+    if (request.frame() !== page.mainFrame()) return problems.push(request.url());
+    const { method, params } = request.postDataJSON() ?? {};
+    if (method === "tools/call") toolCalls.push([params.name, params.arguments]);
+  });
+
+  const send = (method, params) =>
+    page.evaluate(([method, params]) => host.bridge[method](params), [method, params]);
+  const call = (name, args) =>
+    page.evaluate((params) => host.client.callTool(params), { name, arguments: args });
+
+  /** The Board's frame, still waiting for its result. */
+  async function mount(name, options = {}) {
+    await page.evaluate((options) => host.mount(options), { name, theme: "light", ...options });
+    return page.mainFrame().childFrames()[0];
+  }
+
+  async function deliver(frame, result) {
+    await send("sendToolResult", result);
+    await frame.locator(".skeleton").waitFor({ state: "detached" });
+  }
+
+  /** Calls a tool and shows its result, as a chat app does. */
+  async function show(name, args, options) {
+    const frame = await mount(name, options);
+    await send("sendToolInput", { arguments: args });
+    await deliver(frame, await call(name, args));
+    return frame;
+  }
+
+  /** By keyboard. Waits until the Board has the reply. */
+  async function refresh(frame) {
+    const sent = page.waitForEvent("request");
+    await frame.getByRole("button", { name: "Refresh" }).press("Enter");
+    await sent;
+    await frame.locator(".busy").waitFor({ state: "detached" });
+  }
+
+  /** Also waits for the host to have been told the Board's new height. */
+  async function restyle(frame, theme, width) {
+    await page.setViewportSize({ width, height: TALLER_THAN_ANY_VIEW });
+    await send("sendHostContextChange", { theme });
+    await frame.waitForFunction(([theme, width]) => {
+      const root = document.documentElement;
+      return root.dataset.theme === theme && innerWidth === width &&
+        innerHeight === Math.ceil(root.getBoundingClientRect().height);
+    }, [theme, width]);
+  }
+
+  return {
+    ...{ page, problems, toolCalls, send, call, mount, deliver, show, refresh, restyle },
+    [Symbol.asyncDispose]: () => page.close(),
+  };
+}
+
+/** What a reader sees, on one line. */
+export async function textOf(frame, selector = "main") {
+  return (await frame.locator(selector).innerText()).replace(/\s+/g, " ");
+}
