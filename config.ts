@@ -88,7 +88,9 @@ export interface Settings extends Omit<Variables, "CITYFLO_TRIPS_CSV"> {
 /** The process's variables, over those of `.env` in the current folder. */
 export async function readEnvironment(): Promise<Environment> {
   const file = await Deno.readTextFile(".env").catch((thrown) => {
-    if (!(thrown instanceof Deno.errors.NotFound)) console.error(`Ignoring .env: ${messageOf(thrown)}`);
+    if (!(thrown instanceof Deno.errors.NotFound)) {
+      console.error(`Ignoring .env: ${messageOf(thrown)}`);
+    }
   });
   return { ...file ? (await import("dotenv")).parse(file) : {}, ...Deno.env.toObject() };
 }

@@ -97,7 +97,7 @@ async function serve(settings: Settings, outside: Outside): Promise<Result<void,
 
 async function stdio(settings: Settings, outside: Outside): Promise<Result<void, string>> {
   const { serveOverStdio } = await import("./mcp/stdio.ts");
-  await serveOverStdio(wireServices(settings, outside).services, settings.MCP_REQUEST_STATE_KEY);
+  serveOverStdio(wireServices(settings, outside).services, settings.MCP_REQUEST_STATE_KEY);
   return ok(undefined);
 }
 
@@ -146,5 +146,6 @@ async function run(
 if (import.meta.main) {
   const outcome = await run(Deno.args, await readEnvironment());
   if (!outcome.ok) console.error(outcome.error);
-  Deno.exit(outcome.ok ? 0 : 1);
+  // stdio has only just begun. The others are done, and must not wait for background work.
+  if (!outcome.ok || Deno.args[0] !== "stdio") Deno.exit(outcome.ok ? 0 : 1);
 }

@@ -1,4 +1,4 @@
-import { unavailable } from "../domain/errors.ts";
+import { cancelled, unavailable } from "../domain/errors.ts";
 import { ok, type Result } from "../domain/result.ts";
 import { listed, shortened } from "../domain/wording.ts";
 import type { Work } from "../domain/work.ts";
@@ -16,6 +16,8 @@ export async function runTool(
   work: Work,
 ): Promise<Result<Answer>> {
   const answer = await guarded(tool.name, () => tool.run(args, services, work));
+  // A feed that the caller stopped waiting for would otherwise count as an outage.
+  if (work.signal?.aborted) return cancelled();
   const ignored = Object.keys(args).filter((name) => !Object.hasOwn(tool.input.shape, name));
   if (!answer.ok || ignored.length === 0) return answer;
   // A misspelt `stepFree` must not pass in silence, yet a needless `city` should not fail the call.

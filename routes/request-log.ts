@@ -2,6 +2,8 @@ import type { MiddlewareHandler } from "hono";
 import { routePath } from "hono/route";
 import type { AppEnv } from "./variables.ts";
 
+const CLIENT_LEFT = 499;
+
 /** One JSON line a request. It names the route, not the URL, which can hold a code or a token. */
 export function requestLog(write: (line: string) => void): MiddlewareHandler<AppEnv> {
   return async (c, next) => {
@@ -10,8 +12,7 @@ export function requestLog(write: (line: string) => void): MiddlewareHandler<App
     const { status, headers } = c.res;
     const route = routePath(c);
     const log = (): void => {
-      const { rpc, tool, outcome = status >= 400 ? "refused" : tool ? "invalid" : "ok" } =
-        c.get("call") ?? {};
+      const { rpc, tool, outcome = outcomeOf(status, tool) } = c.get("call") ?? {};
       const durationMs = Math.round((performance.now() - start) * 10) / 10;
       write(
         JSON.stringify({
@@ -34,4 +35,10 @@ export function requestLog(write: (line: string) => void): MiddlewareHandler<App
     ).finally(log);
     c.res = new Response(relay.readable, c.res);
   };
+}
+
+/** For a request that never reached a tool's own code. */
+function outcomeOf(status: number, tool: string | undefined): string {
+  if (status >= 400) return status === CLIENT_LEFT ? "cancelled" : "refused";
+  return tool ? "invalid" : "ok";
 }

@@ -54,7 +54,7 @@ export function goingToward(
   const tests: ((row: SignedArrival) => boolean)[] = [
     ({ arrival }) => !isArea(arrival.station) && stationsAhead(arrival).some(isArea),
     ({ arrival }) => stationsAhead(arrival).some(({ complex }) => complex === target?.complex),
-    ({ sign }) => says(sign.label),
+    ({ sign }) => says(sign.label) || says(sign.direction),
     ({ arrival }) => says(arrival.destinationName),
     byCompass,
   ];

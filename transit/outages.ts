@@ -2,6 +2,7 @@ import { z } from "zod";
 import { notFound } from "../domain/errors.ts";
 import { nextOffsetSchema, page, type PageRequest } from "../domain/page.ts";
 import { ok, type Result } from "../domain/result.ts";
+import { shortened } from "../domain/wording.ts";
 import type { Scene } from "./city.ts";
 import { notAnAllClear } from "./incidents.ts";
 import { hasBegun, isWanted, type Period, type When } from "./periods.ts";
@@ -73,15 +74,7 @@ export async function outages(scene: Scene, query: OutagesQuery): Promise<Result
     isWanted(period, query.when ?? "current", now) &&
     outage.unitType === (query.unitType ?? outage.unitType)
   );
-  const unplaced = wanted.filter(({ stations }) => stations.length === 0);
-  if (found && unplaced.length > 0) {
-    const units = unplaced.slice(0, 10).map(({ outage }) =>
-      `${outage.unitName} (${outage.stationName})`
-    );
-    provenance.warn(
-      `${unplaced.length} of the outages could not be tied to any station: ${units.join(", ")}.`,
-    );
-  }
+  if (found) warnOfUnplaced(scene, wanted);
   const startOf = ({ period }: UnitOutage): number => hasBegun(period, now) ? now : period.start!;
   const all = wanted.filter((unit) => !found || isAt(unit, found.value.station))
     .sort((a, b) =>
@@ -96,6 +89,18 @@ export async function outages(scene: Scene, query: OutagesQuery): Promise<Result
     nextOffset,
     ...provenance.fields,
   });
+}
+
+/** An answer about one station cannot rule these out. */
+export function warnOfUnplaced({ provenance }: Scene, outages: readonly UnitOutage[]): void {
+  const units = outages.filter(({ stations }) => stations.length === 0).map(({ outage }) =>
+    `${outage.unitName} (${outage.stationName})`
+  );
+  if (units.length > 0) {
+    provenance.warn(
+      `Also out of service, at no station that Headway knows: ${shortened(units.join(", "), 500)}.`,
+    );
+  }
 }
 
 export function isAt({ stations }: UnitOutage, station: Station): boolean {

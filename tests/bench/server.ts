@@ -30,16 +30,17 @@ const ids = network.stations.map(({ id }) => id);
 const mainland = network.stations.filter(({ calls }) =>
   calls.every(({ pattern }) => pattern.line.id !== "SI")
 );
-const pairs = (await fc.sample(fc.tuple(fc.constantFrom(...mainland), fc.constantFrom(...mainland)), {
-  numRuns: 2000,
-  seed: 1,
-  unbiased: true,
-}))
-  .filter(([from, to]) => from.complex !== to.complex).map(([from, to]) => ({
-    city: "nyc",
-    from: from.id,
-    to: to.id,
-  }));
+const pairs =
+  (await fc.sample(fc.tuple(fc.constantFrom(...mainland), fc.constantFrom(...mainland)), {
+    numRuns: 2000,
+    seed: 1,
+    unbiased: true,
+  }))
+    .filter(([from, to]) => from.complex !== to.complex).map(([from, to]) => ({
+      city: "nyc",
+      from: from.id,
+      to: to.id,
+    }));
 const boards = ids.map((stationName) => wireCall(BOARD, { city: "nyc", stationName }));
 const plans = pairs.map((pair) => wireCall("plan_trip", pair));
 

@@ -6,8 +6,8 @@ import { Readable } from "node:stream";
 import { CLAUDE_CODE, oauthClient, Visitor } from "../auth/visitor.ts";
 import { freePort, startHeadway } from "../support/headway.ts";
 import { startPretendGitHub } from "../support/pretend-github.ts";
+import { SUITE_COMMAND } from "./suite.ts";
 
-const SUITE = "npm:@modelcontextprotocol/conformance@0.2.0-alpha.12";
 const SCENARIOS = ["authorization-server-metadata-endpoint", "authorization-code-grant"];
 
 async function runSuite(issuer, clientId) {
@@ -17,9 +17,8 @@ async function runSuite(issuer, clientId) {
     "--port": `${freePort()}`,
     "--client-id": clientId,
   };
-  const deno = ["run", "--quiet", "--no-config", "--no-lock", "-A"];
   await using suite = new Deno.Command(Deno.execPath(), {
-    args: [...deno, SUITE, "authorization", ...Object.entries(options).flat()],
+    args: [...SUITE_COMMAND, "authorization", ...Object.entries(options).flat()],
     env: { NO_COLOR: "1" },
     stdout: "piped",
   }).spawn();

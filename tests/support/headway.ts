@@ -61,6 +61,10 @@ export async function startHeadway(settings = {}, outside = {}) {
     kv,
     logs,
     ...rpcClient(url),
+    async nextLog() {
+      while (logs.length === 0) await new Promise((resolve) => setTimeout(resolve, 5));
+      return JSON.parse(logs.shift());
+    },
     skip: (seconds) => skippedMs += seconds * 1000,
     /** Background tasks wait for this, so that a test decides when they run. Gives their number. */
     runBackground: async () =>

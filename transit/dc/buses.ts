@@ -183,7 +183,7 @@ export class BusService {
     if (newest > 0) provenance.use({ ...reading.value, timestamp: newest });
     const old = found.filter(({ at }) => newest - (at ?? 0) > OLD_POSITION_SECONDS).length;
     if (old > 0) {
-      provenance.warn(`${old} of these positions are over 5 minutes old; see lastUpdated.`);
+      provenance.warn(`${old} of these positions are over 5 minutes old.`);
     }
     if (found.length === 0) {
       provenance.warn(`WMATA reports no buses ${route ? `on ${route} ` : ""}just now.`);

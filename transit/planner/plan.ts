@@ -129,7 +129,12 @@ function toPlan(
   itineraries: Itinerary[],
 ): TripPlan {
   const lineLabels = directory.lines.labels(
-    itineraries.flatMap(({ legs }) => legs.flatMap(({ line }) => line ?? [])),
+    itineraries.flatMap((
+      { legs, incidents },
+    ) => [
+      ...legs.flatMap(({ line }) => line ?? []),
+      ...incidents.flatMap(({ linesAffected }) => linesAffected),
+    ]),
   );
   return {
     city: city.code,

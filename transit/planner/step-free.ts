@@ -5,7 +5,7 @@ import { perPair } from "../../domain/memo.ts";
 import { ok, type Result } from "../../domain/result.ts";
 import { listed } from "../../domain/wording.ts";
 import type { Access, Scene, StepFree } from "../city.ts";
-import { isAt, type UnitOutage } from "../outages.ts";
+import { isAt, type UnitOutage, warnOfUnplaced } from "../outages.ts";
 import { overlaps } from "../periods.ts";
 import type { Station } from "../timetable/network.ts";
 import type { Span } from "../timetable/runs.ts";
@@ -65,6 +65,7 @@ export class StepFreeRules {
         `Headway has no elevator outage data for ${scene.city.name}; check its notices.`,
       );
     }
+    warnOfUnplaced(scene, outages?.value ?? []);
     return ok(new StepFreeRules(scene, access.value, outages?.value ?? []));
   }
 

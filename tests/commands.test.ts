@@ -1,0 +1,125 @@
+import assert from "node:assert/strict";
+import { mtaPath } from "./support/agency/mta.ts";
+import { baseSettings, ROOT, spawnHeadway } from "./support/headway.ts";
+import { startAgency } from "./support/pretend-agency.ts";
+
+async function run(args, { env, cwd = ROOT, input } = {}) {
+  const child = new Deno.Command(Deno.execPath(), {
+    args,
+    cwd,
+    env: { ...baseSettings(1), ENVIRONMENT: "", KV_PATH: ":memory:", ...env },
+    stdin: "piped",
+    stdout: "piped",
+    stderr: "piped",
+  }).spawn();
+  await new Blob([input ?? ""]).stream().pipeTo(child.stdin);
+  const { code, stdout, stderr } = await child.output();
+  return {
+    code,
+    stdout: new TextDecoder().decode(stdout),
+    stderr: new TextDecoder().decode(stderr),
+  };
+}
+const task = (args, options) => run(["task", "--quiet", ...args], options);
+
+Deno.test("with no agency in reach, call still answers for New York, labelled", async () => {
+  const { code, stdout } = await task([
+    "call",
+    "get_station_predictions",
+    '{"city":"nyc","stationName":"Times Square","line":"1"}',
+  ]);
+  const { freshness, predictions } = JSON.parse(stdout);
+  assert.deepEqual([code, freshness.source, predictions.length], [0, "timetable", 6]);
+});
+
+Deno.test("the README's calls work", async () => {
+  const calls = [
+    ...Deno.readTextFileSync(`${ROOT}README.md`).matchAll(/^deno task call (\w+) '(.*)'$/gm),
+  ];
+  assert.ok(calls.length > 0);
+  for (const [, tool, json] of calls) {
+    assert.ok(JSON.parse((await task(["call", tool, json])).stdout).warnings, tool);
+  }
+});
+
+Deno.test("a failed call says why on stderr and exits with 1", async () => {
+  for (
+    const [args, cause] of [
+      [[], /Name a tool.*plan_trip/s],
+      [["plan_trip", "{city"], /not JSON/],
+      [["plan_trip", '{"city":"nyc"}'], /from/],
+      [["get_incidents", '{"city":"dc"}'], /WMATA_API_KEY/],
+    ]
+  ) {
+    const { code, stdout, stderr } = await task(["call", ...args]);
+    assert.deepEqual([code, stdout], [1, ""]);
+    assert.match(stderr, cause);
+  }
+});
+
+Deno.test("a server with bad settings, or a bad store, does not start", async () => {
+  for (
+    const [env, cause] of [[{}, /GITHUB_CLIENT_ID/], [{
+      ENVIRONMENT: "development",
+      KV_PATH: "/no/such/folder/kv",
+    }, /KV_PATH/]]
+  ) {
+    const { code, stderr } = await task(["start"], { env });
+    assert.equal(code, 1);
+    assert.match(stderr, cause);
+  }
+});
+
+Deno.test("settings come from .env in the current folder, and the environment wins", async () => {
+  const cwd = await Deno.makeTempDir();
+  await Deno.writeTextFile(
+    `${cwd}/.env`,
+    '# trips\nOTP_TRIPS_CSV="missing file.csv"\nPORT=nonsense\n',
+  );
+  const { stderr } = await run([
+    "run",
+    "-A",
+    "--config",
+    `${ROOT}deno.json`,
+    `${ROOT}main.ts`,
+    "call",
+    "route_otp_summary",
+  ], { cwd });
+  await Deno.remove(cwd, { recursive: true });
+  assert.match(stderr, /missing file.csv/);
+});
+
+Deno.test("stdio writes nothing but protocol, and ends with its input", async () => {
+  const params = {
+    protocolVersion: "2025-06-18",
+    capabilities: {},
+    clientInfo: { name: "tests", version: "1" },
+  };
+  const { code, stdout } = await task(["stdio"], {
+    input: `${JSON.stringify({ jsonrpc: "2.0", id: 1, method: "initialize", params })}\n`,
+  });
+  assert.deepEqual([code, JSON.parse(stdout).result.serverInfo.name], [0, "headway"]);
+});
+
+for (const signal of ["SIGINT", "SIGTERM"]) {
+  Deno.test(`${signal} lets the request in flight finish and be logged`, async () => {
+    await using agency = await startAgency();
+    await using headway = await spawnHeadway(agency.settings);
+    let ended;
+    agency.fault = async (path) => {
+      if (path !== mtaPath("gtfs-l")) return;
+      ended = headway.stop(signal);
+      await new Promise((resolve) => setTimeout(resolve, 300));
+    };
+    assert.equal(
+      (await headway.call("get_station_predictions", { city: "nyc", stationName: "L08" })).freshness
+        .source,
+      "live",
+    );
+    assert.equal((await ended).code, 0);
+    assert.match(
+      headway.output(),
+      /claude mcp add.*"tool":"get_station_predictions","outcome":"ok"/s,
+    );
+  });
+}
