@@ -1,21 +1,33 @@
-import { cancelled, unavailable } from "../domain/errors.ts";
+import { cancelled, invalid, notFound, unavailable } from "../domain/errors.ts";
 import { ok, type Result } from "../domain/result.ts";
 import { listed, shortened } from "../domain/wording.ts";
 import type { Work } from "../domain/work.ts";
 import type { Services } from "./services.ts";
 import type { Tool } from "./tool.ts";
+import { toolNamed, TOOLS } from "./tools/all.ts";
 
 export type Arguments = Record<string, unknown>;
 export type Answer = Record<string, unknown>;
 
-/** Runs a tool on arguments that have passed its schema, unknown ones still among them. */
+export function findTool(name: string): Result<Tool<Services>> {
+  const tool = toolNamed(name);
+  if (tool) return ok(tool);
+  const problem = name ? `No tool is named '${shortened(name, 60)}'.` : "Name a tool.";
+  return notFound(`${problem} The tools are ${listed(TOOLS.map((one) => one.name))}.`);
+}
+
 export async function runTool(
   tool: Tool<Services>,
   args: Arguments,
   services: Services,
   work: Work,
 ): Promise<Result<Answer>> {
-  const answer = await guarded(tool.name, () => tool.run(args, services, work));
+  const checked = tool.input.safeParse(args);
+  if (!checked.success) {
+    const problems = checked.error.issues.map(({ path, message }) => [...path, message].join(": "));
+    return invalid(`Invalid arguments for ${tool.name}. ${problems.join("; ")}.`);
+  }
+  const answer = await guarded(tool.name, () => tool.run(checked.data, services, work));
   // A feed that the caller stopped waiting for would otherwise count as an outage.
   if (work.signal?.aborted) return cancelled();
   const ignored = Object.keys(args).filter((name) => !Object.hasOwn(tool.input.shape, name));

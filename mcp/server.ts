@@ -1,22 +1,24 @@
 import {
+  type CallToolRequest,
   type CallToolResult,
   type InputRequiredResult,
   McpServer,
+  ProtocolError,
+  ProtocolErrorCode,
+  Server,
   type ServerContext,
+  type Tool as ListedTool,
 } from "@modelcontextprotocol/server";
 import type { DomainError } from "../domain/errors.ts";
-import { BOARD_URI } from "./board-page.ts";
 import { Completions } from "./completion.ts";
 import { instructionsFor } from "./instructions.ts";
 import { ProgressSender } from "./progress.ts";
 import { registerPrompts } from "./prompts.ts";
 import { LONG_AND_PUBLIC, registerResources } from "./resources.ts";
-import { type Arguments, runTool } from "./run-tool.ts";
+import { findTool, runTool } from "./run-tool.ts";
 import { SERVER_NAME, type Services, VERSION } from "./services.ts";
 import { canBeAsked, StationChoice } from "./station-choice.ts";
-import type { Tool } from "./tool.ts";
-import { TOOLS } from "./tools/all.ts";
-import { inputSchemaFor, outputSchemaFor } from "./wire-schema.ts";
+import { listTools } from "./tool-listing.ts";
 
 export const PROTOCOL_VERSION = "2026-07-28";
 
@@ -27,13 +29,14 @@ export interface Caller {
   services: Services;
   /** The same for everyone when sign-in is off. */
   userId: string;
-  /** The one tool that this request calls. Registering the rest would cost more than the call. */
-  onlyTool?: Tool<Services>;
+  /** Registering the prompts and resources would cost such a request more than its call does. */
+  onlyCallsTool?: boolean;
   /** Where the transport does not tell the SDK that the client hung up. */
   signal?: AbortSignal;
   onOutcome?(outcome: Outcome): void;
 }
 
+const IDENTITY = { name: SERVER_NAME, title: "Headway", version: VERSION };
 const FIXED_LIST = { listChanged: false };
 const CACHE_HINTS = {
   "server/discover": LONG_AND_PUBLIC,
@@ -43,78 +46,75 @@ const CACHE_HINTS = {
   "resources/templates/list": LONG_AND_PUBLIC,
 };
 
-/** Does the work that every server shares once, and returns the maker of a server for each caller. */
-export function serverFactory(stateKey: string): (caller: Caller) => McpServer {
+/**
+ * Returns the maker of a server for each caller. Tools go through the SDK's plain handlers: its
+ * `registerTool` would convert and register the schemas anew for every request.
+ */
+export function serverFactory(stateKey: string): (caller: Caller) => Server {
   const choice = new StationChoice(stateKey);
-  const declarations = new Map(TOOLS.map((tool) => [tool, {
-    title: tool.title,
-    description: tool.description,
-    inputSchema: inputSchemaFor(tool.input),
-    outputSchema: outputSchemaFor(tool.output),
-    annotations: {
-      readOnlyHint: true,
-      destructiveHint: false,
-      idempotentHint: true,
-      openWorldHint: tool.openWorld,
-    },
-    _meta: { ui: { resourceUri: BOARD_URI } },
-  }]));
+  const requestState = { verify: choice.verify };
+  let tools: ListedTool[] | undefined;
+
+  function wholeServer({ services }: Caller): Server {
+    const whole = new McpServer(IDENTITY, {
+      requestState,
+      instructions: instructionsFor(services.transit.cities),
+      capabilities: { prompts: FIXED_LIST, resources: FIXED_LIST },
+      cacheHints: CACHE_HINTS,
+    });
+    const completions = new Completions(services);
+    registerResources(whole, services, completions);
+    registerPrompts(whole, completions);
+    whole.server.registerCapabilities({ tools: FIXED_LIST });
+    whole.server.setRequestHandler("tools/list", () => ({ tools: tools ??= listTools() }));
+    return whole.server;
+  }
 
   return (caller) => {
-    const { services, onlyTool } = caller;
-    const requestState = { verify: choice.verify };
-    const server = new McpServer(
-      { name: SERVER_NAME, title: "Headway", version: VERSION },
-      onlyTool ? { requestState } : {
-        requestState,
-        instructions: instructionsFor(services.transit.cities),
-        capabilities: { tools: FIXED_LIST, prompts: FIXED_LIST, resources: FIXED_LIST },
-        cacheHints: CACHE_HINTS,
-      },
+    const server = caller.onlyCallsTool
+      ? new Server(IDENTITY, { requestState, capabilities: { tools: FIXED_LIST } })
+      : wholeServer(caller);
+    server.setRequestHandler(
+      "tools/call",
+      (request, context) => answerCall({ server, caller, choice }, request, context),
     );
-    for (const tool of onlyTool ? [onlyTool] : TOOLS) {
-      server.registerTool(
-        tool.name,
-        declarations.get(tool)!,
-        (args, context) => respond(tool, args, context),
-      );
-    }
-    if (!onlyTool) {
-      const completions = new Completions(services);
-      registerResources(server, services, completions);
-      registerPrompts(server, completions);
-    }
     return server;
-
-    async function respond(
-      tool: Tool<Services>,
-      args: Arguments,
-      context: ServerContext,
-    ): Promise<CallToolResult | InputRequiredResult> {
-      const call = { userId: caller.userId, tool: tool.name, args };
-      const settled = choice.settled(call, context);
-      if (!settled.ok) return refuse(settled.error);
-      const progress = ProgressSender.for(context);
-      const work = { signal: caller.signal ?? context.mcpReq.signal, onProgress: progress?.report };
-      const answer = await runTool(tool, { ...args, ...settled.value }, services, work);
-      await progress?.flush();
-      if (answer.ok) {
-        caller.onOutcome?.("ok");
-        return {
-          structuredContent: answer.value,
-          content: [{ type: "text", text: JSON.stringify(answer.value) }],
-        };
-      }
-      if (answer.error.kind !== "ambiguous" || !canBeAsked(server, context)) {
-        return refuse(answer.error);
-      }
-      caller.onOutcome?.("input_required");
-      return choice.ask(call, settled.value, answer.error);
-    }
-
-    function refuse(error: DomainError): CallToolResult {
-      caller.onOutcome?.(error.kind);
-      return { isError: true, content: [{ type: "text", text: error.message }] };
-    }
   };
+}
+
+async function answerCall(
+  { server, caller, choice }: { server: Server; caller: Caller; choice: StationChoice },
+  { params: { name, arguments: args = {} } }: CallToolRequest,
+  context: ServerContext,
+): Promise<CallToolResult | InputRequiredResult> {
+  const tool = findTool(name);
+  if (!tool.ok) {
+    caller.onOutcome?.(tool.error.kind);
+    throw new ProtocolError(ProtocolErrorCode.InvalidParams, tool.error.message);
+  }
+  const call = { userId: caller.userId, tool: name, args };
+  const settled = choice.settled(call, context);
+  if (!settled.ok) return refuse(caller, settled.error);
+  const progress = ProgressSender.for(context);
+  const work = { signal: caller.signal ?? context.mcpReq.signal, onProgress: progress?.report };
+  const answer = await runTool(tool.value, { ...args, ...settled.value }, caller.services, work);
+  if (progress) await progress.flush();
+  if (answer.ok) {
+    caller.onOutcome?.("ok");
+    return {
+      structuredContent: answer.value,
+      content: [{ type: "text", text: JSON.stringify(answer.value) }],
+    };
+  }
+  if (answer.error.kind !== "ambiguous" || !canBeAsked(server, context)) {
+    return refuse(caller, answer.error);
+  }
+  caller.onOutcome?.("input_required");
+  return await choice.ask(call, settled.value, answer.error);
+}
+
+/** The one place where an error becomes a tool error. */
+function refuse({ onOutcome }: Caller, error: DomainError): CallToolResult {
+  onOutcome?.(error.kind);
+  return { isError: true, content: [{ type: "text", text: error.message }] };
 }

@@ -6,8 +6,8 @@ import {
   inputRequired,
   type InputRequiredResult,
   inputResponse,
-  type McpServer,
   type RequestStateCodec,
+  type Server,
   type ServerContext,
 } from "@modelcontextprotocol/server";
 import { type DomainError, invalid } from "../domain/errors.ts";
@@ -103,7 +103,7 @@ export class StationChoice {
 }
 
 /** A 2026 request carries its capabilities; a 2025 connection over stdio gave them when it opened. */
-export function canBeAsked({ server }: McpServer, { mcpReq }: ServerContext): boolean {
+export function canBeAsked(server: Server, { mcpReq }: ServerContext): boolean {
   const envelope: Record<string, unknown> | undefined = mcpReq.envelope;
   const capabilities = envelope?.[CLIENT_CAPABILITIES_META_KEY] as ClientCapabilities | undefined;
   const { elicitation } = capabilities ?? server.getClientCapabilities() ?? {};

@@ -1,4 +1,4 @@
-import { createMcpHandler, isLegacyRequest, type McpServer } from "@modelcontextprotocol/server";
+import { createMcpHandler, isLegacyRequest, type Server } from "@modelcontextprotocol/server";
 import type { Context, Handler } from "hono";
 import { z } from "zod";
 import type { User } from "../auth/users.ts";
@@ -27,13 +27,14 @@ export function rpcError(
 
 /** Serves both protocol eras without sessions: each request gets a server of its own. */
 export function mcpEndpoint(
-  createServer: (caller: Caller) => McpServer,
+  createServer: (caller: Caller) => Server,
   servicesFor: (user: User | undefined) => Services,
 ): Handler<AppEnv> {
-  const callers = new WeakMap<Request, Caller>();
-  const modern = createMcpHandler(({ requestInfo }) => createServer(callers.get(requestInfo!)!), {
-    legacy: "reject",
-  });
+  // `authInfo` is the SDK's one way to hand something from a request to the factory.
+  const modern = createMcpHandler(
+    ({ authInfo }) => createServer(authInfo!.extra!.caller as Caller),
+    { legacy: "reject" },
+  );
 
   return async (c) => {
     const body: unknown = await c.req.json().catch(() => undefined);
@@ -43,14 +44,17 @@ export function mcpEndpoint(
       return rpcError(400, INVALID_REQUEST, `A batch holds 1 to ${MAX_BATCH} messages.`);
     }
     const message = messageSchema.safeParse(body).data;
-    const onlyTool = message?.method === "tools/call" ? toolNamed(message.params?.name) : undefined;
-    const record: CallRecord = { rpc: message?.method, tool: onlyTool?.name };
+    const onlyCallsTool = message?.method === "tools/call";
+    const record: CallRecord = {
+      rpc: message?.method,
+      tool: onlyCallsTool ? toolNamed(message.params?.name)?.name : undefined,
+    };
     c.set("call", record);
     const user = c.get("user");
     const caller: Caller = {
       services: servicesFor(user),
       userId: `${user?.id ?? ""}`,
-      onlyTool,
+      onlyCallsTool,
       onOutcome: (outcome) => record.outcome = outcome,
     };
 
@@ -66,15 +70,15 @@ export function mcpEndpoint(
         !streams,
       );
     }
-    callers.set(request, caller);
-    return await modern.fetch(request, { parsedBody: body });
+    const authInfo = { token: "", clientId: "", scopes: [], extra: { caller } };
+    return await modern.fetch(request, { parsedBody: body, authInfo });
   };
 }
 
 /** Unlike the SDK's own 2025 path, this answers in plain JSON and takes any Accept header. */
 async function serveLegacy(
   c: Context,
-  server: McpServer,
+  server: Server,
   body: unknown,
   enableJsonResponse: boolean,
 ): Promise<Response> {

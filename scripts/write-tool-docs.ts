@@ -1,7 +1,7 @@
 // Writes docs/tools.md from the tool declarations. With --check, fails if the file is out of date.
 import type { z } from "zod";
+import { jsonSchemaOf } from "../mcp/tool-listing.ts";
 import { TOOLS } from "../mcp/tools/all.ts";
-import { jsonSchemaOf } from "../mcp/wire-schema.ts";
 
 type Schema = z.core.JSONSchema.BaseSchema;
 

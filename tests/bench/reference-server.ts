@@ -1,25 +1,39 @@
-// What Headway is measured against, on the same SDK and Hono and with the same shortcuts.
-// `empty` has one tool that does nothing. `plain` fetches and decodes the eight feeds on each call.
-import { createMcpHandler, McpServer } from "@modelcontextprotocol/server";
+// What Headway is measured against, on the same SDK and Hono, with schemas converted only once.
+// `empty` registers one tool that does nothing, and `bare` answers it from the SDK's plain handler.
+// `plain` fetches and decodes the eight feeds on each call.
+import { createMcpHandler, McpServer, Server } from "@modelcontextprotocol/server";
 import { Hono } from "hono";
 import { z } from "zod";
-import { inputSchemaFor, outputSchemaFor } from "../../mcp/wire-schema.ts";
 
+function converted(schema) {
+  const json = z.toJSONSchema(schema);
+  return {
+    "~standard": { ...schema["~standard"], jsonSchema: { input: () => json, output: () => json } },
+  };
+}
+
+const [kind] = Deno.args;
+const about = { name: kind, version: "1" };
 const declaration = {
-  inputSchema: inputSchemaFor(z.object({ city: z.string(), stationName: z.string() })),
-  outputSchema: outputSchemaFor(z.object({})),
+  inputSchema: converted(z.object({ city: z.string(), stationName: z.string() })),
+  outputSchema: converted(z.object({})),
 };
-const answer = Deno.args[0] === "plain" ? await plainBoard() : () => ({});
+const answer = kind === "plain" ? await plainBoard() : () => ({});
+
+async function respond(args) {
+  const structuredContent = await answer(args);
+  return {
+    structuredContent,
+    content: [{ type: "text", text: JSON.stringify(structuredContent) }],
+  };
+}
 
 const mcp = createMcpHandler(() => {
-  const server = new McpServer({ name: Deno.args[0], version: "1" });
-  server.registerTool("get_station_predictions", declaration, async (args) => {
-    const structuredContent = await answer(args);
-    return {
-      structuredContent,
-      content: [{ type: "text", text: JSON.stringify(structuredContent) }],
-    };
-  });
+  const server = kind === "bare"
+    ? new Server(about, { capabilities: { tools: {} } })
+    : new McpServer(about);
+  if (kind === "bare") server.setRequestHandler("tools/call", respond);
+  else server.registerTool("get_station_predictions", declaration, respond);
   return server;
 });
 

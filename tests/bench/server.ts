@@ -45,7 +45,9 @@ const boards = ids.map((stationName) => wireCall(BOARD, { city: "nyc", stationNa
 const plans = pairs.map((pair) => wireCall("plan_trip", pair));
 
 function report(measure, figure, target, isMet) {
+  if (!target) return console.log(`     ${measure}: ${figure}`);
   console.log(`${isMet ? "ok  " : "MISS"} ${measure}: ${figure} (target: ${target})`);
+  if (!isMet) Deno.exitCode = 1;
 }
 
 function megabytes({ pid }, field) {
@@ -74,11 +76,13 @@ async function settle(server) {
 async function rates() {
   await using ours = await headway();
   await using empty = await reference("empty");
+  await using bare = await reference("bare");
   await using plain = await reference("plain");
   await settle(ours);
   const loads = {
     boards: [ours, boards],
     empty: [empty, boards],
+    bare: [bare, boards],
     plans: [ours, plans],
     plain: [plain, boards],
   };
@@ -98,6 +102,7 @@ async function rates() {
   for (
     const [measure, a, b, target] of [
       ["Boards against an empty tool", "boards", "empty", 0.6],
+      ["Boards against an empty handler, without registerTool", "boards", "bare"],
       ["Boards against a plain server", "boards", "plain", 25],
       ["Plans against boards", "plans", "boards", 0.25],
     ]
@@ -109,7 +114,7 @@ async function rates() {
     report(
       measure,
       `${ratio.toFixed(2)} times, ${first} and ${second} a second`,
-      `${target} or more`,
+      target && `${target} or more`,
       ratio >= target,
     );
   }
@@ -156,7 +161,7 @@ async function memory() {
   const [loaded, peak] = [megabytes(server, "VmRSS"), megabytes(server, "VmHWM")];
   report("Memory with both cities loaded", `${loaded} MB`, "250 MB", loaded <= 250);
   report("Peak while compiling both timetables", `${peak} MB`, "450 MB", peak <= 450);
-  console.log(`     Slowest board while a timetable was renewed: ${Math.round(slowest)} ms`);
+  report("Slowest board while a timetable was renewed", `${Math.round(slowest)} ms`);
 
   const mixed = pairs.flatMap((pair, index) => [
     wireCall(BOARD, { city: "nyc", stationName: pair.from }, { legacy: index % 2 === 0 }),

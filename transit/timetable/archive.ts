@@ -4,8 +4,8 @@ import type { Progress } from "../../domain/work.ts";
 
 export const MAX_UNPACKED_BYTES = 500_000_000;
 
-/** Inflates to a few hundred KB of text at a time. */
-const SLICE_BYTES = 32_768;
+/** Small, so that a slice's rows die young and the heap stays small. */
+const SLICE_BYTES = 4096;
 const END_OF_DIRECTORY = [0x50, 0x4b, 0x05, 0x06];
 const FILE_HEADER = [0x50, 0x4b, 0x03, 0x04];
 
@@ -76,6 +76,7 @@ export class GtfsArchive {
       }
       yield [text, isLast];
       text = "";
+      if (done % (16 * SLICE_BYTES) > 0) continue;
       this.report({ done, total: packed.length, message: `Reading the timetable's ${file.name}` });
     }
   }

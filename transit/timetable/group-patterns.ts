@@ -1,6 +1,7 @@
 import { getOrInsert } from "../../domain/collections.ts";
+import type { Call } from "./call-log.ts";
 import type { CompiledPattern } from "./format.ts";
-import { type Call, type GtfsTrip, timedCalls } from "./read-trips.ts";
+import { type GtfsTrip, timedCalls } from "./read-trips.ts";
 
 /** A pattern that still names its route and stops as the feed does. */
 export interface TripGroup {
