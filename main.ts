@@ -97,7 +97,11 @@ async function serve(settings: Settings, outside: Outside): Promise<Result<void,
 
 async function stdio(settings: Settings, outside: Outside): Promise<Result<void, string>> {
   const { serveOverStdio } = await import("./mcp/stdio.ts");
-  serveOverStdio(wireServices(settings, outside).services, settings.MCP_REQUEST_STATE_KEY);
+  serveOverStdio(
+    wireServices(settings, outside).services,
+    settings.MCP_REQUEST_STATE_KEY,
+    outside.clock,
+  );
   return ok(undefined);
 }
 

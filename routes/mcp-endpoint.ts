@@ -2,7 +2,8 @@ import { createMcpHandler, isLegacyRequest, type Server } from "@modelcontextpro
 import type { Context, Handler } from "hono";
 import { z } from "zod";
 import type { User } from "../auth/users.ts";
-import { type Caller, PROTOCOL_VERSION } from "../mcp/server.ts";
+import type { Caller } from "../mcp/answer-call.ts";
+import { PROTOCOL_VERSION } from "../mcp/server.ts";
 import type { Services } from "../mcp/services.ts";
 import { toolNamed } from "../mcp/tools/all.ts";
 import type { AppEnv, CallRecord } from "./variables.ts";

@@ -13,7 +13,7 @@ import {
   type SearchableStation,
   StationFinder,
 } from "./search/station-finder.ts";
-import { type LineShape, lineShapes } from "./timetable/line-shape.ts";
+import { type LineShape, lineShape, regularStations } from "./timetable/line-shape.ts";
 import type { Line, Network, Station } from "./timetable/network.ts";
 
 const MOST_CANDIDATES = 12;
@@ -36,7 +36,10 @@ export interface FoundStation {
 export class Directory {
   readonly lines: LineDirectory;
   readonly #local: LocalKnowledge;
-  readonly #shapes: Map<Line, LineShape>;
+  readonly #regularStations: Map<Line, Set<Station>>;
+  readonly shape = perValue((line: Line): LineShape =>
+    lineShape(this.network, line, this.#regularStations.get(line)!)
+  );
   readonly #regularLines = new Map<Station, Line[]>();
   readonly #ids = new Map<string, FoundStation>();
   readonly #resolutions = new LRUCache<string, Resolution>({ max: 2000 });
@@ -48,9 +51,9 @@ export class Directory {
   constructor(readonly network: Network, local: LocalKnowledge) {
     this.#local = local;
     this.lines = new LineDirectory(network.lines, local);
-    this.#shapes = lineShapes(network);
+    this.#regularStations = regularStations(network);
     for (const line of this.lines.inService) {
-      for (const station of this.shape(line).stations) {
+      for (const station of this.#regularStations.get(line)!) {
         getOrInsert(this.#regularLines, station, () => []).push(line);
       }
     }
@@ -58,10 +61,6 @@ export class Directory {
       this.#ids.set(id.toLowerCase(), { station, platformId: id });
     }
     for (const station of network.stations) this.#ids.set(station.id.toLowerCase(), { station });
-  }
-
-  shape(line: Line): LineShape {
-    return this.#shapes.get(line)!;
   }
 
   regularLines(station: Station): Line[] {

@@ -151,9 +151,8 @@ export function isAboutLines(
     );
   }
   return notice.stationIds.length === 0 ||
-    lines.some((line) =>
-      directory.shape(line)?.stations.some(({ id }) => notice.stationIds.includes(id))
-    );
+    notice.stationIds.flatMap((id) => directory.network.stationsById.get(id) ?? [])
+      .some((station) => directory.regularLines(station).some((line) => lines.includes(line)));
 }
 
 export function toIncident(zone: TimeZone, { notice, period }: DatedNotice): Incident {

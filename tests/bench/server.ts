@@ -42,6 +42,12 @@ const pairs =
       to: to.id,
     }));
 const boards = ids.map((stationName) => wireCall(BOARD, { city: "nyc", stationName }));
+// Padding makes each call a new question, so that no answer is shared within a second.
+const unshared = Array.from(
+  { length: 20 },
+  (_, spaces) =>
+    ids.map((id) => wireCall(BOARD, { city: "nyc", stationName: id + " ".repeat(spaces) })),
+).flat();
 const plans = pairs.map((pair) => wireCall("plan_trip", pair));
 
 function report(measure, figure, target, isMet) {
@@ -82,6 +88,7 @@ async function rates() {
   const loads = {
     boards: [ours, boards],
     empty: [empty, boards],
+    unshared: [ours, unshared],
     bare: [bare, boards],
     plans: [ours, plans],
     plain: [plain, boards],
@@ -102,6 +109,7 @@ async function rates() {
   for (
     const [measure, a, b, target] of [
       ["Boards against an empty tool", "boards", "empty", 0.6],
+      ["The same, when no question repeats", "unshared", "empty"],
       ["Boards against an empty handler, without registerTool", "boards", "bare"],
       ["Boards against a plain server", "boards", "plain", 25],
       ["Plans against boards", "plans", "boards", 0.25],

@@ -21,7 +21,8 @@ export interface LineShape {
 
 type Weighted = [Pattern, number][];
 
-export function lineShapes(network: Network): Map<Line, LineShape> {
+/** The stations that each line serves on a weekday. */
+export function regularStations(network: Network): Map<Line, Set<Station>> {
   const lines = network.lines.map((line) => {
     const weighted = daytimeTrips(network, line);
     const visits = byWeight(
@@ -30,9 +31,9 @@ export function lineShapes(network: Network): Map<Line, LineShape> {
       ),
     );
     const busy = visits.filter(([, trips]) => trips >= REGULAR_SHARE * visits[0][1]);
-    return { line, weighted, visits, busy: new Set(busy.map(([station]) => station)) };
+    return { line, visits, busy: new Set(busy.map(([station]) => station)) };
   });
-  return new Map(lines.map(({ line, weighted, visits, busy }) => {
+  return new Map(lines.map(({ line, visits, busy }) => {
     // A few trips over a companion line's stations are borrowed; elsewhere they are a quiet branch.
     const isBorrowed = (station: Station): boolean =>
       lines.some((other) => other.busy.has(station) && other.busy.intersection(busy).size > 1);
@@ -46,7 +47,8 @@ export function lineShapes(network: Network): Map<Line, LineShape> {
   }));
 }
 
-function shapeOf(line: Line, weighted: Weighted, regular: Set<Station>): LineShape {
+export function lineShape(network: Network, line: Line, regular: Set<Station>): LineShape {
+  const weighted = daytimeTrips(network, line);
   const reference =
     (weighted.find(([pattern]) => pattern.direction === 0) ?? weighted[0])[0].stations;
   const paths = weighted.map(([pattern]) => {

@@ -1,0 +1,83 @@
+import {
+  type CallToolRequest,
+  type CallToolResult,
+  type InputRequiredResult,
+  ProtocolError,
+  ProtocolErrorCode,
+  type Server,
+  type ServerContext,
+} from "@modelcontextprotocol/server";
+import type { DomainError } from "../domain/errors.ts";
+import { ProgressSender } from "./progress.ts";
+import { findTool, runTool } from "./run-tool.ts";
+import type { Services } from "./services.ts";
+import type { SharedResults } from "./shared-results.ts";
+import { canBeAsked, type StationChoice } from "./station-choice.ts";
+
+type Outcome = "ok" | "input_required" | DomainError["kind"];
+
+/** Whoever one server instance is made for: an HTTP request, or a stdio connection. */
+export interface Caller {
+  services: Services;
+  /** The same for everyone when sign-in is off. */
+  userId: string;
+  /** Registering the prompts and resources would cost such a request more than its call does. */
+  onlyCallsTool?: boolean;
+  /** Where the transport does not tell the SDK that the client hung up. */
+  signal?: AbortSignal;
+  onOutcome?(outcome: Outcome): void;
+}
+
+interface Answering {
+  server: Server;
+  caller: Caller;
+  choice: StationChoice;
+  shared: SharedResults;
+}
+
+export async function answerCall(
+  { server, caller, choice, shared }: Answering,
+  { params: { name, arguments: args = {} } }: CallToolRequest,
+  context: ServerContext,
+): Promise<CallToolResult | InputRequiredResult> {
+  const tool = findTool(name);
+  if (!tool.ok) {
+    caller.onOutcome?.(tool.error.kind);
+    throw new ProtocolError(ProtocolErrorCode.InvalidParams, tool.error.message);
+  }
+  const call = { userId: caller.userId, tool: name, args };
+  const settled = choice.settled(call, context);
+  if (!settled.ok) return refuse(caller, settled.error);
+  const chosen = { ...args, ...settled.value };
+  const slot = tool.value.drawsCrowds && shared.slotFor(JSON.stringify([name, chosen]));
+  if (slot?.result) return succeed(caller, slot.result);
+
+  const progress = ProgressSender.for(context);
+  const work = { signal: caller.signal ?? context.mcpReq.signal, onProgress: progress?.report };
+  const answer = await runTool(tool.value, chosen, caller.services, work);
+  if (progress) await progress.flush();
+  if (answer.ok) {
+    const result: CallToolResult = {
+      structuredContent: answer.value,
+      content: [{ type: "text", text: JSON.stringify(answer.value) }],
+    };
+    if (slot) slot.result = result;
+    return succeed(caller, result);
+  }
+  if (answer.error.kind !== "ambiguous" || !canBeAsked(server, context)) {
+    return refuse(caller, answer.error);
+  }
+  caller.onOutcome?.("input_required");
+  return await choice.ask(call, settled.value, answer.error);
+}
+
+function succeed({ onOutcome }: Caller, result: CallToolResult): CallToolResult {
+  onOutcome?.("ok");
+  return result;
+}
+
+/** The one place where an error becomes a tool error. */
+function refuse({ onOutcome }: Caller, error: DomainError): CallToolResult {
+  onOutcome?.(error.kind);
+  return { isError: true, content: [{ type: "text", text: error.message }] };
+}
