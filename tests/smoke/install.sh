@@ -1,0 +1,38 @@
+#!/usr/bin/env bash
+# Installs the package from a packed tarball and from the last commit, and uses it from elsewhere.
+set -euo pipefail
+root=$(cd "$(dirname "$0")/../.." && pwd)
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+tarball=$scratch/$(cd "$root" && npm pack --silent --pack-destination "$scratch")
+if tar -tzf "$tarball" | grep -E '^package/(tests|static/board)/'; then exit 1; fi
+
+nowhere=http://127.0.0.1:1
+export MTA_API_URL=$nowhere MTA_GTFS_URL=$nowhere MTA_STATIONS_URL=$nowhere KV_PATH=:memory:
+initialize='{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"smoke","version":"1"}}}'
+
+for source in "$tarball" "git+file://$root"; do
+  project=$(mktemp -d -p "$scratch")
+  npm install --silent --prefix "$project" "$source"
+  headway=$project/node_modules/.bin/headway
+  cd "$(mktemp -d -p "$scratch")"
+
+  [[ $("$headway" --version) == $(node -p "require('$root/package.json').version") ]]
+  [[ $("$headway" --help) == *"headway call TOOL"* ]]
+  [[ $("$headway" call route_otp_summary '{"route":"12"}') == *'"late_trips": 6'* ]]
+  [[ $("$headway" call plan_trip '{"city":"nyc","from":"Astor Pl","to":"Bedford Av"}') == *'"line": "L"'* ]]
+  [[ $("$headway" stdio <<<"$initialize") == *'"name":"headway"'* ]]
+
+  port=$(node -e 'const s = net.createServer().listen(0, "127.0.0.1", () => { console.log(`${s.address().port}`); s.close(); })')
+  ENVIRONMENT=development PORT=$port "$headway" serve >/dev/null 2>&1 &
+  server=$!
+  served=true
+  for path in health "" apps/transit-board.html; do
+    curl -fsS -o /dev/null --retry 20 --retry-delay 1 --retry-connrefused "http://127.0.0.1:$port/$path" 2>/dev/null || served=false
+  done
+  kill "$server"
+  wait "$server"
+  $served
+  echo "headway works when installed from ${source##*/}"
+done
