@@ -42,7 +42,7 @@ export function regularStations(network: Network): Map<Line, Set<Station>> {
     );
     return [
       line,
-      shapeOf(line, weighted, new Set([...busy, ...quiet.map(([station]) => station)])),
+      new Set([...busy, ...quiet.map(([station]) => station)]),
     ];
   }));
 }
