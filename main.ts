@@ -37,7 +37,7 @@ export interface Outside {
   resolveHost?(hostname: string): Promise<string[]>;
 }
 
-export function wireServices(
+function wireServices(
   settings: Settings,
   outside: Outside,
 ): { services: Services; feeds: FeedCache } {

@@ -100,6 +100,12 @@ Deno.test("on the timetable", async (t) => {
     ]);
     assert.match(weekend.warnings.join(), /does not reflect service changes/);
   });
+  await t.step("a landmark far from its station says so", async () => {
+    assert.match(
+      (await plan(headway, "127", "LaGuardia")).warnings.join(),
+      /is about \d{4} m from Jackson Hts/,
+    );
+  });
   await t.step("stations across the street are a walk", async () => {
     const { itineraries: [{ legs, durationMinutes }] } = await plan(
       headway,

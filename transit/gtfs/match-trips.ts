@@ -10,7 +10,7 @@ import type { StopEvent, StopUpdate, TripUpdate } from "./trip-updates.ts";
 const SEARCH_SECONDS = 6 * HOUR;
 
 /** For a train that names no route and whose stops fit several lines. */
-export const UNKNOWN_LINE: Line = {
+const UNKNOWN_LINE: Line = {
   id: "unknown",
   shortName: "",
   longName: "",

@@ -2,7 +2,7 @@ import { Inflate, type UnzipFileInfo, unzipSync } from "fflate";
 import { CsvReader } from "../../domain/csv.ts";
 import type { Progress } from "../../domain/work.ts";
 
-export const MAX_UNPACKED_BYTES = 500_000_000;
+const MAX_UNPACKED_BYTES = 500_000_000;
 
 /** Small, so that a slice's rows die young and the heap stays small. */
 const SLICE_BYTES = 4096;

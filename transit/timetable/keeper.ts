@@ -12,7 +12,7 @@ import { type PackedNetwork, unpackNetwork } from "./format.ts";
 import { Network } from "./network.ts";
 import { NetworkStore, type StoredNetwork } from "./store.ts";
 
-export const MAX_ZIP_BYTES = 100_000_000;
+const MAX_ZIP_BYTES = 100_000_000;
 const DOWNLOAD_MS = 120_000;
 const RENEW_AFTER_MS = 7 * DAY * 1000;
 const RENEWAL_INTERVAL_MS = HOUR * 1000;

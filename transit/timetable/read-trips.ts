@@ -4,7 +4,7 @@ import { type GtfsArchive, GtfsFault } from "./archive.ts";
 import { type Call, CallLog } from "./call-log.ts";
 import { NO_TIME, readTime } from "./service-time.ts";
 
-export const MAX_STOP_TIMES = 3_000_000;
+const MAX_STOP_TIMES = 3_000_000;
 const MAX_TRIPS = 300_000;
 
 export interface GtfsTrip {
