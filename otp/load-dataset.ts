@@ -14,8 +14,9 @@ import { openSheets } from "./read/open-sheets.ts";
 import { recordSheet } from "./record-sheet.ts";
 import { fileProblem } from "./source/local-source.ts";
 import type { ExportFile, Snapshot } from "./source/source.ts";
+import { QUARANTINED } from "./table/codes.ts";
 import { indexTrips } from "./table/index-trips.ts";
-import { QUARANTINED, TripTable } from "./table/trip-table.ts";
+import { TripTable } from "./table/trip-table.ts";
 import { clip, looseKey, quote, some } from "./wording.ts";
 
 const BYTES_BETWEEN_REPORTS = 4 * 1024 * 1024;

@@ -1,8 +1,9 @@
 import { yieldToRequests } from "../../domain/work.ts";
+import { DUPLICATE } from "../table/codes.ts";
 import { scramble } from "../table/hashing.ts";
 import { RowSet } from "../table/row-set.ts";
 import { NO_TEXT } from "../table/text-pool.ts";
-import { DUPLICATE, type TripTable } from "../table/trip-table.ts";
+import type { TripTable } from "../table/trip-table.ts";
 import type { Notes } from "./notes.ts";
 
 const ROWS_BETWEEN_YIELDS = 100_000;

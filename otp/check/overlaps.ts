@@ -1,7 +1,7 @@
 import { yieldToRequests } from "../../domain/work.ts";
+import { UNKNOWN, UNNAMED } from "../table/codes.ts";
 import { countUpTo, Groups, rowNumbers } from "../table/groups.ts";
-import { UNNAMED } from "../table/names.ts";
-import { type TripTable, UNKNOWN } from "../table/trip-table.ts";
+import type { TripTable } from "../table/trip-table.ts";
 
 const ROWS_BETWEEN_YIELDS = 50_000;
 

@@ -4,7 +4,7 @@ import { nextOffsetSchema, type PageRequest } from "../../domain/page.ts";
 import { toMinutes } from "../../domain/statistics.ts";
 import { formatOffset } from "../../domain/time-zone.ts";
 import type { Dataset } from "../dataset.ts";
-import { UNKNOWN } from "../table/trip-table.ts";
+import { UNKNOWN } from "../table/codes.ts";
 import { headerOf, headerSchema } from "./header.ts";
 import { cutShort, pageOf, sourceSchema } from "./listing.ts";
 import { lateRows, type Selection } from "./selection.ts";

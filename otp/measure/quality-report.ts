@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { nextOffsetSchema, type PageRequest } from "../../domain/page.ts";
 import { bitOf, REASONS, reasonsIn } from "../check/faults.ts";
-import { UNNAMED } from "../table/names.ts";
-import { QUARANTINED, type TripTable } from "../table/trip-table.ts";
+import { QUARANTINED, UNNAMED } from "../table/codes.ts";
+import type { TripTable } from "../table/trip-table.ts";
 import { count, looseKey, some } from "../wording.ts";
 import { countsSchema, countTrips } from "./counts.ts";
 import { headerOf, headerSchema } from "./header.ts";

@@ -3,21 +3,11 @@ import { MINUTE } from "../../domain/clock.ts";
 import { invalid } from "../../domain/errors.ts";
 import { ok, type Result } from "../../domain/result.ts";
 import type { Dataset, Named } from "../dataset.ts";
+import { UNKNOWN } from "../table/codes.ts";
 import { countUpTo, valuesAt } from "../table/groups.ts";
-import { UNKNOWN } from "../table/trip-table.ts";
 import { quote } from "../wording.ts";
-import { findNamed } from "./find-named.ts";
 
 export const DEFAULT_THRESHOLD_MINUTES = 10;
-
-/** A question's arguments, as they were typed. */
-export interface Filter {
-  route?: string;
-  vehicle?: string;
-  from?: string;
-  to?: string;
-  late_threshold_min?: number;
-}
 
 /** Service dates, inclusive; an absent end is open. */
 export interface Period {
@@ -45,21 +35,6 @@ export interface Selection {
   delays: Int32Array;
   /** The other rows, in file order. */
   setAside: Int32Array;
-}
-
-export function selectTrips(dataset: Dataset, filter: Filter): Result<Selection> {
-  const period = readPeriod(dataset, ["from", filter.from], ["to", filter.to]);
-  if (!period.ok) return period;
-  const thresholdMinutes = filter.late_threshold_min ?? DEFAULT_THRESHOLD_MINUTES;
-  const scope: Scope = { ...period.value, thresholdMinutes };
-  for (const kind of ["route", "vehicle"] as const) {
-    const query = filter[kind]?.trim();
-    if (!query) continue;
-    const found = findNamed(dataset[`${kind}s`], query, kind);
-    if (!found.ok) return found;
-    scope[kind] = found.value;
-  }
-  return ok(select(dataset, scope));
 }
 
 type DateArgument = [name: string, text: string | undefined];

@@ -2,9 +2,10 @@ import { yieldToRequests } from "../../domain/work.ts";
 import { bitOf } from "../check/faults.ts";
 import type { Dataset, Named } from "../dataset.ts";
 import { naturalOrder } from "../wording.ts";
+import { UNKNOWN, UNNAMED, VALID } from "./codes.ts";
 import { Groups, rowNumbers } from "./groups.ts";
-import { type Names, UNNAMED } from "./names.ts";
-import { type TripTable, UNKNOWN, VALID } from "./trip-table.ts";
+import type { Names } from "./names.ts";
+import type { TripTable } from "./trip-table.ts";
 
 /** The id under which trips with an empty route cell are reported. */
 const NO_ROUTE = "(no route)";

@@ -1,9 +1,8 @@
 import { detached, isMissing } from "../read/cells.ts";
 import { clip } from "../wording.ts";
+import { UNNAMED } from "./codes.ts";
 import { hashText } from "./hashing.ts";
 
-/** The code of a cell with no name in it. */
-export const UNNAMED = 0;
 const RECENT_SLOTS = 1 << 14;
 
 /** Routes, vehicles or devices as small integers. Letter case and spacing make no new name. */

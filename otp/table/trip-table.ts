@@ -3,12 +3,6 @@ import { LIMITS } from "../limits.ts";
 import { Names } from "./names.ts";
 import { TextPool } from "./text-pool.ts";
 
-/** A trip counts once, as the last of these that fits. */
-export const VALID = 0, QUARANTINED = 1, CANCELLED = 2, DUPLICATE = 3;
-
-/** In an integer column, a value that the export does not give. */
-export const UNKNOWN = -0x4000_0000;
-
 /** Times are epoch seconds (or wall time, where no zone is known), and delays are seconds. */
 function createColumns(capacity: number): Columns {
   const integers = (): Int32Array => new Int32Array(capacity);
