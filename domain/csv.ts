@@ -49,7 +49,7 @@ export class NumberedCsvReader {
   constructor(readonly delimiter: string, firstLine = 1) {
     // Its "fast mode" is the slower one for rows of many short cells.
     this.#parser = new Papa.Parser({ delimiter, newline: "\n", fastMode: false });
-    this.#paddedQuote = new RegExp(`([${delimiter}]) +"(?!")`, "g");
+    this.#paddedQuote = new RegExp(`(^|[${delimiter}]) +"(?!"(?! *([${delimiter}]|$)))`, "gm");
     this.#line = firstLine;
   }
 
@@ -57,6 +57,8 @@ export class NumberedCsvReader {
   read(piece: string, isLast: boolean): NumberedRows {
     const found: NumberedRows = { rows: [], lines: [], brokenLines: new Set() };
     this.#rest += this.#lineEnds.unify(piece, isLast);
+    // The parser allows spaces after a quoted cell, except at the very end.
+    if (isLast) this.#rest = this.#rest.replace(/" +$/, '"');
     while (!this.#readSoundRows(found, isLast)) this.#readBrokenLine(found);
     return found;
   }

@@ -11,7 +11,7 @@ import { cellAt, isBlankRow, textOf } from "./read/cells.ts";
 import { type DateOrder, DateReader } from "./read/date-reader.ts";
 import { type Layout, TIME_FIELDS } from "./read/layout.ts";
 import type { Sheet } from "./read/sheet.ts";
-import { hasStopVisits, StopVisits } from "./read/stop-visits.ts";
+import { foldedLayout, hasStopVisits, StopVisits } from "./read/stop-visits.ts";
 import { TimeReader } from "./read/time-reader.ts";
 import { count, looseKey, quote } from "./wording.ts";
 
@@ -61,14 +61,14 @@ function isMisread({ order, proof }: DateReader): boolean {
   return order === undefined && proof.mdy !== undefined && proof.dmy === undefined;
 }
 
-function checkDateOrder({ proof, undecided }: DateReader): Result<void> {
+function checkDateOrder({ proof, undecided, isInDoubt }: DateReader): Result<void> {
   const fix = 'Set date_order to "dmy" or "mdy" in the JSON file that OTP_PROFILE names.';
   if (proof.dmy && proof.mdy) {
     return invalid(
       `${quote(proof.dmy)} has the day first but ${quote(proof.mdy)} the month. ${fix}`,
     );
   }
-  if (undecided && !proof.dmy && !proof.mdy) {
+  if (undecided && isInDoubt) {
     return invalid(`no date shows whether ${quote(undecided)} has the day or month first. ${fix}`);
   }
   return ok(undefined);
@@ -92,8 +92,15 @@ class SheetPass {
     const { profile, zone } = settings;
     const layout = this.#layout = sheet.layout;
     const times = new TimeReader(dates, profile.clock);
-    this.#recorder = new TripRecorder(ledger, { layout, profile, zone, dates, times }, sheetCode);
     if (hasStopVisits(layout)) this.#visits = new StopVisits(layout, dates, times);
+    const rules = {
+      layout: this.#visits ? foldedLayout(layout) : layout,
+      profile,
+      zone,
+      dates,
+      times,
+    };
+    this.#recorder = new TripRecorder(ledger, rules, sheetCode);
     this.#leastCells = layout.headers.findLastIndex((header) => header !== "") + 1;
   }
 

@@ -99,6 +99,15 @@ export class TripTimes {
       } else this.#unreadable(time.field, "time", this.#clockText(time));
       time.set(NaN, NaN, NaN);
     }
+    if (dates.isInDoubt && columns.service_date.length) {
+      dates.corroborate(partsOf(this.#cells, columns.service_date, "-"), this.#isoDay());
+    }
+  }
+
+  /** The date of the first time, if it is written year first and so leaves no doubt. */
+  #isoDay(): number {
+    const [first] = this.#present;
+    return /^\d{4}-/.test(this.#text(first.field)) ? first.day : NaN;
   }
 
   #readRuntime(): number {
@@ -181,7 +190,8 @@ export class TripTimes {
   #checkOffsets(): void {
     const { zone } = this.#rules;
     let written = 0, differ = false, fitZone = zone !== undefined;
-    for (const { offset, instant } of this.#present) {
+    for (const { offset, instant, label } of this.#present) {
+      if (label !== this.#present[0].label) return this.#mixedOffsets();
       if (Number.isNaN(offset)) continue;
       if (written++ && offset !== this.offset) differ = true;
       if (fitZone && offset !== zone!.offsetAt(instant)) fitZone = false;
@@ -196,9 +206,9 @@ export class TripTimes {
   }
 
   #mixedOffsets(): void {
-    const offsets = this.#present.map(({ field, offset }) =>
+    const offsets = this.#present.map(({ field, offset, label }) =>
       `${headersOf(this.#rules.layout, field)} ${
-        Number.isNaN(offset) ? "none" : formatOffset(offset)
+        Number.isNaN(offset) ? label || "none" : formatOffset(offset)
       }`
     );
     this.#fault("mixed_offsets", `UTC offsets differ: ${offsets.join(", ")}`);

@@ -1,4 +1,4 @@
-import { HOUR, MINUTE } from "../../domain/clock.ts";
+import { DAY, HOUR, MINUTE } from "../../domain/clock.ts";
 
 /** The positions of the cells that make up one value; none when the export lacks it. */
 export type Column = readonly number[];
@@ -67,11 +67,18 @@ export function readMinutes(text: string): number {
 export function readOffset(text: string): number {
   if (/^(Z|UTC|GMT)$/i.test(text)) return 0;
   const parts = OFFSET.exec(text);
-  if (!parts) return NaN;
+  if (!parts) return offsetFromDayFraction(text);
   const [, sign, hours, minutes = "0", fraction = "0"] = parts;
   const seconds = Math.round(Number(`${hours}.${fraction}`) * HOUR) + +minutes * MINUTE;
   if (seconds > 14 * HOUR || seconds % (15 * MINUTE)) return NaN;
   return sign === "-" ? 0 - seconds : seconds;
+}
+
+/** A spreadsheet takes `+05:30` for a time of day, and may save it as 0.229166667. */
+function offsetFromDayFraction(text: string): number {
+  if (!/^-?0[.,]\d{3,}$/.test(text)) return NaN;
+  const seconds = Math.round(Number(text.replace(",", ".")) * DAY / MINUTE) * MINUTE;
+  return Math.abs(seconds) > 14 * HOUR || seconds % (15 * MINUTE) ? NaN : seconds;
 }
 
 /** A copy that does not keep alive the large piece of the file that `text` was sliced from. */

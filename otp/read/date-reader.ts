@@ -5,6 +5,7 @@ import { IsoReader } from "./iso-reader.ts";
 
 export type DateOrder = NonNullable<Profile["date_order"]>;
 
+const ORDERS: readonly DateOrder[] = ["dmy", "mdy"];
 const MONTHS =
   "january february march april may june july august september october november december".split(
     " ",
@@ -33,11 +34,24 @@ export class DateReader {
   withShortYear?: string;
   readonly #iso = new IsoReader();
   readonly #days = new Map<string, number>();
+  #inEachOrder?: DateReader[];
 
   constructor(readonly order?: DateOrder) {}
 
   readCells(cells: readonly string[], column: Column): number {
     return this.read(partsOf(cells, column, "-"));
+  }
+
+  get isInDoubt(): boolean {
+    return this.undecided !== undefined && !this.proof.dmy && !this.proof.mdy;
+  }
+
+  /** A spreadsheet respells a date but not the ISO timestamp beside it, which settles the order. */
+  corroborate(text: string, day: number): void {
+    if (Number.isNaN(day)) return;
+    this.#inEachOrder ??= ORDERS.map((order) => new DateReader(order));
+    const fitting = this.#inEachOrder.filter((reader) => reader.read(text) === day);
+    if (fitting.length === 1) this.proof[fitting[0].order!] = text;
   }
 
   /** Any time after the date is ignored. */

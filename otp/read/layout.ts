@@ -133,5 +133,7 @@ function withTimes(layout: Layout): Layout {
     columns.service_date = dated[0].date;
   }
   for (const time of sharing(columns.service_date)) time.date = [];
+  // Beside a service date too, a shared date is that of the first time only.
+  for (const time of dated) for (const later of sharing(time.date).slice(1)) later.date = [];
   return layout;
 }

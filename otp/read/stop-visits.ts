@@ -1,5 +1,5 @@
 import { DAY, HOUR } from "../../domain/clock.ts";
-import { type Column, detached, isAnyTrue, plain, readNumber, textOf } from "./cells.ts";
+import { type Column, detached, plain, readNumber, textOf } from "./cells.ts";
 import type { DateReader } from "./date-reader.ts";
 import type { Layout } from "./layout.ts";
 import { Moment, type TimeReader } from "./time-reader.ts";
@@ -17,7 +17,7 @@ interface Visit {
 interface VisitedTrip {
   first: Visit;
   last: Visit;
-  /** When one of its stops was due, or NaN. */
+  /** About when it ran, or NaN. */
   near: number;
   flaw?: string;
 }
@@ -33,9 +33,27 @@ export function hasStopVisits({ columns }: Layout): boolean {
   return columns.trip_id.length > 0 && columns.stop.length + columns.stop_sequence.length > 0;
 }
 
+/**
+ * The layout of a folded trip: its last stop's cells, then its first's. Departures are read from
+ * the second half, since an export with one time per stop has them in the arrivals' own columns.
+ */
+export function foldedLayout(layout: Layout): Layout {
+  const [columns, times] = [{ ...layout.columns }, { ...layout.times }];
+  const atStart = (column: Column): Column => column.map((at) => at + layout.headers.length);
+  for (const field of ["scheduled_departure", "actual_departure"] as const) {
+    const time = times[field];
+    columns[field] = atStart(columns[field]);
+    times[field] = time && { date: atStart(time.date), clock: atStart(time.clock) };
+  }
+  columns.cancelled = [...columns.cancelled, ...atStart(columns.cancelled)];
+  return { ...layout, headers: [...layout.headers, ...layout.headers], columns, times };
+}
+
 /** Folds a row per stop into a row per trip, wherever in the file its stops are. */
 export class StopVisits {
   readonly #trips = new Map<string, VisitedTrip>();
+  /** By id, where there is no service date. */
+  readonly #latest = new Map<string, VisitedTrip>();
   readonly #unpacked = new Set<VisitedTrip>();
   readonly #moment = new Moment();
 
@@ -69,31 +87,50 @@ export class StopVisits {
     this.#unpacked.clear();
   }
 
-  /** Each trip's last row, with the departure of its first. */
+  /** Each trip as a row under `foldedLayout`. */
   *trips(): Generator<FoldedTrip> {
-    const { columns, measuredOn } = this.layout;
+    const { headers, columns, measuredOn } = this.layout;
+    const kept = [
+      ...columns.scheduled_departure,
+      ...columns.actual_departure,
+      ...columns.cancelled,
+    ];
     for (const { first, last, flaw } of this.#trips.values()) {
-      const [start, cells] = [cellsOf(first), cellsOf(last)];
-      const fromStart: Column = [
-        ...columns.scheduled_departure,
-        ...columns.actual_departure,
-        ...isAnyTrue(start, columns.cancelled) ? columns.cancelled : [],
+      const [start, end] = [cellsOf(first), cellsOf(last)];
+      const cells = [
+        ...headers.map((_, at) => end[at] ?? ""),
+        ...headers.map((_, at) => kept.includes(at) ? start[at] ?? "" : ""),
       ];
-      for (const at of fromStart) cells[at] = start[at] ?? "";
       yield { cells, line: (measuredOn === "arrival" ? last : first).line, flaw };
     }
   }
 
   #tripOf(id: string, visit: Visit, cells: string[]): VisitedTrip {
     const { service_date } = this.layout.columns;
-    const near = service_date.length ? NaN : this.#dueAt(cells);
-    const period = service_date.length
-      ? this.dates.readCells(cells, service_date)
-      : Math.floor(near / SAME_TRIP_WITHIN);
-    const known = this.#trips.get(`${period} ${id}`) ?? this.#nearby(id, period, near);
-    if (known) return known;
-    const trip = { first: visit, last: visit, near };
-    this.#trips.set(detached(`${period} ${id}`), trip);
+    if (service_date.length === 0) return this.#tripByTime(id, visit, this.#timeOf(cells));
+    const key = `${this.dates.readCells(cells, service_date)} ${id}`;
+    return this.#trips.get(key) ?? this.#keep(key, { first: visit, last: visit, near: NaN });
+  }
+
+  /** A stop with no time, as a first has no arrival, joins the trip whose rows it is beside. */
+  #tripByTime(id: string, visit: Visit, near: number): VisitedTrip {
+    const { scheduled_departure, stop_sequence } = this.layout.columns;
+    const [period, untimed] = [Math.floor(near / SAME_TRIP_WITHIN), `NaN ${id}`];
+    let trip = this.#trips.get(`${period} ${id}`) ?? this.#nearby(id, period, near);
+    if (!trip && Number.isNaN(near) && scheduled_departure.length + stop_sequence.length > 0) {
+      trip = this.#latest.get(id);
+    }
+    if (!trip) {
+      const begun = this.#trips.get(untimed) ?? { first: visit, last: visit };
+      this.#trips.delete(untimed);
+      trip = this.#keep(`${period} ${id}`, Object.assign(begun, { near }));
+    }
+    if (this.#latest.get(id) !== trip) this.#latest.set(detached(id), trip);
+    return trip;
+  }
+
+  #keep(key: string, trip: VisitedTrip): VisitedTrip {
+    this.#trips.set(detached(key), trip);
     return trip;
   }
 
@@ -102,14 +139,13 @@ export class StopVisits {
       .find((trip) => trip && Math.abs(trip.near - near) < SAME_TRIP_WITHIN);
   }
 
-  #dueAt(cells: string[]): number {
-    const { scheduled_departure, scheduled_arrival } = this.layout.times;
-    const isRead = [scheduled_departure, scheduled_arrival]
-      .some((column) => column && this.times.read(cells, column, NaN, this.#moment));
+  #timeOf(cells: string[]): number {
+    const isRead = Object.values(this.layout.times)
+      .some((column) => this.times.read(cells, column, NaN, this.#moment));
     return isRead ? this.#moment.day * DAY + this.#moment.seconds : NaN;
   }
 }
 
 function cellsOf({ cells }: Visit): string[] {
-  return typeof cells === "string" ? JSON.parse(cells) : [...cells];
+  return typeof cells === "string" ? JSON.parse(cells) : cells;
 }

@@ -13,11 +13,14 @@ export class Moment {
   seconds = NaN;
   /** NaN when the cell has none. */
   offset = NaN;
+  /** A zone's abbreviation. IST is three zones, so it gives no offset; but a row's must agree. */
+  label = "";
 
   set(day: number, seconds: number, offset: number): boolean {
     this.day = day;
     this.seconds = seconds;
     this.offset = offset;
+    this.label = "";
     return !Number.isNaN(seconds);
   }
 }
@@ -28,8 +31,11 @@ const CLOCK = new RegExp(
     String.raw` ?(?:(?<half>[ap])\.? ?m\.?)? ?(?<zone>Z|(?:UTC|GMT)?(?:[+-][\d:]+)?)$`,
   "i",
 );
-const COMPACT_ISO = /^(\d{8})[T ]?(\d\d)(\d\d)(\d\d)(Z|[+-]\d+)?$/;
-const LONGEST_TIME = 60;
+const COMPACT_ISO = /^(\d{8})[T ]?(\d\d)(\d\d)(\d\d)?(Z|[+-]\d+)?$/;
+/** A zone's name after its offset, as JavaScript and Java print it. */
+const ZONE_NAME = /(?<=[+-]\d\d:?\d\d|Z) ?(\([^()]+\)|\[[^[\]]+\])$/;
+const ZONE_ABBREVIATION = / (?!GMT)([A-Z]{2,4}T)$/;
+const LONGEST_TIME = 80;
 
 /** Reads one file's times. Every field is checked, so that 08:60 is never taken for 09:00. */
 export class TimeReader {
@@ -53,8 +59,18 @@ export class TimeReader {
 
   #readOther(text: string, serviceDay: number, into: Moment): boolean {
     if (text.length > LONGEST_TIME) return false;
+    const label = text.endsWith("T") ? ZONE_ABBREVIATION.exec(text) : null;
+    if (label) {
+      const isRead = this.#readOther(text.slice(0, label.index), serviceDay, into);
+      if (Number.isNaN(into.offset)) into.label = label[1];
+      return isRead;
+    }
+    if (text.endsWith(")") || text.endsWith("]")) text = text.replace(ZONE_NAME, "");
     const compact = COMPACT_ISO.exec(text);
-    if (compact) text = text.replace(COMPACT_ISO, "$1T$2:$3:$4$5");
+    if (compact) {
+      const [, date, hour, minute, second = "00", zone = ""] = compact;
+      text = `${date}T${hour}:${minute}:${second}${zone}`;
+    }
     const number = readNumber(text);
     if (!Number.isNaN(number)) return this.#readNumeric(number, text, serviceDay, into);
 

@@ -202,3 +202,56 @@ Deno.test("the manual's worked example gives what the manual says", async () => 
     14,
   ]]);
 });
+
+const STOPS = { route_id: "route", trip_id: "trip", stop: "stop" };
+
+Deno.test("with one time per stop, a trip leaves at its first and arrives at its last", async () => {
+  const tools = toolsFor(
+    "route,trip,stop,due,seen\n1,A,Depot,08:00,08:01\n1,A,Mill,08:10,08:15\n1,A,Quay,08:30,08:50",
+    {
+      columns: {
+        ...STOPS,
+        scheduled_departure: "due",
+        actual_departure: "seen",
+        scheduled_arrival: "due",
+        actual_arrival: "seen",
+      },
+    },
+  );
+  const [late] = (await tools.late()).trips;
+  assert.deepEqual([late.departure_delay_min, late.arrival_delay_min], [1, 20]);
+});
+
+Deno.test("without a service date, a stop that has no time is no trip of its own", async () => {
+  const rows = ["15", "16"].flatMap((day) =>
+    [
+      "1,A,Depot,1,,,DAY 08:00,DAY 08:11",
+      "1,A,Mill,2,DAY 08:10,DAY 08:15,DAY 08:11,DAY 08:16",
+      "1,A,Quay,3,DAY 08:30,DAY 08:50,,",
+    ].map((row) => row.replaceAll("DAY", `2026-06-${day}`))
+  );
+  const content = ["route,trip,stop,order,due in,in,due out,out", ...rows].join("\n");
+  for (const order of [{}, { stop_sequence: "order" }]) {
+    for (
+      const times of [
+        { scheduled_arrival: "due in", actual_arrival: "in" },
+        { scheduled_departure: "due out", actual_departure: "out" },
+      ]
+    ) {
+      const tools = toolsFor(content, { columns: { ...STOPS, ...order, ...times } });
+      assert.deepEqual(counts(await tools.summary()), [2, 2, 2]);
+    }
+  }
+});
+
+Deno.test("a shared date column beside a service date does not pin the actual time", async () => {
+  const tools = toolsFor("service,route,date,due,seen\n2026-06-15,1,2026-06-15,23:45,00:15", {
+    columns: {
+      route_id: "route",
+      service_date: "service",
+      scheduled_arrival: ["date", "due"],
+      actual_arrival: ["date", "seen"],
+    },
+  });
+  assert.equal((await tools.summary()).max_delay_min, 30);
+});
