@@ -17,7 +17,7 @@ export async function markDuplicates(table: TripTable, notes: Notes): Promise<vo
   const sameTrip: Likeness = (a, b) =>
     idHash[a] === idHash[b] && day[a] === day[b] && table.texts.at(id[a]) === table.texts.at(id[b]);
   const sameWhole: Likeness = (a, b) => sameContent(a, b) && sameTrip(a, b);
-  const [trips, versions] = [new RowSet(table.length), new RowSet(table.length)];
+  using trips = new RowSet(table.length), versions = new RowSet(table.length);
 
   for (let row = 0; row < table.length; row++) {
     if (row % ROWS_BETWEEN_YIELDS === 0) await yieldToRequests();

@@ -5,6 +5,7 @@ import { naturalOrder } from "../wording.ts";
 import { UNKNOWN, UNNAMED, VALID } from "./codes.ts";
 import { Groups, rowNumbers } from "./groups.ts";
 import type { Names } from "./names.ts";
+import { release } from "./release.ts";
 import type { TripTable } from "./trip-table.ts";
 
 /** The id under which trips with an empty route cell are reported. */
@@ -20,6 +21,7 @@ export async function indexTrips(table: TripTable): Promise<TripIndex> {
   const allRows = rowNumbers(table.length);
   const { order, validTrips } = byDelay(table, allRows);
   await table.reorder(order);
+  release(order);
   const rowsByRoute = new Groups(allRows, table.columns.route, table.routes.list.length);
   await yieldToRequests();
   const routes = namesInUse(table, table.routes, table.columns.route).map(({ code, id }) => ({
@@ -42,7 +44,9 @@ function byDelay(table: TripTable, rows: Int32Array): { order: Int32Array; valid
     validTrips++;
   }
   const keys = rows.map((row) => (status[row] === VALID ? delay[row] : most + 1) - least);
-  return { order: new Groups(rows, keys, most - least + 2).values, validTrips };
+  const order = new Groups(rows, keys, most - least + 2).values;
+  release(keys);
+  return { order, validTrips };
 }
 
 /** A malformed row's cells may be under the wrong headers, so it brings no name of its own. */

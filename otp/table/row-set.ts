@@ -1,4 +1,5 @@
 import { scramble } from "./hashing.ts";
+import { release } from "./release.ts";
 
 /** A hash set of row numbers, in one typed array: a `Set` of keys would take ten times the memory. */
 export class RowSet {
@@ -7,6 +8,10 @@ export class RowSet {
   /** It has room for the row numbers below `rows`. */
   constructor(rows: number) {
     this.#slots = new Int32Array(2 ** Math.ceil(Math.log2(rows * 1.5 + 2)));
+  }
+
+  [Symbol.dispose](): void {
+    release(this.#slots);
   }
 
   /** The first row added that is like this one. If there is none, adds this row and returns it. */

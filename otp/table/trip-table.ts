@@ -1,6 +1,7 @@
 import { yieldToRequests } from "../../domain/work.ts";
 import { LIMITS } from "../limits.ts";
 import { Names } from "./names.ts";
+import { release } from "./release.ts";
 import { TextPool } from "./text-pool.ts";
 
 /** Times are epoch seconds (or wall time, where no zone is known), and delays are seconds. */
@@ -73,7 +74,10 @@ export class TripTable {
     if (this.length === this.columns.status.length) {
       // Pages that are never written cost no memory, so large steps are cheap.
       const larger = createColumns(Math.min(this.length * 16, this.length + LIMITS.trips));
-      for (const name of this.#columnNames()) larger[name].set(this.columns[name]);
+      for (const name of this.#columnNames()) {
+        larger[name].set(this.columns[name]);
+        release(this.columns[name]);
+      }
       this.columns = larger;
     }
     return this.length++;
@@ -88,6 +92,7 @@ export class TripTable {
       moveRows(this.columns[name], places, scratch);
       await yieldToRequests();
     }
+    release(places, new Uint8Array(scratch));
   }
 
   /** A trip with no id is named by its line. */
