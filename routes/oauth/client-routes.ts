@@ -27,6 +27,11 @@ export function clientRoutes(context: SignInContext): Hono {
       const form = await readForm(c);
       const waitSeconds = await limit(c, form.get("refresh_token") ?? form.get("token") ?? "");
       if (waitSeconds > 0) return tooManyRequests(c, waitSeconds);
+      if (form.size === 0) {
+        const description =
+          "Send the parameters in the body, as application/x-www-form-urlencoded.";
+        return errorAsJson(c, { code: "invalid_request", description });
+      }
       const outcome = await answer({ form, basic: readBasic(c) });
       return outcome.ok ? c.json(outcome.value ?? {}) : errorAsJson(c, outcome.error);
     };

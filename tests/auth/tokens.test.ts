@@ -167,3 +167,16 @@ Deno.test("revoking an access token ends it alone; revoking a refresh token ends
   assert.equal((await server.refresh(first.refresh_token)).error, "invalid_grant");
   assert.equal((await server.post("/revoke", {})).error, "invalid_request");
 });
+
+Deno.test("a request sent as JSON is told to send a form, and spends nothing", async () => {
+  await using server = await startSignIn();
+  const code = await server.getCode();
+  const response = await fetch(`${server.origin}/token`, {
+    method: "POST",
+    headers: { "Content-Type": "application/json" },
+    body: JSON.stringify(code),
+  });
+  assert.equal(response.status, 400);
+  assert.match((await response.json()).error_description, /x-www-form-urlencoded/);
+  assert.equal((await server.post("/token", code)).status, 200);
+});
