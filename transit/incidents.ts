@@ -102,6 +102,11 @@ export async function incidents(scene: Scene, query: IncidentsQuery): Promise<Re
   // What is in effect stays worst first; what is to come follows by date.
   const startOf = ({ period }: DatedNotice): number => hasBegun(period, now) ? now : period.start!;
   const all = found.sort((a, b) => startOf(a) - startOf(b)).map((row) => toIncident(zone, row));
+  if (mode === "bus" && query.line && all.length === 0) {
+    provenance.warn(
+      `No notice names the route '${query.line}'. If that may not be its id, check get_bus_routes.`,
+    );
+  }
   const { rows, nextOffset } = page(all, query, DEFAULT_LIMIT);
   return ok({
     city: city.code,
@@ -136,6 +141,16 @@ export function dated(
   }).sort(({ notice: a }, { notice: b }) =>
     WORST_FIRST.indexOf(a.effect) - WORST_FIRST.indexOf(b.effect) || b.rank - a.rank ||
     b.updatedAt - a.updatedAt
+  );
+}
+
+/** Lines that a notice in effect says are not running at all. */
+export function suspendedLines(scene: Scene, notices: readonly Notice[]): Line[] {
+  const inEffect = notices.filter(({ effect, periods }) =>
+    effect === "suspended" && periods.some((period) => isWanted(period, "current", scene.now))
+  );
+  return scene.directory.lines.inService.filter((line) =>
+    inEffect.some((notice) => isAboutLines(scene, notice, [line]))
   );
 }
 

@@ -198,3 +198,40 @@ Deno.test("the bundled network is whole and small, and compiles back to itself",
   const day = ["127", "2026-09-07T00:00", "2026-09-08T00:00"];
   assert.deepEqual(departures(again, ...day), departures(network, ...day));
 });
+
+Deno.test("one long-lived trip does not hide that the rest of the calendar has ended", () => {
+  const { trips } = rivertonTables();
+  trips[0].service_id = "lasting";
+  const calendar = [{ ...DAILY, end_date: 20260831 }, { ...DAILY, service_id: "lasting" }];
+  assert.equal(
+    formatDay(new Network(compile({ trips, calendar }).value).calendar.last),
+    "2026-08-31",
+  );
+});
+
+Deno.test("a ban between two platforms is no ban on their station", () => {
+  const { stops } = rivertonTables();
+  for (const stop of stops) if (stop.stop_name === "Town Hall") stop.parent_station = "TH";
+  stops.push({
+    stop_id: "TH",
+    stop_name: "Town Hall",
+    stop_lat: 42,
+    stop_lon: -72,
+    location_type: 1,
+  });
+  const transfers = [{ from_stop_id: "TH2", to_stop_id: "TH1", transfer_type: 3 }];
+  assert.equal(
+    new Network(compile({ stops, transfers }).value).stationsById.get("TH").changeSeconds,
+    180,
+  );
+});
+
+Deno.test("a stray quote is refused, and a stop with no position is counted", () => {
+  const { stops } = rivertonTables();
+  assert.match(
+    compile({ stops: csv(stops).replace("Mill Lane West", '"Mill" Lane West') }).error.message,
+    /stops.txt has a stray quote.*MLW/,
+  );
+  stops[0].stop_lat = "";
+  assert.equal(compile({ stops }).value.skippedTrips, 234);
+});

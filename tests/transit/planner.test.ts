@@ -241,3 +241,60 @@ Deno.test("in Washington, a doubtful elevator is avoided for a change and flagge
     /elevator is out at Rosslyn.*Court House/,
   );
 });
+
+Deno.test("a walk at an end takes the place of riding away and back", async () => {
+  await using headway = await startWithAgency();
+  const modes = async (...args) =>
+    (await plan(headway, ...args)).itineraries[0].legs.map(({ mode, line }) => line ?? mode);
+  assert.deepEqual(await modes("L26", "257", { departAt: "2026-09-16T12:00" }), ["walk", "3"]);
+  assert.deepEqual(await modes("257", "L26", { arriveBy: "2026-09-16T12:00" }), ["3", "walk"]);
+  assert.deepEqual(await modes("Dupont Circle", "Farragut West", { ...DC, maxTransfers: 0 }), [
+    "RD",
+    "walk",
+  ]);
+});
+
+Deno.test("a plan names the lines that it had to leave out", async () => {
+  await using headway = await startWithAgency({
+    files: { [mtaPath("gtfs-ace")]: realtimeFeed([]) },
+  });
+  assert.match(
+    (await plan(headway, "A24", "A41")).warnings.join(),
+    /The A, C, E and S should be running/,
+  );
+});
+
+Deno.test("a station that the feed's trains no longer reach gets no timetable train either", async () => {
+  const trains = punctualTrains();
+  for (const { stops } of trains) {
+    for (const id of Object.keys(stops)) if (/^L0[1-6]/.test(id)) delete stops[id];
+  }
+  await using headway = await startWithAgency({ files: mtaTripFeeds(trains) });
+  assert.match(await noPlan(headway, "L06", "L08"), /missing from the live feed/);
+});
+
+Deno.test("an elevator that leads on to the other side, or starts work mid-trip, counts", async () => {
+  const outages = [
+    mtaOutage(
+      "EL901",
+      "72 St",
+      "Street to uptown platform and footbridge for Brooklyn-bound trains",
+    ),
+    mtaOutage("EL903", "Chambers St", "Street", {
+      isupcomingoutage: "Y",
+      outagedate: "09/15/2026 08:35:00 AM",
+    }),
+  ];
+  await using headway = await startWithAgency({
+    files: { [mtaPath("nyct_ene.json")]: JSON.stringify(outages) },
+  });
+  assert.match(
+    await noPlan(headway, "123", "127", { stepFree: true }),
+    /72 St has no step-free way in.*EL901/,
+  );
+  assert.match(
+    await noPlan(headway, "120", "137", { stepFree: true }),
+    /Chambers St has no step-free way in.*EL903/,
+  );
+  assert.ok(await plan(headway, "120", "137", { stepFree: true, departAt: "2026-09-15T07:00" }));
+});

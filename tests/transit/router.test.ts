@@ -136,6 +136,7 @@ Deno.test("on random networks around midnight, the router agrees with a connecti
         }));
         const live = {
           now,
+          suspended: [],
           covers: [{
             lines: network.lines,
             feed: new LiveTrips(liveTrips, { listsAheadSeconds: 0 }),

@@ -1,29 +1,13 @@
 import type { Access } from "../city.ts";
+import type { Directory } from "../directory.ts";
 import type { UnitOutage } from "../outages.ts";
-import type { Direction, Line, Station } from "../timetable/network.ts";
+import type { Line, Station } from "../timetable/network.ts";
 import { listedSide, type StationList } from "./station-list.ts";
 
-export function nycAccess(list: StationList): Access {
-  /** Which side an elevator serves is only in its prose; in doubt, it is both. */
-  const cutsOff = (
-    { stations, serves }: UnitOutage,
-    station: Station,
-    side: Direction,
-  ): boolean => {
-    if (!serves || !stations.includes(station)) return false;
-    const isNamed = (one: Line): boolean =>
-      serves.lineNames.includes(one.shortName.replace(/X$/, ""));
-    const hasNamedLine = ({ calls }: Station): boolean =>
-      calls.some(({ pattern }) => isNamed(pattern.line));
-    // The equipment list gives a unit its whole complex; its lines tell which record it is in.
-    if (stations.some(hasNamedLine) && !hasNamedLine(station)) return false;
-    const text = serves.text.toLowerCase();
-    const named = list.get(station.id)!.labels.map((label) => {
-      const word = label.toLowerCase().replace(/^the /, "");
-      return word !== "" && text.includes(/(town|bound)$/.test(word) ? word : `${word}-bound`);
-    });
-    return named[side] || !named[1 - side] || /\bboth\b/.test(text);
-  };
+const A_DIRECTION = /\w+-?bound\b|uptown|downtown/g;
+const LEADS_FURTHER = /both|access to|rest of|transfer|overpass|underpass|footbridge/;
+
+export function nycAccess(list: StationList, directory: Directory): Access {
   return {
     isBuiltStepFree: ({ id }) => list.get(id)?.stepFree.includes(true) ?? null,
     platform(station, line, direction, outages) {
@@ -31,7 +15,34 @@ export function nycAccess(list: StationList): Access {
       if (!listed || direction === undefined) return "no";
       const side = listedSide(line.id, station.id, direction);
       if (!listed.stepFree[side] || listed.localOnly && !/local/i.test(line.longName)) return "no";
-      return outages.some((outage) => cutsOff(outage, station, side)) ? "no" : "yes";
+      const isCutOff = outages.some((outage) =>
+        servesLine(outage, station, line, directory) && !servesOnly(outage, listed.labels[1 - side])
+      );
+      return isCutOff ? "no" : "yes";
     },
   };
+}
+
+/** The equipment list gives a unit its whole complex; the lines that it names narrow that down. */
+function servesLine(
+  { stations, serves }: UnitOutage,
+  station: Station,
+  line: Line,
+  directory: Directory,
+): boolean {
+  if (!serves || !stations.includes(station)) return false;
+  const isNamed = (one: Line): boolean =>
+    serves.lineNames.includes(directory.lines.base(one).shortName);
+  const regular = directory.regularLines(station);
+  if (!stations.some((record) => directory.regularLines(record).some(isNamed))) return true;
+  // It names daytime lines only, so a train that visits could be at any of their platforms.
+  return regular.includes(line) ? isNamed(line) : regular.some(isNamed);
+}
+
+/** Which side an elevator serves is only in its prose, so any doubt means both. */
+function servesOnly({ serves }: UnitOutage, label: string): boolean {
+  const text = serves?.text.toLowerCase() ?? "";
+  const word = label.toLowerCase().replace(/^the /, "");
+  const isNamed = word !== "" && text.includes(/(town|bound)$/.test(word) ? word : `${word}-bound`);
+  return isNamed && new Set(text.match(A_DIRECTION)).size === 1 && !LEADS_FURTHER.test(text);
 }

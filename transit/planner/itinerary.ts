@@ -1,17 +1,26 @@
 import { z } from "zod";
-import { MINUTE } from "../../domain/clock.ts";
+import { HOUR, MINUTE } from "../../domain/clock.ts";
 import { unique } from "../../domain/collections.ts";
 import type { Fare, Scene } from "../city.ts";
-import { dated, incidentSchema, isAboutLines, type Notice, toIncident } from "../incidents.ts";
-import { isAt, outageSchema, type UnitOutage } from "../outages.ts";
+import {
+  dated,
+  type Incident,
+  incidentSchema,
+  isAboutLines,
+  type Notice,
+  toIncident,
+} from "../incidents.ts";
+import { isAt, type Outage, outageSchema, type UnitOutage } from "../outages.ts";
 import { overlaps } from "../periods.ts";
 import type { Station } from "../timetable/network.ts";
-import type { Hop, Journey } from "./raptor.ts";
-import { arrivalOf, departureOf } from "./router.ts";
+import type { Hop } from "./raptor.ts";
 import { elevatorsOutDuring } from "./step-free.ts";
+import type { Trip, Walk } from "./trips.ts";
 
 /** Three itineraries' notices and outages must leave the answer under 30,000 characters. */
 const [INCIDENT_CHARACTERS, MOST_OUTAGES] = [3500, 6];
+/** Delays announced with no end say nothing of a trip this far ahead. */
+const DELAYS_LAST_SECONDS = 12 * HOUR;
 
 export const placeSchema = z.object({ id: z.string(), name: z.string() });
 
@@ -51,87 +60,79 @@ export function toPlace({ id, name }: Station): z.infer<typeof placeSchema> {
   return { id, name };
 }
 
-export function toItinerary(
+export function toItinerary(scene: Scene, trip: Trip, conditions: Conditions): Itinerary {
+  const { hops, walkFirst, walkLast, departure, arrival } = trip;
+  const { zone } = scene.provenance;
+  const legs = hops.flatMap((hop, index) => {
+    const before = hops[index - 1];
+    const change = before?.to.walks.find(({ to }) => to === hop.from);
+    return [
+      ...change ? [walkLeg(scene, { from: before.to, ...change }, before.arrival)] : [],
+      rideLeg(scene, hop),
+    ];
+  });
+  if (walkFirst) legs.unshift(walkLeg(scene, walkFirst, departure));
+  if (walkLast) legs.push(walkLeg(scene, walkLast, arrival - walkLast.seconds));
+  return {
+    departure: zone.format(departure),
+    arrival: zone.format(arrival),
+    durationMinutes: Math.ceil((arrival - departure) / MINUTE),
+    transfers: Math.max(0, hops.length - 1),
+    legs,
+    fare: hops.length > 0 ? conditions.fare : null,
+    incidents: hops.length > 0 ? incidentsOn(scene, trip, conditions.notices) : [],
+    elevatorOutages: outagesOn(scene, trip, conditions.outages),
+  };
+}
+
+function incidentsOn(
   scene: Scene,
-  journey: Journey,
-  { notices, outages, fare }: Conditions,
-): Itinerary {
+  { hops, departure, arrival }: Trip,
+  notices: readonly Notice[],
+): Incident[] {
   const { provenance, now } = scene;
-  const { zone } = provenance;
-  const span = { from: departureOf(journey), to: arrivalOf(journey) };
-  const lines = unique(journey.map(({ ride }) => ride.course.line));
-  const onItsLines = dated(
+  const lines = unique(hops.map(({ ride }) => ride.course.line));
+  const all = dated(
     notices.filter((notice) => isAboutLines(scene, notice, lines)),
-    (period) => overlaps(period, span),
+    (period) => overlaps(period, { from: departure, to: arrival }),
+  ).filter(({ notice, period }) =>
+    notice.effect !== "delays" || period.end !== null || departure < now + DELAYS_LAST_SECONDS
   );
-  let characters = 0;
-  const incidents = onItsLines.filter(({ notice }) =>
-    (characters += notice.description.length + 250) <= INCIDENT_CHARACTERS
-  );
-  if (incidents.length < onItsLines.length) {
-    provenance.warn("Only the worst incidents are listed; get_incidents has them all.");
-  }
-  const scheduled = journey.flatMap(({ ride }) => ride.live ? [] : ride.course.line);
-  const changes = onItsLines.filter(({ notice }) =>
-    notice.effect === "suspended" || notice.effect === "service_change"
-  );
+
+  const scheduled = hops.flatMap(({ ride }) => ride.live ? [] : ride.course.line);
+  const altersTimetable = ({ effect }: Notice): boolean =>
+    effect === "suspended" || effect === "service_change";
   if (
-    changes.some(({ notice }) => scheduled.length > 0 && isAboutLines(scene, notice, scheduled))
+    scheduled.length > 0 &&
+    all.some(({ notice }) => altersTimetable(notice) && isAboutLines(scene, notice, scheduled))
   ) {
     provenance.warn(
       "The timetable does not reflect service changes, and one is announced for this trip: read its incidents.",
     );
   }
-  const used = journey.flatMap(({ from, to }) => [from, to]);
-  const elevators = elevatorsOutDuring(outages, span, now).filter((unit) =>
-    used.some((station) => isAt(unit, station))
+  let characters = 0;
+  const shown = all.filter(({ notice }) =>
+    (characters += notice.description.length + 250) <= INCIDENT_CHARACTERS
   );
-  if (elevators.length > MOST_OUTAGES) {
-    provenance.warn("Only some outages are listed; get_elevator_incidents has them all.");
+  if (shown.length < all.length) {
+    provenance.warn("Only the worst incidents are listed; get_incidents has them all.");
   }
-  return {
-    departure: zone.format(span.from),
-    arrival: zone.format(span.to),
-    durationMinutes: Math.ceil((span.to - span.from) / MINUTE),
-    transfers: journey.length - 1,
-    legs: journey.flatMap((hop, index) => {
-      const before = journey[index - 1];
-      const walk = before && before.to !== hop.from
-        ? [walkLeg(scene, before.to, hop.from, before.arrival)]
-        : [];
-      return [...walk, rideLeg(scene, hop)];
-    }),
-    fare,
-    incidents: incidents.map((row) => toIncident(zone, row)),
-    elevatorOutages: elevators.slice(0, MOST_OUTAGES).map(({ outage }) => outage),
-  };
+  return shown.map((row) => toIncident(provenance.zone, row));
 }
 
-/** For two stations that a free transfer joins. */
-export function walkingItinerary(
-  scene: Scene,
-  from: Station,
-  to: Station,
-  time: number,
-  arriveBy: boolean,
-): Itinerary | undefined {
-  const [walk] = from.complex.flatMap((start) =>
-    start.walks.filter((way) => way.to.complex === to.complex).map((way) => ({ start, ...way }))
+function outagesOn(
+  { provenance, now }: Scene,
+  { hops, departure, arrival }: Trip,
+  outages: readonly UnitOutage[],
+): Outage[] {
+  const onTheWay = outages.filter((unit) =>
+    hops.some(({ from, to }) => isAt(unit, from) || isAt(unit, to))
   );
-  if (!walk) return undefined;
-  const leg = walkLeg(scene, walk.start, walk.to, arriveBy ? time - walk.seconds : time);
-  const durationMinutes = Math.ceil(walk.seconds / MINUTE);
-  const { departure, arrival } = leg;
-  return {
-    departure,
-    arrival,
-    durationMinutes,
-    transfers: 0,
-    legs: [leg],
-    fare: null,
-    incidents: [],
-    elevatorOutages: [],
-  };
+  const all = elevatorsOutDuring(onTheWay, { from: departure, to: arrival }, now);
+  if (all.length > MOST_OUTAGES) {
+    provenance.warn("Only some outages are listed; get_elevator_incidents has them all.");
+  }
+  return all.slice(0, MOST_OUTAGES).map(({ outage }) => outage);
 }
 
 function rideLeg(
@@ -151,8 +152,7 @@ function rideLeg(
   };
 }
 
-function walkLeg({ provenance: { zone } }: Scene, from: Station, to: Station, start: number): Leg {
-  const { seconds } = from.walks.find((walk) => walk.to === to)!;
+function walkLeg({ provenance: { zone } }: Scene, { from, to, seconds }: Walk, start: number): Leg {
   return {
     mode: "walk",
     line: null,

@@ -52,8 +52,8 @@ export function explainNoTrip(
   const scheduled = routing.live && without({ live: undefined });
   if (scheduled) {
     return notFound(
-      `The trains now running make no trip ${none}: a line that it needs is missing from the live feed, and may be ` +
-        `suspended. Check get_incidents. By the timetable, the next would leave at ${
+      `The trains now running make no trip ${none}: a line or station that it needs is suspended, or ` +
+        `missing from the live feed. Check get_incidents. By the timetable, the next would leave at ${
           zone.format(departureOf(scheduled))
         }.`,
     );

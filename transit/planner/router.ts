@@ -1,12 +1,12 @@
 import { LRUCache } from "lru-cache";
 import { HOUR, MINUTE } from "../../domain/clock.ts";
 import { getOrInsert } from "../../domain/collections.ts";
-import { perValue } from "../../domain/memo.ts";
+import { Latest, perValue } from "../../domain/memo.ts";
 import type { LiveTrips } from "../live-trips.ts";
 import type { Line, Network, Pattern, Station } from "../timetable/network.ts";
 import type { Span } from "../timetable/runs.ts";
 import { type Journey, type Search, search } from "./raptor.ts";
-import { type LiveCover, ridesDuring } from "./rides.ts";
+import { linesMissing, type LiveService, ridesDuring } from "./rides.ts";
 import { buildTable, mirror, type RoutingTable } from "./routing-table.ts";
 
 /** Nearly every trip fits in the first; the second waits out a night's closure. */
@@ -25,7 +25,7 @@ export interface Routing extends Pick<Search, "maxRides" | "mayUse"> {
   arriveBy: boolean;
   time: number;
   /** Feeds to ride in place of the timetable. They know nothing of the past, so nor will the journeys. */
-  live?: { covers: readonly LiveCover[]; now: number };
+  live?: LiveService;
 }
 
 interface Tables {
@@ -36,7 +36,6 @@ interface Tables {
 
 /** Finds journeys over one network, keeping the tables that recent questions needed. */
 export class Router {
-  readonly #network: Network;
   readonly #tables = new LRUCache<string, Tables>({
     maxSize: CACHED_RIDES,
     sizeCalculation: ({ rides }) => rides + 1000,
@@ -44,12 +43,11 @@ export class Router {
   /** Live tables are outdated within seconds, so only the newest few are worth keeping. */
   readonly #liveTables = new LRUCache<string, Tables>({ max: 3 });
   readonly #linkedLines = new Map<Station, Line[]>();
+  readonly #leftOut = new Latest<Line[]>();
   #feedsSeen = 0;
   readonly #serialOf = perValue((_: LiveTrips) => this.#feedsSeen++);
 
-  constructor(network: Network) {
-    this.#network = network;
-  }
+  constructor(readonly network: Network) {}
 
   /** The best journey first, then those with fewer changes. None wastes time at its free end. */
   journeys(routing: Routing): Journey[] {
@@ -95,14 +93,22 @@ export class Router {
     return this.#linkedLines.get(start)!;
   }
 
-  #tablesFor(span: Span, live: Routing["live"]): Tables {
-    const { covers = [], now = 0 } = live ?? {};
-    const key = `${span.from} ${span.to} ${Math.floor(now / MINUTE)} ${
-      covers.map(({ feed }) => this.#serialOf(feed))
-    }`;
+  /** Lines that journeys on this live service cannot use, though the timetable has them running. */
+  linesLeftOut(live: LiveService): Line[] {
+    return this.#leftOut.of([this.#keyOf(live)], () => linesMissing(this.network, live));
+  }
+
+  /** Changes when a feed or the suspensions do, and each minute. */
+  #keyOf({ now, covers, suspended }: LiveService): string {
+    const feeds = covers.map(({ feed }) => this.#serialOf(feed));
+    return `${Math.floor(now / MINUTE)} ${feeds} ${suspended.map(({ id }) => id)}`;
+  }
+
+  #tablesFor(span: Span, live: LiveService | undefined): Tables {
+    const key = `${span.from} ${span.to} ${live && this.#keyOf(live)}`;
     return getOrInsert(live ? this.#liveTables : this.#tables, key, () => {
-      const rides = ridesDuring(this.#network, live ? { ...span, from: now } : span, covers, now);
-      const forward = buildTable(this.#network.stations, rides, span.from);
+      const rides = ridesDuring(this.network, span, live);
+      const forward = buildTable(this.network.stations, rides, span.from);
       return { forward, backward: mirror(forward), rides: rides.length };
     });
   }

@@ -80,6 +80,7 @@ function byCourse(rides: readonly Ride[]): { course: Course; rides: Ride[] }[] {
 function endsWith(longer: Course, end: Course): boolean {
   const skipped = longer.stations.length - end.stations.length;
   return longer.line === end.line && longer.direction === end.direction &&
+    longer.hasSteps === end.hasSteps &&
     end.stations.every((station, at) =>
       station === longer.stations[skipped + at] &&
       rightsAt(end, at) === rightsAt(longer, skipped + at)

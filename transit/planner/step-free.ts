@@ -9,7 +9,7 @@ import { isAt, type UnitOutage, warnOfUnplaced } from "../outages.ts";
 import { overlaps } from "../periods.ts";
 import type { Station } from "../timetable/network.ts";
 import type { Span } from "../timetable/runs.ts";
-import type { Journey } from "./raptor.ts";
+import type { Hop } from "./raptor.ts";
 import type { Course } from "./rides.ts";
 
 /** Elevators out during a span. Estimates slip, so one is believed only for a trip over a day away. */
@@ -28,12 +28,18 @@ export function elevatorsOutDuring(
 /** Which platforms a rider who cannot use stairs can count on. */
 export class StepFreeRules {
   readonly #scene: Scene;
+  readonly #access: Access;
+  /** The outages of elevators that are the way to some trains, and those among them in the span. */
+  readonly #known: UnitOutage[];
   readonly #outages: UnitOutage[];
   readonly #platform: (course: Course, station: Station) => StepFree;
 
-  private constructor(scene: Scene, access: Access, outages: UnitOutage[]) {
+  private constructor(scene: Scene, access: Access, known: UnitOutage[], span: Span) {
     this.#scene = scene;
-    this.#outages = outages.filter(({ serves }) => serves);
+    this.#access = access;
+    this.#known = known.filter(({ serves }) => serves);
+    this.#outages = elevatorsOutDuring(this.#known, span, scene.now);
+    warnOfUnplaced(scene, this.#outages);
     const outagesAt = Map.groupBy(
       this.#outages.flatMap((outage) =>
         outage.stations.map(({ complex }) => ({ complex, outage }))
@@ -55,6 +61,7 @@ export class StepFreeRules {
     scene: Scene,
     access: Result<Access>,
     outages: Result<UnitOutage[]> | undefined,
+    span: Span,
   ): Result<StepFreeRules> {
     const refuse = (cause: string): Result<never> =>
       unavailable(`A step-free trip cannot be planned without guessing. ${cause}`);
@@ -65,8 +72,12 @@ export class StepFreeRules {
         `Headway has no elevator outage data for ${scene.city.name}; check its notices.`,
       );
     }
-    warnOfUnplaced(scene, outages?.value ?? []);
-    return ok(new StepFreeRules(scene, access.value, outages?.value ?? []));
+    return ok(new StepFreeRules(scene, access.value, outages?.value ?? [], span));
+  }
+
+  /** Whether no further elevator is out in a wider span. */
+  holdsDuring(span: Span): boolean {
+    return elevatorsOutDuring(this.#known, span, this.#scene.now).length <= this.#outages.length;
   }
 
   /** A rider has to use the two ends, but can change somewhere with no doubt about it. */
@@ -75,7 +86,7 @@ export class StepFreeRules {
     changeInDoubt: boolean,
   ): (course: Course, station: Station) => boolean {
     return (course, station) => {
-      const state = this.#platform(course, station);
+      const state = course.hasSteps ? "no" : this.#platform(course, station);
       return state === "yes" || state === "doubtful" && (changeInDoubt || ends.includes(station));
     };
   }
@@ -85,9 +96,10 @@ export class StepFreeRules {
     const units = this.#outages.filter((outage) => isAt(outage, station)).map(({ outage }) =>
       outage.unitName
     );
-    const cause = units.length > 0
-      ? `has no step-free way in now (out of service: ${listed(units)})`
-      : "is not step-free";
+    const built = station.complex.map((record) => this.#access.isBuiltStepFree(record));
+    const cause = built.includes(true) && units.length > 0
+      ? `has no step-free way in at that time (out of service: ${listed(units)})`
+      : `is not ${built.includes(null) ? "known to be " : ""}step-free`;
     return invalid(`${station.name} ${cause}. ${this.nearestTo(station)}`);
   }
 
@@ -95,12 +107,14 @@ export class StepFreeRules {
   explainPartial(ends: readonly Station[]): string {
     return ends.filter((station) => this.#has(station, "no"))
       .map((station) =>
-        ` Only some platforms at ${station.name} are step-free now. ${this.nearestTo(station)}`
+        ` Only some platforms at ${station.name} are step-free at that time. ${
+          this.nearestTo(station)
+        }`
       ).join("");
   }
 
-  warnOfDoubts(journeys: readonly Journey[]): void {
-    for (const { ride, from, to } of journeys.flat()) {
+  warnOfDoubts(hops: readonly Hop[]): void {
+    for (const { ride, from, to } of hops) {
       for (
         const station of [from, to].filter((at) => this.#platform(ride.course, at) === "doubtful")
       ) {

@@ -48,6 +48,14 @@ export class GtfsArchive {
     for (const [text, isLast] of this.#text(file)) {
       for (cells of reader.read(text, isLast)) {
         if (cells.length === 1 && !cells[0].trim()) continue;
+        if (
+          columns && cells.length !== columns.size &&
+          cells.some((cell) => cell.trim().includes("\n"))
+        ) {
+          throw new GtfsFault(
+            `${name} has a stray quote in the row that starts '${cells[0].slice(0, 40)}'`,
+          );
+        }
         if (columns) visit(row);
         else columns = readHeader(name, cells, required);
       }

@@ -8,7 +8,7 @@ import type { Service } from "./format.ts";
 const SEARCH_WEEKS = 26;
 /** An ordinary date's trip count is within this share of its weekday's median. */
 const ORDINARY_SPREAD = 0.05;
-/** With less than this share of its weekday's usual trips, a date past the rest is a fragment. */
+/** With less than this share of an average day's trips, a date past the rest is a fragment. */
 const FRAGMENT_SHARE = 0.25;
 
 /** Which services run on a date. Outside the calendar, the nearest ordinary like day stands in. */
@@ -65,17 +65,20 @@ export class Calendar {
     });
   }
 
-  /** WMATA's feed trails off into weekends of shuttle buses, months after its last full week. */
+  /** Feeds trail off: WMATA's into weekends of shuttle buses, months after its last full week. */
   #lastWholeDay(lastListed: CalendarDay): CalendarDay {
-    const week = (end: CalendarDay): number =>
-      [0, 1, 2, 3, 4, 5, 6].reduce((sum, back) => sum + this.#tripsOn(end - back), 0);
-    const floor = FRAGMENT_SHARE * week(this.first + 6) / 7;
-    const earliest = Math.max(this.first, lastListed - 365);
-    const isWhole = (day: CalendarDay): boolean =>
-      this.services.some(({ weekdays, start, end }) => weekdays && start <= day && day <= end) ||
-      this.#tripsOn(day) >= floor && (day < this.first + 6 || week(day) >= 14 * floor);
-    for (let day = lastListed; day >= earliest; day--) if (isWhole(day)) return day;
-    return lastListed;
+    const firstWeek = [0, 1, 2, 3, 4, 5, 6].reduce(
+      (sum, day) => sum + this.#tripsOn(this.first + day),
+      0,
+    );
+    const isFull = (day: CalendarDay): boolean =>
+      this.#tripsOn(day) >= FRAGMENT_SHARE * firstWeek / 7;
+    let last = lastListed;
+    while (last > lastListed - 365 && last > this.first && !isFull(last)) last--;
+    if (!isFull(last)) return lastListed;
+    // A weekend that is always quiet still belongs to the last week.
+    while (last < lastListed && !isFull(last + 1 - 7)) last++;
+    return last;
   }
 
   #tripsOn(day: CalendarDay): number {

@@ -37,7 +37,11 @@ function compile(archive: GtfsArchive, dialect: Dialect): CompiledNetwork {
   const services = readServices(archive);
   const allStops = readStops(archive);
   const stopsById = new Map(allStops.map((stop) => [stop.id, stop]));
-  const stops = allStops.filter((stop) => Number.isFinite(stop.lat + stop.lon));
+  const stops = allStops.filter((stop) =>
+    [stop, stopsById.get(stop.parentId)].some((place) =>
+      place && Number.isFinite(place.lat + place.lon)
+    )
+  );
   const stopIndexes = new Map(stops.map((stop, index) => [stop.id, index]));
   const trips = readTrips(archive, (id) => routes.has(id), (id) => stopIndexes.get(id));
   const dated = trips.filter((trip) => services.has(trip.serviceId));
@@ -83,7 +87,8 @@ function compile(archive: GtfsArchive, dialect: Dialect): CompiledNetwork {
     routes: routeIds.map((id) => routes.get(id)!),
     services: [...serviceIndexes.keys()].map((id) => services.get(id)!),
     patterns,
-    skippedTrips: skipped + trips.length - dated.length,
+    skippedTrips: skipped + trips.length - dated.length +
+      dated.filter(({ hasLostCall }) => hasLostCall).length,
   };
 }
 

@@ -11,7 +11,7 @@ export interface CompiledNetwork {
   transfers: CompiledTransfer[];
   services: Service[];
   patterns: CompiledPattern[];
-  /** Trips left out because their rows could not be used. */
+  /** Trips left out, wholly or in part, because their rows could not be used. */
   skippedTrips: number;
 }
 
@@ -59,6 +59,8 @@ export interface CompiledPattern {
   /** Positions at which riders may not board, or may not leave. */
   noPickup: number[];
   noDropOff: number[];
+  /** Its vehicles cannot take a wheelchair. */
+  hasSteps?: true;
   /** Seconds from the trip's first departure: arrival, then departure, for each call. */
   timings: number[][];
   /** One entry a trip in each list, by start. A start counts from the service day's start. */

@@ -7,6 +7,7 @@ import { type GtfsTrip, timedCalls } from "./read-trips.ts";
 export interface TripGroup {
   routeId: string;
   direction: 0 | 1 | undefined;
+  hasSteps: boolean;
   calls: Call[];
   timings: Map<string, number>;
   runs: { id: string; serviceId: string; start: number; timing: number }[];
@@ -23,12 +24,12 @@ export function groupTrips(
       skipped++;
       continue;
     }
-    const { id, routeId, serviceId, direction } = trip;
+    const { id, routeId, serviceId, direction, hasSteps } = trip;
     const stops = calls.map((call) =>
       `${call.sequence}:${call.stop}:${+call.pickup}${+call.dropOff}`
     );
-    const group = getOrInsert(groups, `${routeId} ${direction} ${stops}`, () => (
-      { routeId, direction, calls, timings: new Map(), runs: [] }
+    const group = getOrInsert(groups, `${routeId} ${direction} ${hasSteps} ${stops}`, () => (
+      { routeId, direction, hasSteps, calls, timings: new Map(), runs: [] }
     ));
     const first = calls[0].departure;
     const offsets = calls.map((call) => `${call.arrival - first},${call.departure - first}`).join();
@@ -60,6 +61,7 @@ export function toPattern(
     sequences: dropTripIds ? undefined : group.calls.map((call) => call.sequence),
     noPickup: positions((call) => !call.pickup),
     noDropOff: positions((call) => !call.dropOff),
+    hasSteps: group.hasSteps || undefined,
     timings: [...group.timings.keys()].map((offsets) => offsets.split(",").map(Number)),
     trips: {
       start: runs.map((run) => run.start),

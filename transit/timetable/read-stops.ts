@@ -63,7 +63,7 @@ export function compilePlaces(
   });
   for (const { id, station } of compiled) if (!indexOf.has(id)) indexOf.set(id, station);
 
-  const transfers = readTransfers(archive, indexOf);
+  const transfers = readTransfers(archive, indexOf, stations);
   const link = (from: number, to: number, seconds: number): void =>
     void getOrInsert(transfers, `${from} ${to}`, () => ({ from, to, seconds }));
   for (const { between, seconds } of dialect.walks ?? []) {
@@ -93,6 +93,7 @@ export function compilePlaces(
 function readTransfers(
   archive: GtfsArchive,
   indexOf: Map<string, number>,
+  stations: CompiledStation[],
 ): Map<string, CompiledTransfer> {
   const transfers = new Map<string, CompiledTransfer>();
   archive.eachRow("transfers.txt", [], (row) => {
@@ -100,6 +101,11 @@ function readTransfers(
     const isNarrow = ["from_trip_id", "to_trip_id", "from_route_id", "to_route_id"].some(row);
     if (from === undefined || to === undefined || isNarrow) return;
     const [type, stated] = [row("transfer_type"), parseInt(row("min_transfer_time"))];
+    // A ban between two platforms is no ban on their stations.
+    if (
+      type === "3" &&
+      (stations[from].id !== row("from_stop_id") || stations[to].id !== row("to_stop_id"))
+    ) return;
     // At a timed transfer the departing vehicle waits.
     const unstated = type === "1" && from === to ? 0 : DEFAULT_CHANGE_SECONDS;
     const seconds = type === "3" ? null : stated >= 0 ? stated : unstated;

@@ -12,6 +12,9 @@ export interface GtfsTrip {
   routeId: string;
   serviceId: string;
   direction: 0 | 1 | undefined;
+  hasSteps: boolean;
+  /** Whether a row names a stop that has no place. */
+  hasLostCall?: true;
   log: CallLog;
   /** Its latest row in the log. */
   lastCall: number;
@@ -31,13 +34,22 @@ export function readTrips(
     if (!keep(row("route_id"))) return;
     const direction = row("direction_id") === "" ? undefined : row("direction_id") === "1" ? 1 : 0;
     const [id, routeId, serviceId] = [row("trip_id"), row("route_id"), row("service_id")];
-    trips.set(id, { id, routeId, serviceId, direction, log, lastCall: -1 });
+    trips.set(id, {
+      id,
+      routeId,
+      serviceId,
+      direction,
+      hasSteps: row("wheelchair_accessible") === "2",
+      log,
+      lastCall: -1,
+    });
     if (trips.size > MAX_TRIPS) throw tooLarge(MAX_TRIPS, "trips");
   });
 
   archive.eachRow("stop_times.txt", ["trip_id", "stop_id", "stop_sequence"], (row) => {
     const trip = trips.get(row("trip_id"));
     const stop = trip && stopIndex(row("stop_id"));
+    if (trip && stop === undefined) trip.hasLostCall = true;
     if (!trip || stop === undefined) return;
     if (log.length >= MAX_STOP_TIMES) throw tooLarge(MAX_STOP_TIMES, "stop times");
     trip.lastCall = log.add({
