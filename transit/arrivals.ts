@@ -1,6 +1,7 @@
 import { HOUR } from "../domain/clock.ts";
 import type { Scene } from "./city.ts";
 import type { Reading } from "./feeds/feed.ts";
+import { suspendedLines } from "./incidents.ts";
 import { type Arrival, type ArrivalBoards, GRACE_SECONDS, isStillToCome } from "./live-trips.ts";
 import type { Line, Station } from "./timetable/network.ts";
 import { departuresFrom } from "./timetable/runs.ts";
@@ -19,8 +20,13 @@ export async function arrivalsAt(
   const outages: { cause: string; own: Line[] }[] = [];
   for (const { lines: carried, feed } of await city.arrivals(scene, lines, only === undefined)) {
     const own = carried.filter((line) => lines.includes(line));
-    if (feed.ok) arrivals.push(...liveArrivals(scene, feed.value, stations, own, only));
-    else if (own.length > 0) outages.push({ cause: feed.error.message, own });
+    if (!feed.ok) {
+      if (own.length > 0) outages.push({ cause: feed.error.message, own });
+      continue;
+    }
+    arrivals.push(...liveArrivals(scene, feed.value, stations, own, only));
+    const unreported = feed.value.value.unreported.filter((line) => own.includes(line));
+    if (unreported.length > 0) arrivals.push(...await unlessSuspended(scene, stations, unreported));
   }
   for (const { cause, own } of outages) {
     const scheduled = standIns(scene, stations, own, cause);
@@ -54,8 +60,13 @@ function liveArrivals(
   const arrivals: Arrival[] = [];
   for (const station of stations) {
     for (const arrival of boards.at(station)) {
-      if (isStillToCome(arrival, now) && (!only || only.includes(arrival.line))) {
-        arrivals.push(arrival);
+      if (only && !only.includes(arrival.line)) continue;
+      if (isStillToCome(arrival, now)) arrivals.push(arrival);
+      else if (arrival.status === "DELAYED") {
+        const name = directory.lines.nameOf(arrival.line);
+        provenance.warn(
+          `A stalled ${name} train to ${arrival.destinationName} is overdue here and may still come.`,
+        );
       }
     }
     for (const omission of boards.omissionsAt?.(station) ?? []) provenance.warn(omission);
@@ -68,12 +79,26 @@ function liveArrivals(
       } may be closed, or the feed at fault.`,
     );
   }
-  const unreported = boards.unreported.filter((line) => own.includes(line));
-  if (unreported.length === 0) return arrivals;
-  return [
-    ...arrivals,
-    ...standIns(scene, stations, unreported, "The live feed does not report every line."),
-  ];
+  return arrivals;
+}
+
+/** A feed may be silent on a line because it never carries it, or because the line has stopped. */
+async function unlessSuspended(
+  scene: Scene,
+  stations: readonly Station[],
+  lines: Line[],
+): Promise<Arrival[]> {
+  const notices = await scene.city.notices(scene);
+  const suspended = suspendedLines(scene, notices.ok ? notices.value : []).filter((line) =>
+    lines.includes(line)
+  );
+  if (suspended.length > 0) {
+    scene.provenance.warn(
+      `The agency says that the ${scene.directory.lines.spoken(suspended)} is suspended.`,
+    );
+  }
+  const running = lines.filter((line) => !suspended.includes(line));
+  return standIns(scene, stations, running, "The live feed does not report every line.");
 }
 
 function standIns(

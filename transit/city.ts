@@ -37,10 +37,10 @@ export interface Coverage<T> {
   feed: Result<Reading<T>>;
 }
 
-/** How a city words the way that a train is going. */
+/** How a city words the way that a train is going. `localWord` is understood but not shown. */
 export type Signage = (
   arrival: Pick<Arrival, "line" | "station" | "direction" | "destination">,
-) => { direction: string | null; label: string | null };
+) => { direction: string | null; label: string | null; localWord?: string };
 
 export interface Fleet {
   running: number;

@@ -46,6 +46,7 @@ export class Directory {
   readonly #linesAt = perValue(({ calls }: Station) =>
     unique(calls.map(({ pattern }) => pattern.line))
   );
+  readonly areaOf = perValue((station: Station): string => this.#local.areaAt?.(station) ?? "");
   #finder?: StationFinder;
 
   constructor(readonly network: Network, local: LocalKnowledge) {
@@ -72,10 +73,6 @@ export class Directory {
     return stations.length === 1
       ? this.#linesAt(stations[0])
       : unique(stations.flatMap(this.#linesAt));
-  }
-
-  areaOf(station: Station): string | undefined {
-    return this.#local.areaAt?.(station);
   }
 
   /** Tells a complex from its namesakes: "86 St (4 5 6), Manhattan". */
@@ -144,7 +141,7 @@ export class Directory {
         lines: regular.map((line) => line.id),
         occasionalLines: occasional.map((line) => line.id),
         complex: station.complex[0].index,
-        area: this.areaOf(station),
+        area: this.areaOf(station) || undefined,
       };
     });
     const lines = this.lines.inService.map((line) => ({

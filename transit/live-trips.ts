@@ -12,6 +12,8 @@ const PREDICTIONS_LAST_SECONDS = 15 * MINUTE;
 
 /** A train this recently due may still be at the platform. */
 export const GRACE_SECONDS = 30;
+/** A stalled train's times stop moving with it. */
+const STALLED_GRACE_SECONDS = 120;
 
 export interface LiveCall {
   station: Station;
@@ -69,13 +71,14 @@ export interface ArrivalBoards {
   readonly isEmpty: boolean;
   /** Lines that the feed may never carry, so that its silence on them means nothing. */
   readonly unreported: readonly Line[];
+  /** How far ahead it lists trains that have not started. */
+  readonly listsAheadSeconds: number;
   readonly trips?: readonly LiveTrip[];
   /** Things that a rider at this station should know the list lacks. */
   omissionsAt?(station: Station): string[];
 }
 
 export interface LiveTripsOptions {
-  /** How far ahead the feed lists every trip that will start. */
   listsAheadSeconds: number;
   unreported?: Line[];
   cancelled?: Run[];
@@ -94,7 +97,7 @@ export class LiveTrips implements ArrivalBoards {
     this.unreported = options.unreported ?? [];
     this.cancelled = options.cancelled ?? [];
     this.listsAheadSeconds = options.listsAheadSeconds;
-    this.isEmpty = trips.length + this.cancelled.length === 0;
+    this.isEmpty = trips.length + this.cancelled.length + this.unreported.length === 0;
     for (const trip of trips) {
       for (const call of trip.calls) {
         if (call.pickup) {
@@ -111,8 +114,9 @@ export class LiveTrips implements ArrivalBoards {
   }
 }
 
-export function isStillToCome({ time, departure }: Arrival, now: number): boolean {
-  return time === null || Math.max(time, departure ?? time) >= now - GRACE_SECONDS;
+export function isStillToCome({ time, departure, status }: Arrival, now: number): boolean {
+  const grace = status === "DELAYED" ? STALLED_GRACE_SECONDS : GRACE_SECONDS;
+  return time === null || Math.max(time, departure ?? time) >= now - grace;
 }
 
 function toArrival(trip: LiveTrip, call: LiveCall): Arrival {

@@ -64,10 +64,12 @@ export function routeInfo({ city, directory, now }: Scene, routeId: string): Res
     unique(branches.map((branch) => branch.at(end)!.name))
   );
   const idle = service.filter(({ runs }) => !runs).map(({ period }) => period);
+  const isLoop = line.patterns.every((pattern) => pattern.stations[0] === pattern.stations.at(-1));
+  const course = isLoop
+    ? `in a loop from ${stations[0].name}`
+    : `between ${listed(starts, "or")} and ${listed(ends, "or")}`;
   const description = [
-    `The ${directory.lines.nameOf(line)} runs between ${listed(starts, "or")} and ${
-      listed(ends, "or")
-    },`,
+    `The ${directory.lines.nameOf(line)} runs ${course},`,
     `with ${stations.length} stations.`,
     ...idle.length > 0 ? [`It has no ${listed(idle, "or")} service.`] : [],
   ].join(" ");
@@ -78,7 +80,7 @@ export function routeInfo({ city, directory, now }: Scene, routeId: string): Res
     longName: line.longName || line.shortName,
     description,
     color: line.color,
-    terminals: unique([...starts, ...ends]),
+    terminals: isLoop ? [stations[0].name] : unique([...starts, ...ends]),
     branches: branches.map((branch) => ({
       name: `${branch[0].name} to ${branch.at(-1)!.name}`,
       stations: branch.map(({ name }) => name),

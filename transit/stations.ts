@@ -143,7 +143,9 @@ export async function allStations(scene: Scene): Promise<Result<AllStations>> {
   });
   if (skippedTrips > 0) {
     scene.provenance.warn(
-      `Left out of the timetable as unreadable: ${counted(skippedTrips, "trip")}.`,
+      `Left out of the timetable, wholly or in part, as unreadable: ${
+        counted(skippedTrips, "trip")
+      }.`,
     );
   }
   return ok({

@@ -270,3 +270,34 @@ Deno.test("buses", async (t) => {
     );
   });
 });
+
+Deno.test("only a notice that stops a whole line is severe", async () => {
+  const Incidents = [
+    "No RD train service due to a tunnel project. Use shuttle buses.",
+    "No Red Line service due to a derailment btwn Dupont Circle and Bethesda.",
+    "Shady Grove is closed. No train service; take a bus.",
+    "There is no elevator service today.",
+  ].map((Description, at) => ({ IncidentID: `${at}`, LinesAffected: "RD;", Description }));
+  await using headway = await serving(WMATA.incidents, { Incidents });
+  assert.deepEqual(
+    pick((await headway.call("get_incidents", { city: "dc" })).incidents, "severity"),
+    ["severe", "minor", "minor", "minor"],
+  );
+});
+
+Deno.test("a compass point is the way that the train goes from here, and downtown is not guessed", async () => {
+  await using headway = await startWithAgency();
+  const going = async (direction) =>
+    pick((await board(headway, "Bethesda", { direction, limit: 1 })).predictions, "destination");
+  assert.deepEqual([await going("north"), await going("southbound")], [["Shady Grove"], [
+    "Glenmont",
+  ]]);
+  assert.match(
+    await headway.refusal("get_station_predictions", {
+      city: "dc",
+      stationName: "Rosslyn",
+      direction: "downtown",
+    }),
+    /Those listed go/,
+  );
+});

@@ -182,3 +182,77 @@ Deno.test("alerts for routes left out are dropped, and those for everyone reach 
     );
   assert.deepEqual([await ids(), await ids({ station: "Northgate" })], [["all", "stop"], ["all"]]);
 });
+
+Deno.test("updates may come out of order, and NO_DATA neither resets a delay nor passes for live", async () => {
+  const noData = (stopId) => ({ stopId, scheduleRelationship: 2 });
+  await using headway = await withUpdates([
+    { trip: { tripId: RUNNING }, stopTimeUpdate: [noData("TH1"), timed("MLN", 960)] },
+    { trip: { tripId: "2-0-08:25" }, stopTimeUpdate: [noData("TH2")] },
+  ]);
+  assert.deepEqual(await southbound(headway, "TH1"), ["08:49 Harbour"]);
+  assert.equal(
+    (await headway.call("get_line_status", { city: "riverton", line: "Teal" })).lines[0].status,
+    "unknown",
+  );
+});
+
+Deno.test("a feed timed in milliseconds still shows its age", async () => {
+  const feed = realtimeFeed(
+    [{ tripUpdate: { trip: { tripId: RUNNING }, delay: 0 } }],
+    (NOW_SECONDS - 7200) * 1000,
+  );
+  await using headway = await startWithAgency({ files: { [RIVERTON.tripUpdates]: feed } });
+  assert.match(
+    (await headway.call("get_station_predictions", { city: "riverton", stationName: "Zoo" }))
+      .warnings.join(),
+    /2 hours ago/,
+  );
+});
+
+Deno.test("a line that is suspended and absent gets no timetable trains", async () => {
+  const noService = (id, selector) => ({
+    id,
+    alert: { effect: 1, informedEntity: [selector], headerText: english(id) },
+  });
+  const alerts = realtimeFeed([
+    noService("trams", { routeType: 0 }),
+    noService("buses", { routeType: 3 }),
+    noService("one", { trip: { tripId: RUNNING } }),
+  ]);
+  await using headway = await withUpdates([{ trip: { tripId: RUNNING }, delay: 0 }], {
+    [RIVERTON.alerts]: alerts,
+  });
+  const { incidents } = await headway.call("get_incidents", { city: "riverton" });
+  assert.deepEqual(
+    incidents.map(({ id, linesAffected, severity }) => `${id} ${linesAffected} ${severity}`),
+    ["trams 2 severe", "one 1 minor"],
+  );
+  assert.deepEqual(
+    (await headway.call("get_station_predictions", { city: "riverton", stationName: "Zoo" }))
+      .predictions,
+    [],
+  );
+  assert.match(
+    await headway.refusal("plan_trip", { city: "riverton", from: "Zoo", to: "Westfield" }),
+    /suspended/,
+  );
+});
+
+Deno.test("trip updates at the alerts address are no all-clear", async () => {
+  await using headway = await startWithAgency();
+  headway.agency.files[RIVERTON.alerts] = headway.agency.files[RIVERTON.tripUpdates];
+  assert.match(await headway.refusal("get_incidents", { city: "riverton" }), /was not the feed/);
+});
+
+Deno.test("a step-free plan skips vehicles that take no wheelchair", async () => {
+  const tables = rivertonTables();
+  tables.trips.find(({ trip_id }) => trip_id === "1-0-08:38").wheelchair_accessible = 2;
+  await using headway = await startWithAgency({ files: { [RIVERTON.timetable]: gtfsZip(tables) } });
+  const { itineraries } = await headway.call("plan_trip", {
+    city: "riverton",
+    from: "NGT",
+    to: "HAR",
+    stepFree: true,
+  });
+  assert.equal(itineraries[0].departure, "2026-09-15T08:48:00-04:00");
+});

@@ -275,3 +275,14 @@ Deno.test("lines are read from the timetable: branches, express stretches and ni
     /GS .*FS .*H /,
   );
 });
+
+Deno.test("east and west work on a crosstown line", async () => {
+  const feeds = {
+    "gtfs-l": [mtaTrain("L", { L08N: 60, L01N: 600 }), mtaTrain("L", { L08S: 90, L29S: 1800 })],
+  };
+  const going = async (direction) =>
+    pick(await boardWith(feeds, "L08", { direction }), "destination");
+  assert.deepEqual([await going("west"), await going("Eastbound")], [["8 Av"], [
+    "Canarsie-Rockaway Pkwy",
+  ]]);
+});

@@ -127,3 +127,45 @@ Deno.test("Washington is measured from its signs and its train positions", async
   ]);
   assert.match(red.reasons[1], /toward Glenmont at .*; 6 scheduled/);
 });
+
+Deno.test("a train that has stood until all its times are past is still trouble, for half an hour", async () => {
+  for (const [standing, status] of [[1200, "delays"], [2400, "good"]]) {
+    const stranded = {
+      line: "L",
+      tripId: "stranded",
+      standing,
+      stops: { L11N: -1100, L10N: -1000, L08N: -900 },
+    };
+    await using headway = await startWithAgency({
+      files: { ...mtaTripFeeds([...punctualTrains(), stranded]), ...NO_ALERTS },
+    });
+    assert.equal(
+      (await headway.call("get_line_status", { city: "nyc", line: "L" })).lines[0].status,
+      status,
+    );
+    const { warnings } = await headway.call("get_station_predictions", {
+      city: "nyc",
+      stationName: "L10",
+      line: "L",
+    });
+    assert.equal(/stalled L train .* overdue/.test(warnings.join()), status === "delays");
+  }
+});
+
+Deno.test("in Washington, a dark direction or DLY on the signs is never good", async () => {
+  const { Trains } = JSON.parse(wmataTrains()[WMATA.predictions]);
+  for (
+    const [signs, status] of [
+      [Trains.filter(({ DestinationCode }) => DestinationCode !== "B11"), "unknown"],
+      [Trains.map((row) => row.DestinationCode === "B11" ? { ...row, Min: "DLY" } : row), "delays"],
+    ]
+  ) {
+    await using headway = await startWithAgency({
+      files: { [WMATA.predictions]: JSON.stringify({ Trains: signs }) },
+    });
+    assert.equal(
+      (await headway.call("get_line_status", { city: "dc", line: "Red" })).lines[0].status,
+      status,
+    );
+  }
+});

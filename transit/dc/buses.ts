@@ -250,7 +250,7 @@ function routeName(text: string): string {
 
 /** Variants are spelled `16M*5`, `10Av1` or `W4/`; buses report the base route. */
 function baseRoute(id: string): string {
-  return id.replace(/([*/].*|[cv]\d+)$/, "").toUpperCase();
+  return id.replace(/([*/].*|(?<=\d[a-z]?)[cv]\d+)$/i, "").toUpperCase();
 }
 
 function skipped({ skipped: count }: Rows<unknown>): string[] {

@@ -4,6 +4,14 @@ import { flattened, shortened } from "../../domain/wording.ts";
 import { looseText } from "../feeds/json-rows.ts";
 import { type Effect, MAX_NOTICE_CHARACTERS, type Notice } from "../incidents.ts";
 
+const LINE =
+  "((RD|BL|OR|SV|GR|YL|Red|Blue|Orange|Silver|Green|Yellow|Lines?|train|rail|and)[ /&]+)*";
+const WHOLE_LINE_STOPPED = new RegExp(
+  `^(No ${LINE}service|${LINE}service (is |has been )?suspended)`,
+  "i",
+);
+const PART_OF_LINE = /\b(btwn|between|b\/t|at|beyond|closed|(north|south|east|west) of)\b/i;
+
 export const incidentRowSchema = z.object({
   IncidentID: z.string(),
   Description: looseText,
@@ -36,11 +44,6 @@ export function toNotices(rows: IncidentRow[], zone: TimeZone, now: number): Not
 
 /** WMATA types nearly everything "Alert", so only the prose says how bad it is. */
 function effectOf(type: string, text: string): Effect {
-  const isPartial = /\b(btwn|between|b\/t|at|from|to|beyond)\b/i.test(
-    text.split(/\bdue to\b|\. /i)[0],
-  );
-  if (/\bno (\w+ ){0,3}service\b|service (is |has been )?suspended/i.test(text) && !isPartial) {
-    return "suspended";
-  }
+  if (WHOLE_LINE_STOPPED.test(text) && !PART_OF_LINE.test(text)) return "suspended";
   return /delay/i.test(type) || /delay/i.test(text) ? "delays" : "service_change";
 }

@@ -27,19 +27,23 @@ const rowSchema = z.object({
 type SignRow = z.infer<typeof rowSchema>;
 
 /** WMATA's platform signs, by station code: the next three trains on each track. */
-export type PlatformSigns = ReadonlyMap<string, SignRow[]>;
+export interface PlatformSigns {
+  byCode: ReadonlyMap<string, SignRow[]>;
+  skipped: number;
+}
 
 export function decodePredictions(body: Uint8Array): PlatformSigns {
-  const forRiders = decodeRows(body, "Trains", rowSchema).rows.filter((row) =>
+  const { rows, skipped } = decodeRows(body, "Trains", rowSchema);
+  const forRiders = rows.filter((row) =>
     row.Line !== "No" && !NO_PASSENGERS.test(row.DestinationName) &&
     !NO_PASSENGERS.test(row.Destination)
   );
-  return Map.groupBy(forRiders, (row) => row.LocationCode);
+  return { byCode: Map.groupBy(forRiders, (row) => row.LocationCode), skipped };
 }
 
 /** The signs give waits, not times, so they are read against the moment they were fetched. */
 export function signBoards(
-  signs: PlatformSigns,
+  { byCode: signs, skipped }: PlatformSigns,
   directory: Directory,
   now: number,
   age: number,
@@ -48,6 +52,7 @@ export function signBoards(
     isComplete: false,
     isEmpty: signs.size === 0,
     unreported: [],
+    listsAheadSeconds: 0,
     at(station) {
       const arrivals = (signs.get(station.id) ?? []).flatMap((row) =>
         toArrival(row, station, directory, now, age) ?? []
@@ -59,9 +64,14 @@ export function signBoards(
     omissionsAt({ id }) {
       const unnamed = signs.get(id)?.filter((row) => !directory.network.linesById.has(row.Line))
         .length;
-      return unnamed
-        ? [`WMATA also lists ${counted(unnamed, "train")} here with no line, left out.`]
-        : [];
+      return [
+        ...unnamed
+          ? [`WMATA also lists ${counted(unnamed, "train")} here with no line, left out.`]
+          : [],
+        ...skipped
+          ? [`Left out as unreadable: ${counted(skipped, "row")} of WMATA's predictions.`]
+          : [],
+      ];
     },
   };
 }

@@ -22,7 +22,8 @@ export function given<M extends object, K extends keyof M>(
 export function instantOf(
   value: number | { toNumber(): number } | null | undefined,
 ): number | undefined {
-  const seconds = typeof value === "number" ? value : value?.toNumber();
+  const sent = typeof value === "number" ? value : value?.toNumber();
+  const seconds = sent && sent > LAST_PLAUSIBLE_INSTANT ? Math.floor(sent / 1000) : sent;
   return seconds && seconds > 0 && seconds < LAST_PLAUSIBLE_INSTANT ? seconds : undefined;
 }
 

@@ -1,6 +1,6 @@
 import { unique } from "../../domain/collections.ts";
 import { flattened, shortened } from "../../domain/wording.ts";
-import { decodeRealtime, instantOf, type Realtime, textOf } from "../feeds/realtime.ts";
+import { decodeRealtime, given, instantOf, type Realtime, textOf } from "../feeds/realtime.ts";
 import { type Effect, MAX_NOTICE_CHARACTERS, type Notice } from "../incidents.ts";
 import type { Period } from "../periods.ts";
 import type { Network } from "../timetable/network.ts";
@@ -22,14 +22,27 @@ const EFFECTS: readonly [string, Effect][] = [
   ["Accessibility", "none"],
 ];
 
-/** Its notices still name routes and stops as the feed does. */
-export interface AlertFeed {
-  timestamp: number | undefined;
-  notices: Notice[];
+/** A notice that still names things as the feed does. */
+export interface FeedNotice extends Notice {
+  routeTypes: number[];
+  tripIds: string[];
 }
 
-export function decodeAlertFeed(body: Uint8Array, receivedAt: number): AlertFeed {
+export interface AlertFeed {
+  timestamp: number | undefined;
+  notices: FeedNotice[];
+}
+
+/** Only a feed that also carries the trips can hold other things and no alert. */
+export function decodeAlertFeed(
+  body: Uint8Array,
+  receivedAt: number,
+  carriesTrips: boolean,
+): AlertFeed {
   const { header, entity: entities } = decodeRealtime(body);
+  const isAnotherFeed = entities.length > 0 &&
+    entities.every(({ alert, isDeleted }) => !alert && !isDeleted);
+  if (isAnotherFeed && !carriesTrips) throw new Error("no alerts");
   const timestamp = instantOf(header.timestamp);
   const notices = entities.flatMap(({ id, alert, isDeleted }) =>
     alert && !isDeleted ? readAlert(id, alert, timestamp ?? receivedAt) ?? [] : []
@@ -42,7 +55,7 @@ export function readAlert(
   alert: Realtime.IAlert,
   feedTime: number,
   tidy: (text: string) => string = (text) => text,
-): Notice | undefined {
+): FeedNotice | undefined {
   const [type, effect] = EFFECTS[(alert.effect ?? 0) - 1] ?? ["Alert", "none"];
   const texts = unique(
     [alert.headerText, alert.descriptionText].map((text) => sentences(tidy(textOf(text)))),
@@ -51,7 +64,8 @@ export function readAlert(
   if (texts.length === 0 && effect === "none") return undefined;
   const selectors = alert.informedEntity ?? [];
   const stationIds = unique(selectors.flatMap(({ stopId }) => stopId || []));
-  const isLocal = stationIds.length > 0 || selectors.some(({ trip }) => trip);
+  const isLocal = stationIds.length > 0 ||
+    selectors.some((one) => one.trip || given(one, "directionId") !== undefined);
   const periods = (alert.activePeriod ?? [])
     .map(({ start, end }): Period => ({
       start: instantOf(start) ?? null,
@@ -66,20 +80,34 @@ export function readAlert(
     effect: effect === "suspended" && isLocal ? "service_change" : effect,
     rank: alert.severityLevel ?? 0,
     lineIds: unique(selectors.flatMap(({ routeId, trip }) => routeId || trip?.routeId || [])),
+    routeTypes: selectors.flatMap((one) =>
+      one.routeId || one.stopId ? [] : given(one, "routeType") ?? []
+    ),
+    tripIds: selectors.flatMap(({ routeId, trip }) =>
+      routeId || trip?.routeId ? [] : trip?.tripId || []
+    ),
     stationIds,
     updatedAt: feedTime,
     periods: periods.length > 0 ? periods : [{ start: null, end: null }],
   };
 }
 
-/** Names each stop by its station; one that the network lacks keeps its own id. */
+/** Puts stops as their stations, and trips and kinds of route as their lines. */
 export function placeNotices({ notices }: AlertFeed, network: Network): Notice[] {
-  return notices.map((notice) => ({
-    ...notice,
-    stationIds: unique(
+  return notices.flatMap(({ routeTypes, tripIds, ...notice }) => {
+    const implied = network.lines.filter(({ type, patterns }) =>
+      routeTypes.includes(type) ||
+      tripIds.some((id) => patterns.some(({ trips }) => trips.id?.includes(id)))
+    );
+    const lineIds = unique([...notice.lineIds, ...implied.map(({ id }) => id)]);
+    const stationIds = unique(
       notice.stationIds.map((id) => network.platformsById.get(id)?.station.id ?? id),
-    ),
-  }));
+    );
+    // Left with no line and no station, it would read as being about the whole system.
+    const isElsewhere = routeTypes.length + tripIds.length > 0 &&
+      lineIds.length + stationIds.length === 0;
+    return isElsewhere ? [] : [{ ...notice, lineIds, stationIds }];
+  });
 }
 
 /** Where `routeTypes` keeps part of a system, its alerts feed still speaks of the rest. */

@@ -49,7 +49,12 @@ export function createGtfsCity(config: GtfsCityConfig, parts: CityParts): City {
   const alerts = feed(
     "alerts",
     config.alertsUrl,
-    (body) => decodeAlertFeed(body, epochSeconds(parts.transitClock)),
+    (body) =>
+      decodeAlertFeed(
+        body,
+        epochSeconds(parts.transitClock),
+        config.alertsUrl === config.tripUpdatesUrl,
+      ),
   );
   const liveTrips = updates && liveTripsFrom(updates, { dialect, reportsEveryLine: false });
   const directoryOf = perValue((network: Network) =>

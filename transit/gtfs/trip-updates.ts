@@ -11,7 +11,7 @@ const RELATIONSHIPS: Readonly<Record<number, TripUpdate["relationship"]>> = {
   7: "cancelled",
   8: "added",
 };
-const [SKIPPED, NO_DATA] = [1, 2];
+const SKIPPED = 1;
 
 /** A predicted time, given outright or as a delay on the timetable's. */
 export interface StopEvent {
@@ -25,7 +25,6 @@ export interface StopUpdate {
   arrival: StopEvent;
   departure: StopEvent;
   skipped: boolean;
-  noData: boolean;
 }
 
 export interface TripUpdate {
@@ -73,7 +72,6 @@ function readUpdate(update: Realtime.ITripUpdate): TripUpdate {
       arrival: readEvent(stop.arrival),
       departure: readEvent(stop.departure),
       skipped: stop.scheduleRelationship === SKIPPED,
-      noData: stop.scheduleRelationship === NO_DATA,
     })),
   };
 }

@@ -1,7 +1,7 @@
 import { unique } from "../../domain/collections.ts";
 import { decodeRealtime, instantOf, type Realtime } from "../feeds/realtime.ts";
-import { type AlertFeed, readAlert } from "../gtfs/alerts.ts";
-import type { Effect, Notice } from "../incidents.ts";
+import { type AlertFeed, type FeedNotice, readAlert } from "../gtfs/alerts.ts";
+import type { Effect } from "../incidents.ts";
 import { extensionNumber, extensionText } from "./extensions.ts";
 import { timetableLineId } from "./lines.ts";
 
@@ -20,7 +20,7 @@ export function decodeAlerts(body: Uint8Array): AlertFeed {
   return { timestamp, notices };
 }
 
-function withMercury(id: string, alert: Realtime.IAlert, feedTime: number): Notice | undefined {
+function withMercury(id: string, alert: Realtime.IAlert, feedTime: number): FeedNotice | undefined {
   const notice = readAlert(id, alert, feedTime, withoutTokens);
   if (!notice) return undefined;
   const type = extensionText(alert, ALERT_TYPE) || notice.type;

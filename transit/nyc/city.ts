@@ -131,10 +131,11 @@ export function createNyc(urls: MtaUrls, parts: CityParts): City {
       const reading = await alerts.read(work);
       return reading.ok ? ok(noticesOf(provenance.use(reading.value), directory.network)) : reading;
     },
-    signage: async ({ work }) => nycSignage(await stationList.readIfHealthy(work)),
-    async access({ work }) {
+    signage: async ({ directory, work }) =>
+      nycSignage(await stationList.readIfHealthy(work), directory),
+    async access({ directory, work }) {
       const list = await stationList.read(work);
-      return list.ok ? ok(nycAccess(list.value.value)) : list;
+      return list.ok ? ok(nycAccess(list.value.value, directory)) : list;
     },
   };
 }

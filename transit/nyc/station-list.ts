@@ -1,6 +1,7 @@
 import { CsvReader } from "../../domain/csv.ts";
 import type { Signage } from "../city.ts";
-import type { Direction } from "../timetable/network.ts";
+import type { Directory } from "../directory.ts";
+import type { Direction, Station } from "../timetable/network.ts";
 
 /** What the MTA's station list adds to the timetable; pairs are north, then south. */
 export interface ListedStation {
@@ -16,6 +17,8 @@ export type StationList = ReadonlyMap<string, ListedStation>;
 const M_REVERSED = /^M(1[1-4]|16|1[89]|2[01])$/;
 /** The labels here follow the A and C, whose "Queens" side takes the G to Church Av. */
 const G_MISLABELLED = "A42";
+const UP_AND_DOWN = ["uptown", "downtown"];
+const CROSSTOWN = /^(7X?|L|GS|J|Z)$/;
 
 export function decodeStationList(body: Uint8Array): StationList {
   const [header, ...rows] = new CsvReader().read(new TextDecoder().decode(body), true);
@@ -49,7 +52,9 @@ export function listedSide(lineId: string, stationId: string, direction: Directi
   return lineId === "M" && M_REVERSED.test(stationId) ? (direction ? 0 : 1) : direction;
 }
 
-export function nycSignage(list: StationList | undefined): Signage {
+export function nycSignage(list: StationList | undefined, directory: Directory): Signage {
+  const goesUptown = (station: Station): boolean =>
+    ["Manhattan", "Bronx"].includes(directory.areaOf(station));
   return ({ line, station, direction, destination }) => {
     if (direction === undefined) return { direction: null, label: null };
     const listed = list?.get(station.id)?.labels[listedSide(line.id, station.id, direction)];
@@ -57,6 +62,9 @@ export function nycSignage(list: StationList | undefined): Signage {
     return {
       direction: direction === 0 ? "NORTH" : "SOUTH",
       label: (misleads ? destination?.name : listed) || null,
+      localWord: goesUptown(station) && !CROSSTOWN.test(line.id)
+        ? UP_AND_DOWN[direction]
+        : undefined,
     };
   };
 }

@@ -6,6 +6,8 @@ import { timetableLineId } from "./lines.ts";
 
 /** The MTA's own sign of a standing train: its last movement is this far behind the feed. */
 const STALLED_AFTER_SECONDS = 90;
+/** Past this, a train whose times have all gone by is one that the feed lost track of. */
+const LONGEST_STAND_SECONDS = 1800;
 /** A train is assigned shortly before it leaves; this long after, it is not coming. */
 const NEVER_LEFT_AFTER_SECONDS = 60;
 /** Staten Island assigns trains an hour ahead, and dates their last movement at their start. */
@@ -86,7 +88,12 @@ export function placeTrips(
     const line = network.linesById.get(timetableLineId(trip.routeId));
     const calls = trip.stops.flatMap((stop) => toCall(stop, network) ?? []);
     const last = calls.at(-1);
-    if (!line || !last || isLeftOver(trip, last, feed.timestamp)) return [];
+    if (!line || !last) return [];
+    const standing = stalledSeconds(trip, feed.timestamp);
+    // Its times freeze while a train stands, so in time they all lie in the past.
+    const isStranded = calls.length > 2 && standing !== undefined &&
+      standing < LONGEST_STAND_SECONDS;
+    if (!isStranded && isLeftOver(trip, last, feed.timestamp)) return [];
     last.pickup = false;
     return [{
       line,
@@ -94,7 +101,7 @@ export function placeTrips(
       calls,
       destination: last.station,
       tracked: trip.assigned && (trip.lastMoved ?? 0) < feed.timestamp + NOT_STARTED_SECONDS,
-      stalledSeconds: stalledSeconds(trip, feed.timestamp),
+      stalledSeconds: standing,
     }];
   });
   return new LiveTrips(trips, { listsAheadSeconds });

@@ -7,6 +7,7 @@ import {
   LONG_GAP_EXTRA_SECONDS,
   LONG_GAP_RATIO,
   LOOK_AHEAD_SECONDS,
+  MOST_STATIONS_DARK,
   THIN_SERVICE_EXTRA_SECONDS,
   THIN_SERVICE_RATIO,
   TRAINS_MISSED,
@@ -35,6 +36,10 @@ export interface Spacing {
   isThin: boolean;
   /** Stations that are due trains and have none on the way. */
   unserved: Station[];
+  /** Whether too few stations have predictions to judge by. */
+  isSparse: boolean;
+  /** Where the agency signs a train as delayed, and gives no time. */
+  signedDelayed: Station[];
 }
 
 /** The timetable that `measureSpacing` needs. */
@@ -49,12 +54,12 @@ export function measureSpacing(
   runs: readonly Run[],
   now: number,
 ): Spacing {
-  const timetable = departuresByStation(
-    runs.filter(({ pattern }) => pattern.direction === direction),
-    spanAround(now),
+  const going = runs.filter(({ pattern }) => pattern.direction === direction);
+  const timetable = departuresByStation(going, spanAround(now));
+  const expected = departuresByStation(
+    going.filter(({ start }) => start <= now + (boards?.listsAheadSeconds ?? 0)),
+    { from: now, to: now + HOUR / 2 },
   );
-  const within = (times: number[], from: number, to: number): number[] =>
-    times.filter((time) => time >= from && time <= to);
   const stations = [...timetable].map(([station, due]) => {
     const listed = boards?.at(station).filter((one) =>
       lines.includes(one.line) && isStillToCome(one, now)
@@ -71,9 +76,17 @@ export function measureSpacing(
         other !== station &&
         boards?.at(other).some((one) => lines.includes(one.line) && one.direction === direction)
       );
-    return { station, due, nearby: within(due, now - HOUR / 2, now + HOUR), isListed, gaps };
+    const isSignedDelayed = listed.some((one) =>
+      one.direction === direction && one.status === "DELAYED" && one.time === null
+    );
+    const nearby = due.filter((time) => time >= now - HOUR / 2 && time <= now + HOUR);
+    return { station, due, nearby, isListed, isSignedDelayed, gaps };
   });
 
+  const dueTrains = stations.filter(({ station }) =>
+    (expected.get(station)?.length ?? 0) >= TRAINS_MISSED
+  );
+  const dark = dueTrains.filter(({ isListed }) => !isListed);
   const busiest = Math.max(0, ...stations.map(({ nearby }) => nearby.length));
   const trunk = stations.filter(({ nearby }) => nearby.length >= TRUNK_SHARE * busiest);
   const trunkGaps = trunk.flatMap(({ gaps }) => gaps);
@@ -89,11 +102,12 @@ export function measureSpacing(
       typical >= scheduled + THIN_SERVICE_EXTRA_SECONDS,
     longest: (long.length > 0 ? long : trunkGaps).toSorted((a, b) => b.seconds - a.seconds).at(0),
     isLong: long.length > 0,
-    unserved: !boards?.isComplete ? [] : stations
-      .filter(({ due, isListed }) =>
-        !isListed && within(due, now, now + HOUR / 2).length >= TRAINS_MISSED
-      )
-      .map(({ station }) => station),
+    // Signs that show only the next few trains leave out a line without meaning anything by it.
+    unserved: boards?.isComplete ? dark.map(({ station }) => station) : [],
+    isSparse: !boards?.isComplete && dark.length > MOST_STATIONS_DARK * dueTrains.length,
+    signedDelayed: stations.filter(({ isSignedDelayed }) => isSignedDelayed).map(({ station }) =>
+      station
+    ),
   };
 }
 

@@ -1,30 +1,19 @@
 import { z } from "zod";
-import { HOUR, MINUTE } from "../../domain/clock.ts";
+import { HOUR } from "../../domain/clock.ts";
 import { unique } from "../../domain/collections.ts";
 import type { Result } from "../../domain/result.ts";
 import { toMinutes } from "../../domain/statistics.ts";
-import { listed } from "../../domain/wording.ts";
 import type { Fleet, Scene } from "../city.ts";
 import type { Notice } from "../incidents.ts";
 import { type ArrivalBoards, isStillToCome } from "../live-trips.ts";
 import { mainTerminal } from "../signage.ts";
 import type { Line } from "../timetable/network.ts";
 import { nextDeparture, type Run, runsDuring } from "../timetable/runs.ts";
-import { measureSpacing, type Spacing, spanAround } from "./gaps.ts";
-import { LONG_STAND_SECONDS, LOOK_AHEAD_SECONDS, TRAINS_MISSED } from "./thresholds.ts";
+import { type Finding, gapFindings, standFindings, WORST_FIRST } from "./findings.ts";
+import { measureSpacing, spanAround } from "./gaps.ts";
+import { LOOK_AHEAD_SECONDS, TRAINS_MISSED } from "./thresholds.ts";
 
 const MOST_NOTICES = 4;
-const MOST_STATIONS_NAMED = 3;
-
-export const WORST_FIRST = [
-  "suspended",
-  "delays",
-  "long_gaps",
-  "service_change",
-  "unknown",
-  "good",
-  "not_running",
-] as const;
 
 export const lineStatusSchema = z.object({
   line: z.string(),
@@ -42,7 +31,6 @@ export const lineStatusSchema = z.object({
 });
 
 export type LineStatus = z.infer<typeof lineStatusSchema>;
-type Finding = [status: LineStatus["status"], reason: string];
 
 /** What is known of one line and its express variants. */
 export interface Evidence {
@@ -76,8 +64,12 @@ export function judgeLine(scene: Scene, line: Line, evidence: Evidence): LineSta
     );
     return toward ? [{ toward: toward.name, spacing }] : [];
   });
+  // Trains measured in both directions mean that a suspension is of part of the line.
+  const isRunning = ways.every(({ spacing }) => spacing.typical !== null);
   const announced = notices.flatMap(({ effect, headline }): Finding[] =>
-    effect === "none" ? [] : [[effect, headline]]
+    effect === "none"
+      ? []
+      : [[effect === "suspended" && isRunning ? "service_change" : effect, headline]]
   );
   const absence = explainAbsence(scene, lines, runs, evidence);
   const measured: Finding[] = absence ? [] : [
@@ -163,45 +155,4 @@ function explainAbsence(
 
 function isUnderWay({ start, timing }: Run, now: number, soon: number): boolean {
   return start <= now + soon && start + timing.at(-1)! >= now;
-}
-
-function gapFindings(toward: string, spacing: Spacing): Finding[] {
-  const { typical, scheduled, longest, unserved } = spacing;
-  const findings: Finding[] = [];
-  if (longest && spacing.isLong) {
-    const what = `${minutes(longest.seconds)} min ${longest.isWait ? "wait" : "gap"}`;
-    findings.push([
-      "long_gaps",
-      `${what} toward ${toward} at ${longest.station.name}; ${
-        minutes(longest.scheduled)
-      } scheduled`,
-    ]);
-  } else if (spacing.isThin) {
-    findings.push([
-      "long_gaps",
-      `Trains toward ${toward} come about every ${minutes(typical!)} min; ${
-        minutes(scheduled!)
-      } scheduled`,
-    ]);
-  }
-  if (unserved.length > 0) {
-    const names = unserved.slice(0, MOST_STATIONS_NAMED).map(({ name }) => name);
-    if (unserved.length > names.length) names.push(`${unserved.length - names.length} more`);
-    findings.push(["service_change", `No trains toward ${toward} are listed at ${listed(names)}`]);
-  }
-  return findings;
-}
-
-function standFindings(fleet: Fleet | undefined): Finding[] {
-  return (fleet?.stalled ?? []).filter(({ seconds }) => seconds >= LONG_STAND_SECONDS).slice(
-    0,
-    MOST_NOTICES,
-  )
-    .map((
-      { seconds, place },
-    ) => ["delays", `A train has not moved for ${minutes(seconds)} min ${place}`]);
-}
-
-function minutes(seconds: number): number {
-  return Math.round(seconds / MINUTE);
 }

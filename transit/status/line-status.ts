@@ -14,7 +14,8 @@ import type { ArrivalBoards, LiveTrip } from "../live-trips.ts";
 import { isWanted } from "../periods.ts";
 import { provenanceShape } from "../provenance.ts";
 import type { Line } from "../timetable/network.ts";
-import { judgeLine, type LineStatus, lineStatusSchema, WORST_FIRST } from "./judge-line.ts";
+import { WORST_FIRST } from "./findings.ts";
+import { judgeLine, type LineStatus, lineStatusSchema } from "./judge-line.ts";
 
 /** Older predictions still give a rough board, but cannot vouch for a line. */
 const OLDEST_EVIDENCE_SECONDS = 5 * MINUTE;
@@ -119,8 +120,8 @@ function boardsFor(
 }
 
 function fleetOf(trips: LiveTrip[], now: number): Fleet {
-  const running = trips.filter(({ tracked, calls }) =>
-    tracked && calls.at(-1)!.arrival >= now - MINUTE
+  const running = trips.filter(({ tracked, calls, stalledSeconds }) =>
+    tracked && (stalledSeconds || calls.at(-1)!.arrival >= now - MINUTE)
   );
   return {
     running: running.length,
@@ -131,8 +132,8 @@ function fleetOf(trips: LiveTrip[], now: number): Fleet {
 }
 
 function summarise(lines: LineStatus[]): ServiceStatus["summary"] {
-  const running = lines.filter(({ status }) =>
-    !["suspended", "unknown", "not_running"].includes(status)
+  const running = lines.filter(({ status, trainsRunning }) =>
+    status === "unknown" ? trainsRunning : status !== "suspended" && status !== "not_running"
   );
   const gap = median(
     running.flatMap(({ directions }) => directions.flatMap((way) => way.medianGapMinutes ?? [])),

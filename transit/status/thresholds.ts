@@ -18,3 +18,6 @@ export const LONG_STAND_SECONDS = 7 * MINUTE;
 
 /** With this many trains due in the next half hour, a feed that lists none is reporting trouble. */
 export const TRAINS_MISSED = 2;
+
+/** With more than this share of its stations showing no train, a direction cannot be judged. */
+export const MOST_STATIONS_DARK = 0.5;
