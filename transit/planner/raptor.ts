@@ -23,6 +23,15 @@ export interface Search {
   maxRides: number;
   /** Whether riders may get on or off this course's trains at a station. */
   mayUse?(course: Course, station: Station): boolean;
+  /** From a search the other way between the same ends: nowhere beyond its reach can be of use. */
+  opposite?: Found;
+}
+
+export interface Found {
+  /** The best for each number of rides that beats all with fewer, fewest rides first. */
+  journeys: Journey[];
+  /** By station, the table's earliest time at which a train can be boarded there. */
+  readyAt: number[];
 }
 
 /** How a station was reached: a ride, and the ride before it. */
@@ -34,13 +43,10 @@ interface Label {
   before: Label | undefined;
 }
 
-/**
- * RAPTOR (Delling, Pajor and Werneck, 2012): round n finds the earliest arrivals with n rides.
- * Gives the best journey for each number of rides that beats all with fewer, fewest rides first.
- */
-export function search(table: RoutingTable, query: Search): Journey[] {
+/** RAPTOR (Delling, Pajor and Werneck, 2012): round n finds the earliest arrivals with n rides. */
+export function search(table: RoutingTable, query: Search): Found {
   const { sign, base, stations, lanes, callsAt, changes } = table;
-  const { goals, mayUse } = query;
+  const { goals, mayUse, opposite } = query;
   const arrived = new Array<number>(stations.length).fill(NEVER);
   const readyAt = new Array<number>(stations.length).fill(NEVER);
   const readyAfter = new Array<Label | undefined>(stations.length).fill(undefined);
@@ -72,7 +78,8 @@ export function search(table: RoutingTable, query: Search): Journey[] {
         if (mayUse && !mayUse(course, stations[station])) continue;
         if (boarded >= 0 && rights[position] & MAY_LEAVE) {
           const time = times[row * width + 2 * position];
-          if (time < arrived[station] && time < toBeat) {
+          const isOfUse = time < toBeat && (!opposite || opposite.readyAt[station] <= -time);
+          if (isOfUse && time < arrived[station]) {
             const label = {
               lane,
               row,
@@ -107,7 +114,7 @@ export function search(table: RoutingTable, query: Search): Journey[] {
       }
     }
   }
-  return journeys;
+  return { journeys, readyAt };
 }
 
 /** The first of the rows before `end` that leaves at or after `ready`; `end` if none does. */

@@ -58,20 +58,27 @@ export class Router {
         ? { from: step - reach, to: step + STEP }
         : { from: step, to: step + STEP + reach };
       const { forward, backward } = this.#tablesFor(span, live);
-      const leaving = (at: number, limit: number, rides: number): Journey[] =>
-        search(forward, { starts: from, goals: to, time: at, limit, maxRides: rides, mayUse });
-      const arriving = (by: number, limit: number, rides: number): Journey[] =>
-        search(backward, { starts: to, goals: from, time: by, limit, maxRides: rides, mayUse });
-      const found = arriveBy
-        ? arriving(time, Math.max(span.from, live?.now ?? -Infinity), maxRides)
-        : leaving(time, span.to, maxRides);
-      if (found.length === 0) continue;
+      const ways = [{ table: forward, starts: from, goals: to }, {
+        table: backward,
+        starts: to,
+        goals: from,
+      }];
+      const [out, back] = arriveBy ? ways.reverse() : ways;
+      const limit = arriveBy ? Math.max(span.from, live?.now ?? -Infinity) : span.to;
+      const found = search(out.table, { ...out, time, limit, maxRides, mayUse });
+      const best = found.journeys.at(-1);
+      if (!best) continue;
 
-      const [outward, back] = arriveBy ? [departureOf, leaving] : [arrivalOf, arriving];
-      return found.reverse()
-        .filter((journey) => Math.abs(outward(journey) - outward(found[0])) <= LONGEST_DETOUR)
+      const freeEnd = arriveBy ? departureOf : arrivalOf;
+      return found.journeys.toReversed()
+        .filter((journey) => Math.abs(freeEnd(journey) - freeEnd(best)) <= LONGEST_DETOUR)
         .slice(0, MOST_JOURNEYS)
-        .map((journey) => back(outward(journey), time, journey.length).at(-1) ?? journey);
+        .map((journey) => {
+          const bounds = { time: freeEnd(journey), limit: time, maxRides: journey.length };
+          return search(back.table, { ...back, ...bounds, mayUse, opposite: found }).journeys.at(
+            -1,
+          ) ?? journey;
+        });
     }
     return [];
   }
