@@ -98,19 +98,19 @@ export class LiveTrips implements ArrivalBoards {
     this.cancelled = options.cancelled ?? [];
     this.listsAheadSeconds = options.listsAheadSeconds;
     this.isEmpty = trips.length + this.cancelled.length + this.unreported.length === 0;
-    for (const trip of trips) {
-      for (const call of trip.calls) {
-        if (call.pickup) {
-          getOrInsert(this.#byStation, call.station, () => []).push(toArrival(trip, call));
-        }
-      }
-    }
-    // In order already, a board's sort has little left to do.
-    for (const arrivals of this.#byStation.values()) arrivals.sort((a, b) => a.time! - b.time!);
   }
 
+  /** Indexed on first use: most of a copy's stations are never asked about before the next comes. */
   at(station: Station): readonly Arrival[] {
-    return this.#byStation.get(station) ?? [];
+    return getOrInsert(this.#byStation, station, () => {
+      const arrivals: Arrival[] = [];
+      for (const trip of this.trips) {
+        for (const call of trip.calls) {
+          if (call.station === station && call.pickup) arrivals.push(toArrival(trip, call));
+        }
+      }
+      return arrivals.sort((a, b) => a.time! - b.time!);
+    });
   }
 }
 
