@@ -1,5 +1,5 @@
 /**
- * On-time performance beside DuckDB, on generated trips: deno run -A tests/bench/otp.ts [TRIPS]
+ * On-time performance beside DuckDB, on generated trips: deno task bench otp [TRIPS]
  * Each side runs in a process of its own, in turns. Exits with 1 when a target is missed.
  */
 import { deepStrictEqual } from "node:assert/strict";
