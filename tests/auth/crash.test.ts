@@ -34,13 +34,17 @@ Deno.test("a server killed in the middle of refreshes restarts with every grant 
     log += headway.output();
   }
 
-  await using _restarted = await spawnHeadway(settings);
+  await using restarted = await spawnHeadway(settings);
   for (const device of devices) {
     const renewed = await client.refresh(device.refresh_token);
     for (const token of [device.access_token, renewed.access_token]) {
       assert.equal((await client.call(token)).status, 200);
     }
   }
+
+  // A kill can lose the log's last batch, which a clean stop writes.
+  await restarted.stop("SIGTERM");
+  log += restarted.output();
 
   const files = [...Deno.readDirSync(folder)]
     .map(({ name }) => Deno.readTextFileSync(`${folder}/${name}`)).join();
