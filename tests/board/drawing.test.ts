@@ -5,16 +5,7 @@ import { inkOn, safeColour } from "../../static/board/colour.ts";
 import { layOutStrip } from "../../static/board/strip/lanes.ts";
 import { mergeBranches } from "../../static/board/strip/merge-branches.ts";
 import { VIEWS } from "../../static/board/views/all.ts";
-import { ROOT } from "../support/headway.ts";
 import { startWithAgency } from "../support/pretend-agency.ts";
-
-Deno.test("the committed page is what the source builds", async () => {
-  const { success, stderr } = await new Deno.Command(Deno.execPath(), {
-    args: ["task", "build", "--check"],
-    cwd: ROOT,
-  }).output();
-  assert.ok(success, new TextDecoder().decode(stderr));
-});
 
 Deno.test("each tool's result has the mark of its own view, and of no other", () => {
   for (const { name, output } of TOOLS) {

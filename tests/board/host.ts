@@ -1,27 +1,19 @@
 import { NOW } from "../support/agency/gtfs.ts";
 import { launchBrowser } from "../support/browser.ts";
-import { ROOT } from "../support/headway.ts";
+import { bundleForBrowser } from "../support/bundle.ts";
 
 /** Chromium does not draw the part of a sandboxed frame that is out of sight. */
 const TALLER_THAN_ANY_VIEW = 2400;
 
 /** One browser, and a way to open a pretend chat app in it. Use with `await using`. */
 export async function startBrowser() {
-  const [browser, script] = await Promise.all([launchBrowser(), bundleHost()]);
+  const script = await bundleForBrowser(new URL("host-page.js", import.meta.url));
+  const browser = await launchBrowser();
   return {
     browser,
     openHost: (headway, options) => openHost(browser, script, headway, options),
     [Symbol.asyncDispose]: () => browser.close(),
   };
-}
-
-async function bundleHost() {
-  const { success, stdout, stderr } = await new Deno.Command(Deno.execPath(), {
-    args: ["bundle", "--quiet", "--platform=browser", "tests/board/host-page.js"],
-    cwd: ROOT,
-  }).output();
-  if (!success) throw new Error(new TextDecoder().decode(stderr));
-  return new TextDecoder().decode(stdout);
 }
 
 /** The viewer is in Tokyo, far from any city served, and their clock stands at the feeds' instant. */
