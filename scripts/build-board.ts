@@ -1,4 +1,5 @@
 // Writes the Transit Board as one page. With --check, only says whether that page is up to date.
+import { fail } from "./fail.ts";
 
 const ROOT = new URL("../", import.meta.url);
 const SOURCE = new URL("static/board/", ROOT);
@@ -23,11 +24,6 @@ function joinStyles(): string {
     .filter((name) => name.endsWith(".css")).sort()
     .map((name) => Deno.readTextFileSync(new URL(name, folder)))
     .join("").replace(/\/\*.*?\*\//gs, "").replace(/\s+/g, " ");
-}
-
-function fail(message: string): never {
-  console.error(message);
-  Deno.exit(1);
 }
 
 const parts: Record<string, string> = { style: joinStyles(), script: await bundleScript() };

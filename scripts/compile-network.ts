@@ -3,11 +3,7 @@ import { BUNDLED_NETWORK } from "../transit/nyc/city.ts";
 import { nycDialect } from "../transit/nyc/dialect.ts";
 import { compileGtfs } from "../transit/timetable/compile.ts";
 import { packNetwork } from "../transit/timetable/format.ts";
-
-function fail(message: string): never {
-  console.error(message);
-  Deno.exit(1);
-}
+import { fail } from "./fail.ts";
 
 const recordings = Deno.env.get("RECORDINGS_DIR");
 const path = Deno.args[0] ?? (recordings && `${recordings}/nyc/gtfs_subway.zip`);

@@ -2,6 +2,7 @@
 import type { z } from "zod";
 import { jsonSchemaOf } from "../mcp/tool-listing.ts";
 import { TOOLS } from "../mcp/tools/all.ts";
+import { fail } from "./fail.ts";
 
 type Schema = z.core.JSONSchema.BaseSchema;
 
@@ -62,6 +63,5 @@ const contents = TOOLS.map(({ name, title }) => `- [${name}](#${name}): ${title}
 const page = `${[INTRODUCTION, contents, ...TOOLS.map(section)].join("\n\n")}\n`;
 if (!Deno.args.includes("--check")) await Deno.writeTextFile(FILE, page);
 else if (await Deno.readTextFile(FILE) !== page) {
-  console.error("docs/tools.md is out of date. Run: deno task docs");
-  Deno.exit(1);
+  fail("docs/tools.md is out of date. Run: deno task docs");
 }

@@ -1,11 +1,10 @@
 import { z } from "zod";
 import { formatDay } from "../domain/calendar-day.ts";
+import { STALE_AFTER_SECONDS } from "../domain/staleness.ts";
 import type { TimeZone } from "../domain/time-zone.ts";
 import { counted, duration } from "../domain/wording.ts";
 import { ageOf, type Reading } from "./feeds/feed.ts";
 import type { Network } from "./timetable/network.ts";
-
-const STALE_AFTER_SECONDS = 60;
 
 export const warningsSchema = z.array(z.string()).describe("Pass these on to the user");
 

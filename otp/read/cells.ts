@@ -70,7 +70,7 @@ export function readOffset(text: string): number {
   if (!parts) return offsetFromDayFraction(text);
   const [, sign, hours, minutes = "0", fraction = "0"] = parts;
   const seconds = Math.round(Number(`${hours}.${fraction}`) * HOUR) + +minutes * MINUTE;
-  if (seconds > 14 * HOUR || seconds % (15 * MINUTE)) return NaN;
+  if (!isRealOffset(seconds)) return NaN;
   return sign === "-" ? 0 - seconds : seconds;
 }
 
@@ -78,7 +78,11 @@ export function readOffset(text: string): number {
 function offsetFromDayFraction(text: string): number {
   if (!/^-?0[.,]\d{3,}$/.test(text)) return NaN;
   const seconds = Math.round(Number(text.replace(",", ".")) * DAY / MINUTE) * MINUTE;
-  return Math.abs(seconds) > 14 * HOUR || seconds % (15 * MINUTE) ? NaN : seconds;
+  return isRealOffset(seconds) ? seconds : NaN;
+}
+
+function isRealOffset(seconds: number): boolean {
+  return Math.abs(seconds) <= 14 * HOUR && seconds % (15 * MINUTE) === 0;
 }
 
 /** A copy that does not keep alive the large piece of the file that `text` was sliced from. */

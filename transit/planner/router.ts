@@ -15,7 +15,7 @@ const REACHES = [3 * HOUR, 27 * HOUR];
 const STEP = 2 * HOUR;
 /** An option with fewer changes is dropped when it costs more time than this. */
 const LONGEST_DETOUR = HOUR;
-const MOST_JOURNEYS = 3;
+export const MOST_JOURNEYS = 3;
 const CACHED_RIDES = 60_000;
 
 export interface Routing extends Pick<Search, "maxRides" | "mayUse"> {

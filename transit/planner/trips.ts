@@ -1,6 +1,6 @@
 import type { Station } from "../timetable/network.ts";
 import type { Journey } from "./raptor.ts";
-import { arrivalOf, departureOf, type Router, type Routing } from "./router.ts";
+import { arrivalOf, departureOf, MOST_JOURNEYS, type Router, type Routing } from "./router.ts";
 
 export interface Walk {
   from: Station;
@@ -57,7 +57,7 @@ export function findTrips(router: Router, routing: Routing): Trip[] {
     ranked.slice(0, index).every(({ hops }) => hops.length > trip.hops.length)
   );
   // A platform that is step-free one way only can make doubling back the one way there is.
-  return worthwhile.length > 0 ? worthwhile.slice(0, 3) : rides;
+  return worthwhile.length > 0 ? worthwhile.slice(0, MOST_JOURNEYS) : rides;
 }
 
 function riding(router: Router, routing: Routing, walkFirst?: Walk, walkLast?: Walk): Trip[] {

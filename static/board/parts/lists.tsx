@@ -34,6 +34,18 @@ export function Folded<Item>({ items, first, children }: FoldedProps<Item>): JSX
   );
 }
 
+interface CardsProps<Item> extends Omit<FoldedProps<Item>, "children"> {
+  card(item: Item, index: number): JSX.Element;
+}
+
+export function FoldedCards<Item>({ items, first, card }: CardsProps<Item>): JSX.Element {
+  return (
+    <Folded items={items} first={first}>
+      {(shown) => <ul class="cards">{shown.map(card)}</ul>}
+    </Folded>
+  );
+}
+
 interface PagedProps {
   shown: number;
   total: number;

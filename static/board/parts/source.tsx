@@ -2,14 +2,13 @@
 /** @jsxImportSource preact */
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import { STALE_AFTER_SECONDS } from "../../../domain/staleness.ts";
 import { duration } from "../../../domain/wording.ts";
 import type { Freshness } from "../../../transit/provenance.ts";
 import type { Answer } from "../answer.ts";
 import { dotted, momentOf, periodOf, timeOf } from "../wording.ts";
 import { Tag } from "./tag.tsx";
 
-/** The server's own limit for `live`. */
-const STALE_AFTER_SECONDS = 60;
 const DATED_AFTER_SECONDS = 6 * 3600;
 
 /** What an answer rests on, and how old that is. */

@@ -5,7 +5,7 @@ import { counted } from "../../../domain/wording.ts";
 import type { Incident, Incidents } from "../../../transit/incidents.ts";
 import type { Outage, Outages } from "../../../transit/outages.ts";
 import { Badges } from "../parts/lines.tsx";
-import { Folded, Paged } from "../parts/lists.tsx";
+import { FoldedCards, Paged } from "../parts/lists.tsx";
 import { Message } from "../parts/message.tsx";
 import { type Look, Tag } from "../parts/tag.tsx";
 import { view } from "../view.ts";
@@ -65,13 +65,11 @@ export function IncidentList(
   { incidents, first }: { incidents: Incident[]; first: number },
 ): JSX.Element {
   return (
-    <Folded items={incidents} first={first}>
-      {(shown) => (
-        <ul class="cards">
-          {shown.map((incident, index) => <IncidentCard key={index} incident={incident} />)}
-        </ul>
-      )}
-    </Folded>
+    <FoldedCards
+      items={incidents}
+      first={first}
+      card={(incident, index) => <IncidentCard key={index} incident={incident} />}
+    />
   );
 }
 
@@ -99,13 +97,11 @@ function IncidentCard({ incident }: { incident: Incident }): JSX.Element {
 
 export function OutageList({ outages, first }: { outages: Outage[]; first: number }): JSX.Element {
   return (
-    <Folded items={outages} first={first}>
-      {(shown) => (
-        <ul class="cards">
-          {shown.map((outage, index) => <OutageCard key={index} outage={outage} />)}
-        </ul>
-      )}
-    </Folded>
+    <FoldedCards
+      items={outages}
+      first={first}
+      card={(outage, index) => <OutageCard key={index} outage={outage} />}
+    />
   );
 }
 

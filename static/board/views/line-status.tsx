@@ -6,7 +6,7 @@ import type { LineStatus } from "../../../transit/status/judge-line.ts";
 import type { ServiceStatus } from "../../../transit/status/line-status.ts";
 import { Bar } from "../parts/bar.tsx";
 import { Badge, Badges, useLineLook } from "../parts/lines.tsx";
-import { Folded } from "../parts/lists.tsx";
+import { FoldedCards } from "../parts/lists.tsx";
 import { type Look, Tag } from "../parts/tag.tsx";
 import { view } from "../view.ts";
 import { dotted, figure } from "../wording.ts";
@@ -38,13 +38,11 @@ export const lineStatus = view<ServiceStatus>({
     return (
       <>
         {lines.length > 1 && <Overview lines={lines} />}
-        <Folded items={lines} first={3}>
-          {(shown) => (
-            <ul class="cards">
-              {shown.map((line) => <LineCard key={line.line} line={line} scale={scale} />)}
-            </ul>
-          )}
-        </Folded>
+        <FoldedCards
+          items={lines}
+          first={3}
+          card={(line) => <LineCard key={line.line} line={line} scale={scale} />}
+        />
         {summary.medianGapMinutes !== null && (
           <p class="small">
             A bar is the usual gap between trains now, and its upright mark is the timetable's. The

@@ -1,0 +1,4 @@
+export function fail(message: string): never {
+  console.error(message);
+  Deno.exit(1);
+}
