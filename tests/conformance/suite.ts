@@ -1,9 +1,13 @@
-/** Deno's arguments for the MCP conformance suite, which stays out of the project's lock file. */
+import { fileURLToPath } from "node:url";
+
+const FOLDER = fileURLToPath(new URL("suite/", import.meta.url));
+
+/** Deno's arguments for the MCP conformance suite, which has a lock file of its own. */
 export const SUITE_COMMAND = [
   "run",
   "--quiet",
-  "--no-config",
-  "--no-lock",
+  "--frozen",
+  `--config=${FOLDER}deno.json`,
   "-A",
-  "npm:@modelcontextprotocol/conformance@0.2.0-alpha.12",
+  `${FOLDER}main.js`,
 ];
