@@ -42,3 +42,8 @@ export function concatBytes(parts: readonly Uint8Array[]): Uint8Array<ArrayBuffe
   }
   return whole;
 }
+
+/** A list that was grown keeps room for 16 more, which adds up when every stop of a city has some. */
+export function trimmed<T>(list: readonly T[]): T[] {
+  return list.slice();
+}

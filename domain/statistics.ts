@@ -79,11 +79,11 @@ export function clusteredDifferenceInterval(
 
 /** The clusters' pooled share, and its variance as a ratio estimate. */
 function spreadOf(clusters: Proportion[]): Proportion & { variance: number } {
-  const sum = (of: (cluster: Proportion) => number): number =>
+  const totalOf = (of: (cluster: Proportion) => number): number =>
     clusters.reduce((total, cluster) => total + of(cluster), 0);
-  const hits = sum((cluster) => cluster.hits);
-  const tries = sum((cluster) => cluster.tries);
-  const squares = sum((cluster) => (cluster.hits - cluster.tries * hits / tries) ** 2);
+  const hits = totalOf((cluster) => cluster.hits);
+  const tries = totalOf((cluster) => cluster.tries);
+  const squares = totalOf((cluster) => (cluster.hits - cluster.tries * hits / tries) ** 2);
   return { hits, tries, variance: squares / tries ** 2 * clusters.length / (clusters.length - 1) };
 }
 
@@ -92,4 +92,8 @@ function studentQuantile(freedom: number): number {
   if (freedom < 3 - 1e-9) return freedom < 2 - 1e-9 ? 12.706 : 4.303;
   return Z_95 + 2.37227 / freedom + 2.8225 / freedom ** 2 + 2.5558 / freedom ** 3 +
     1.5895 / freedom ** 4;
+}
+
+export function sum(values: readonly number[]): number {
+  return values.reduce((total, value) => total + value, 0);
 }

@@ -112,7 +112,7 @@ export class TimeZone {
     const text = this.#format.format(instant * 1000);
     const offset = parseOffset(text.slice(text.indexOf("GMT"))) ?? 0;
     // Some old offsets have seconds, which ISO 8601 cannot write.
-    return offset - offset % MINUTE;
+    return Math.trunc(offset / MINUTE) * MINUTE;
   }
 }
 

@@ -1,6 +1,6 @@
 import { perPair } from "../../domain/memo.ts";
 import { ok, type Result } from "../../domain/result.ts";
-import type { Work } from "../../domain/work.ts";
+import { restingAfter, type Work } from "../../domain/work.ts";
 import { Directory, type LocalKnowledge } from "../places/directory.ts";
 import type { Geocoder } from "../places/geocoder.ts";
 import type { Network } from "../timetable/network.ts";
@@ -52,7 +52,7 @@ export class City {
       agency.stationDetails?.(work),
     ]);
     if (!network.ok) return network;
-    const directory = this.directoryOf(agency, network.value, details);
+    const directory = await restingAfter(() => this.directoryOf(agency, network.value, details));
     await directory.prepare();
     return ok(directory);
   }

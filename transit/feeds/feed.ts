@@ -172,6 +172,13 @@ export function derived<T, U>(
   return reading.ok ? ok({ ...reading.value, value: derive(reading.value.value) }) : reading;
 }
 
+export async function derivedInTurns<T, U>(
+  reading: Result<Reading<T>>,
+  derive: (value: T) => Promise<U>,
+): Promise<Result<Reading<U>>> {
+  return reading.ok ? ok({ ...reading.value, value: await derive(reading.value.value) }) : reading;
+}
+
 /** From the feed's own timestamp where it has one. */
 export function ageOf(reading: Reading<unknown>, now: number): number {
   const age = reading.timestamp === undefined ? reading.secondsSinceFetch : now - reading.timestamp;

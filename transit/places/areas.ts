@@ -14,10 +14,13 @@ export function areaAt(areas: readonly Area[], point: Point): string | undefined
 
 /** A ray from a point inside an outline crosses it an odd number of times. */
 function contains(outline: NonNullable<Area["outline"]>, { lat, lon }: Point): boolean {
-  const crossings = outline.filter(([lat1, lon1], at) => {
-    const [lat2, lon2] = outline[(at + 1) % outline.length];
-    return (lat1 > lat) !== (lat2 > lat) &&
-      lon < lon1 + (lon2 - lon1) * (lat - lat1) / (lat2 - lat1);
-  });
-  return crossings.length % 2 === 1;
+  let isInside = false;
+  let from = outline[outline.length - 1];
+  for (const to of outline) {
+    const crosses = (from[0] > lat) !== (to[0] > lat) &&
+      lon < from[1] + (to[1] - from[1]) * (lat - from[0]) / (to[0] - from[0]);
+    if (crosses) isInside = !isInside;
+    from = to;
+  }
+  return isInside;
 }

@@ -90,7 +90,7 @@ export class Directory {
     this.#regularStations = regularStations(network);
     for (const line of this.lines.inService) {
       for (const station of this.#regularStations.get(line)!) {
-        getOrInsert(this.#regularLines, station, () => []).push(line);
+        this.#regularLines.set(station, this.regularLines(station).concat(line));
       }
     }
     // An id wins over the code on a stop's sign, so it is set later.

@@ -3,6 +3,7 @@ import { arrivalAt, departureAt, type Run } from "../timetable/runs.ts";
 import { positionOf } from "./find-run.ts";
 import type { LiveCall, TimeBasis } from "./live-trips.ts";
 import type { StopEvent, StopUpdate, TripUpdate } from "./trip-updates.ts";
+import { UnreportedCall } from "./unreported-call.ts";
 
 /** The timetable's calls, with each delay carried on to the next update. */
 export function callsOfRun(
@@ -35,8 +36,11 @@ export function callsOfRun(
       delay = waits ? Math.max(dueIn + lateIn - dueOut, 0) : lateIn;
     }
     const isKnown = !isSkipped && delay !== undefined;
+    const arrival = isKnown ? dueIn + delayIn! : undefined;
+    const departure = isKnown ? Math.max(arrival!, dueOut + delay!) : undefined;
+    if (!stop) return new UnreportedCall(run, position, arrival, departure);
     const otherwise: TimeBasis = isKnown ? "carried" : "unknown";
-    const platform = network.platformsById.get(stop?.assignedStopId ?? stop?.stopId ?? "") ??
+    const platform = network.platformsById.get(stop.assignedStopId ?? stop.stopId ?? "") ??
       planned;
     return {
       station: platform.station,
@@ -44,18 +48,18 @@ export function callsOfRun(
       stopId: platform.id,
       direction: pattern.direction,
       position,
-      arrival: isKnown ? dueIn + delayIn! : undefined,
+      arrival,
       arrivalBasis: lateIn === undefined ? otherwise : "reported",
-      departure: isKnown ? Math.max(dueIn + delayIn!, dueOut + delay!) : undefined,
+      departure,
       departureBasis: lateOut === undefined ? otherwise : "reported",
       scheduledArrival: dueIn,
       scheduledDeparture: dueOut,
-      headsign: stop?.headsign,
-      status: stop?.status,
+      headsign: stop.headsign,
+      status: stop.status,
       isSkipped,
-      track: stop?.track ?? platform.track ?? null,
-      pickup: stop?.pickup ?? !pattern.noPickup.includes(position),
-      dropOff: stop?.dropOff ?? !pattern.noDropOff.includes(position),
+      track: stop.track ?? platform.track ?? null,
+      pickup: stop.pickup ?? !pattern.noPickup.includes(position),
+      dropOff: stop.dropOff ?? !pattern.noDropOff.includes(position),
     };
   });
   holdToReportedTimes(calls);

@@ -1,3 +1,4 @@
+import { trimmed } from "../../domain/collections.ts";
 import { perValue } from "../../domain/memo.ts";
 import type { Direction, Line, Platform } from "../timetable/network.ts";
 import { headsignAt, type Run } from "../timetable/runs.ts";
@@ -50,7 +51,7 @@ export const rideOfLiveTrip = perValue((live: TimedTrip): Ride => {
     const arrives = Math.max(arrival, timing.at(-1) ?? arrival);
     timing.push(arrives, Math.max(arrives, departure));
   });
-  return { course, start: 0, timing, run, live, offset: 0, isCutShort: false };
+  return { course, start: 0, timing: trimmed(timing), run, live, offset: 0, isCutShort: false };
 });
 
 /** A call's place in the timetable's pattern, where it has one. */

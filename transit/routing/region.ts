@@ -1,9 +1,10 @@
+import { trimmed } from "../../domain/collections.ts";
 import { mapInTurns } from "../../domain/map-in-turns.ts";
 import type { Network, Pattern, Platform, Station } from "../timetable/network.ts";
 import { changeBetween, neighboursOf, type Stop } from "./changes.ts";
 
 /** For each change: the node at its other end, its seconds, and its metres along the street. */
-export type ChangeList = Int32Array;
+export type ChangeList = readonly number[];
 export const CHANGE_FIELDS = 3;
 
 /** Several agencies' networks as one, with every platform numbered and the changes between them. */
@@ -91,5 +92,5 @@ export function listChanges(
       : changeBetween(stops[other], stops[node]);
     if (change) list.push(other, change.seconds, change.meters);
   }
-  return Int32Array.from(list);
+  return trimmed(list);
 }

@@ -118,8 +118,7 @@ async function toTable(
   await mapInTurns(lanes.entries(), ([index, lane]) => {
     lane.stops.forEach((node, position) => {
       if (!(lane.rights[position] & MAY_BOARD)) return;
-      callsAt[node] ??= [];
-      callsAt[node].push(index, position);
+      callsAt[node] = callsAt[node]?.concat(index, position) ?? [index, position];
     });
     lane.rides.forEach((ride, row) => {
       if (targets.has(ride)) seats.set(ride, { lane, row });

@@ -1,7 +1,7 @@
 import { LRUCache } from "lru-cache";
 import { type CalendarDay, weekdayOf } from "../../domain/calendar-day.ts";
 import { getOrInsert } from "../../domain/collections.ts";
-import { median } from "../../domain/statistics.ts";
+import { median, sum } from "../../domain/statistics.ts";
 import type { Service } from "./format.ts";
 
 /** How far to look for a date that can stand in for another. */
@@ -111,8 +111,4 @@ export class Calendar {
         ),
     );
   }
-}
-
-function sum(values: number[]): number {
-  return values.reduce((total, value) => total + value, 0);
 }

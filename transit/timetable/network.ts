@@ -1,4 +1,4 @@
-import { getOrInsert } from "../../domain/collections.ts";
+import { getOrInsert, trimmed } from "../../domain/collections.ts";
 import { TimeZone } from "../../domain/time-zone.ts";
 import { Calendar } from "./calendar.ts";
 import type { Dialect } from "./dialect.ts";
@@ -99,6 +99,10 @@ export class Network {
       for (const service of pattern.trips.service) tripCounts[service]++;
       return pattern;
     });
+    for (const station of this.stations) {
+      station.calls = trimmed(station.calls);
+      station.platforms = trimmed(station.platforms);
+    }
     this.longestDaySeconds = this.patterns.reduce((longest, { trips, timings }) => {
       const slowest = timings.reduce((most, timing) => Math.max(most, timing.at(-1)!), 0);
       return Math.max(longest, trips.start.at(-1)! + slowest);
@@ -119,7 +123,6 @@ export class Network {
   }
 
   #linkStations(compiled: CompiledNetwork): Station[] {
-    const complexes = compiled.stations.map((): Station[] => []);
     const zones = new Map([[this.zone.name, this.zone]]);
     const stations = compiled.stations.map((record, index) => {
       const { timeZone = this.zone.name } = record;
@@ -130,16 +133,19 @@ export class Network {
         network: this,
         index,
         zone: getOrInsert(zones, timeZone, () => new TimeZone(timeZone)),
-        complex: complexes[record.complex],
+        complex: [],
         platforms: [],
         changeSeconds: undefined,
         walks: [],
         barred: [],
         calls: [],
       };
-      station.complex.push(station);
       return station;
     });
+    const complexes = Map.groupBy(stations, ({ index }) => compiled.stations[index].complex);
+    for (const complex of [...complexes.values()].map(trimmed)) {
+      for (const station of complex) station.complex = complex;
+    }
     for (const { from, to, seconds } of compiled.transfers) {
       if (from === to) stations[from].changeSeconds = seconds ?? Infinity;
       else if (seconds === null) stations[from].barred.push(stations[to]);

@@ -29,7 +29,11 @@ recorded("the bundled network is what today's compiler makes of the MTA's zip", 
 recorded("every odd feed yields trains", async () => {
   const { network } = await bundledNyc();
   for (const { name } of Deno.readDirSync(`${RECORDINGS}/nyc/odd`)) {
-    const { trips } = placeTrips(decodeTripFeed(recording(`nyc/odd/${name}`)), network, 0);
+    const { trips } = await placeTrips(
+      await decodeTripFeed(recording(`nyc/odd/${name}`)),
+      network,
+      0,
+    );
     assert.ok(trips.filter(({ tracked }) => tracked).length > 30, name);
   }
 });

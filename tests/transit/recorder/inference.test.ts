@@ -32,15 +32,16 @@ function train(stops, { id = "A", car = id, assigned = true, at, towards } = {})
 const ANNOUNCED = train({ G22: 9000, G24: 9100 }, { id: "later", assigned: false });
 
 /** Plays `[time, ...trains]` in turn, taking findings after each, and keeps each visit's last form. */
-function play(script, base = NOW_SECONDS) {
+async function play(script, base = NOW_SECONDS) {
   const follower = new FeedFollower();
-  const findings = script.map(([seconds, ...trains]) => {
+  const findings = [];
+  for (const [seconds, ...trains] of script) {
     const time = base + seconds;
     const feed = realtimeFeed([...trains, ANNOUNCED].flatMap((one) => one(base)), time);
-    const trips = placeTrips(decodeTripFeed(feed), network, 0);
+    const trips = await placeTrips(await decodeTripFeed(feed), network, 0);
     follower.observe({ ...trips, feedName: "G", lineIds: ["G"], time, network });
-    return follower.take();
-  });
+    findings.push(follower.take());
+  }
   findings.push(follower.finish());
   const visits = [
     ...new Map(
@@ -69,8 +70,8 @@ function play(script, base = NOW_SECONDS) {
 const quiet = (from, to) =>
   Array.from({ length: (to - from) / 30 + 1 }, (_, index) => [from + index * 30]);
 
-Deno.test("arrival is the first standing time, and departure the prediction that followed the clock", () => {
-  const { said } = play([
+Deno.test("arrival is the first standing time, and departure the prediction that followed the clock", async () => {
+  const { said } = await play([
     [0, train({ G26: 20, G28: 140, F27: 900 }, { at: ["G24", -60] })],
     [30, train({ G26: 25, G28: 140, F27: 900 }, { at: ["G26", 25] })],
     [60, train({ G26: 55, G28: 150, F27: 900 }, { at: ["G26", 55] })],
@@ -79,8 +80,8 @@ Deno.test("arrival is the first standing time, and departure the prediction that
   assert.deepEqual(said, ["A G26 stopped 25 55"]);
 });
 
-Deno.test("without a position the last prediction stands, unless the stop was dropped early", () => {
-  const { said } = play([
+Deno.test("without a position the last prediction stands, unless the stop was dropped early", async () => {
+  const { said } = await play([
     [0, train({ G26: 40, G28: 400, G29: 500, F27: 900 })],
     [30, train({ G26: 45, G28: 400, G29: 500, F27: 900 })],
     [60, train({ G29: 300, F27: 900 })],
@@ -88,8 +89,8 @@ Deno.test("without a position the last prediction stands, unless the stop was dr
   assert.deepEqual(said, ["A G26 predicted 45 45"]);
 });
 
-Deno.test("a stop that comes back is revised, but not once the train has been further on", () => {
-  const { said } = play([
+Deno.test("a stop that comes back is revised, but not once the train has been further on", async () => {
+  const { said } = await play([
     [0, train({ G26: 10, G28: 140, F27: 900 })],
     [30, train({ G28: 140, F27: 900 })],
     [60, train({ G26: 50, G28: 140, F27: 900 }, { at: ["G26", 50] })],
@@ -100,8 +101,8 @@ Deno.test("a stop that comes back is revised, but not once the train has been fu
   assert.deepEqual(said, ["A G26 stopped 50 50", "A G28 stopped 145 177"]);
 });
 
-Deno.test("a trip that vanishes and returns is one trip, with unknown times for what it did unseen", () => {
-  const { said, heard } = play([
+Deno.test("a trip that vanishes and returns is one trip, with unknown times for what it did unseen", async () => {
+  const { said, heard } = await play([
     [0, train({ G26: 10, G28: 200, G29: 400, F27: 900 })],
     [30, train({ G28: 200, G29: 400, F27: 900 })],
     ...quiet(60, 360),
@@ -112,9 +113,9 @@ Deno.test("a trip that vanishes and returns is one trip, with unknown times for 
   assert.deepEqual(heard, [[0, 420]]);
 });
 
-Deno.test("one train with two ids, in turn or at once, is one trip", () => {
+Deno.test("one train with two ids, in turn or at once, is one trip", async () => {
   const as = (id, stops) => train({ ...stops, F27: 900 }, { id, car: "0G" });
-  const { said } = play([
+  const { said } = await play([
     [0, as("A", { G26: 10, G28: 70, G29: 130 })],
     [30, as("A", { G28: 70, G29: 130 })],
     [60, as("A", { G28: 70, G29: 130 }), as("A43R", { G28: 72, G29: 130 })],
@@ -129,17 +130,20 @@ Deno.test("one train with two ids, in turn or at once, is one trip", () => {
   ]);
 });
 
-Deno.test("two trains with one id are two trips, whichever is listed first", () => {
+Deno.test("two trains with one id are two trips, whichever is listed first", async () => {
   const script = [
     [0, train({ G26: 10, F27: 900 }, { car: "1" }), train({ G33: 20, F27: 500 }, { car: "2" })],
     [30, train({ F27: 500 }, { car: "2" }), train({ F27: 900 }, { car: "1" })],
   ];
-  assert.deepEqual(play(script).said, ["A#1 G26 predicted 10 10", "A#2 G33 predicted 20 20"]);
+  assert.deepEqual((await play(script)).said, [
+    "A#1 G26 predicted 10 10",
+    "A#2 G33 predicted 20 20",
+  ]);
 });
 
-Deno.test("a run that goes on as a new trip with a new train is one trip", () => {
+Deno.test("a run that goes on as a new trip with a new train is one trip", async () => {
   const second = (assigned, stops) => train({ ...stops, F27: 900 }, { id: "B", assigned });
-  const { said } = play([
+  const { said } = await play([
     [0, train({ G22: 10, G24: 120, F27: 900 }), second(false, { G24: 130 })],
     [30, train({ G24: 120, F27: 900 }), second(false, { G24: 130 })],
     [60, second(false, { G24: 130 })],
@@ -149,8 +153,8 @@ Deno.test("a run that goes on as a new trip with a new train is one trip", () =>
   assert.deepEqual(said, ["A G22 predicted 10 10", "A G24 predicted 130 130"]);
 });
 
-Deno.test("a train that follows one which was lost is not taken for it", () => {
-  const { said } = play([
+Deno.test("a train that follows one which was lost is not taken for it", async () => {
+  const { said } = await play([
     [
       0,
       train({ G26: 10, G28: 120, F27: 900 }),
@@ -163,53 +167,55 @@ Deno.test("a train that follows one which was lost is not taken for it", () => {
   assert.deepEqual(said.slice(2), ["B G28 predicted 150 150", "A F27 Missing end"]);
 });
 
-Deno.test("a trip has no visits for as long as no train is assigned to it", () => {
+Deno.test("a trip has no visits for as long as no train is assigned to it", async () => {
   const ghost = (stops, at) => train({ ...stops, F27: 900 }, { assigned: false, at });
   const unassigned = [
     [0, ghost({ G22: 10, G24: 100, G26: 400 })],
     [30, ghost({ G24: 100, G26: 400 }, ["G22", 10])],
     ...quiet(120, 360).map(([time]) => [time, ghost({ G26: 400 }, ["G24", 100])]),
   ];
-  assert.deepEqual(play(unassigned).said, []);
+  assert.deepEqual((await play(unassigned)).said, []);
   const assignedLate = [[390, train({ G26: 400, F27: 900 })], [420, train({ F27: 900 })]];
-  assert.deepEqual(play([...unassigned, ...assignedLate]).said, ["A G26 predicted 400 400"]);
+  assert.deepEqual((await play([...unassigned, ...assignedLate])).said, [
+    "A G26 predicted 400 400",
+  ]);
 });
 
-Deno.test("waiting at the origin is no arrival, and a train that never leaves made no visit", () => {
+Deno.test("waiting at the origin is no arrival, and a train that never leaves made no visit", async () => {
   const waiting = [
     [0, train({ G22: 60, G24: 200, F27: 900 }, { assigned: false })],
     [30, train({ G22: 60, G24: 200, F27: 900 }, { at: ["G22", 25] })],
     [90, train({ G22: 60, G24: 200, F27: 900 }, { at: ["G22", 85] })],
   ];
-  assert.deepEqual(play([...waiting, ...quiet(120, 300)]).said, []);
+  assert.deepEqual((await play([...waiting, ...quiet(120, 300)])).said, []);
   const left = [120, train({ G24: 200, F27: 900 }, { towards: ["G24", 110] })];
-  assert.deepEqual(play([...waiting, left]).said, ["A G22 stopped 85 85"]);
+  assert.deepEqual((await play([...waiting, left])).said, ["A G22 stopped 85 85"]);
 });
 
-Deno.test("a trip that vanishes just short of its end arrived; one far from it is unknown there", () => {
-  const ending = (due) =>
-    play([
+Deno.test("a trip that vanishes just short of its end arrived; one far from it is unknown there", async () => {
+  const ending = async (due) =>
+    (await play([
       [0, train({ F26: 20, F27: due }, { towards: ["F26", 0] })],
       [30, train({ F26: 25, F27: due }, { at: ["F26", 25] })],
       ...quiet(60, 150),
-    ]).said;
-  assert.deepEqual(ending(90), ["A F26 stopped 25 25", "A F27 predicted 90 end"]);
-  assert.deepEqual(ending(2400), ["A F26 stopped 25 ?", "A F27 Missing end"]);
+    ])).said;
+  assert.deepEqual(await ending(90), ["A F26 stopped 25 25", "A F27 predicted 90 end"]);
+  assert.deepEqual(await ending(2400), ["A F26 stopped 25 ?", "A F27 Missing end"]);
 });
 
-Deno.test("a held train's frozen predictions make no visits ahead of it", () => {
+Deno.test("a held train's frozen predictions make no visits ahead of it", async () => {
   const held = (
     time,
   ) => [time, train({ G26: 20, G28: 100, G29: 160, F27: 900 }, { at: ["G26", 20] })];
-  const { said } = play([
+  const { said } = await play([
     [0, train({ G26: 20, G28: 100, G29: 160, F27: 900 })],
     ...quiet(30, 600).map(([time]) => held(time)),
   ]);
   assert.deepEqual(said, ["A G26 stopped 20 ?"]);
 });
 
-Deno.test("a position far beyond the predictions is not believed, and a stop needs no time", () => {
-  const { said } = play([
+Deno.test("a position far beyond the predictions is not believed, and a stop needs no time", async () => {
+  const { said } = await play([
     [0, train({ G26: null, G28: 300, G29: 500, F27: 900 })],
     [30, train({ G26: null, G28: 300, G29: 500, F27: 900 }, { at: ["G29", 25] })],
     [60, train({ G26: null, G28: 300, G29: 500, F27: 900 }, { at: ["G26", 50] })],
@@ -217,9 +223,9 @@ Deno.test("a position far beyond the predictions is not believed, and a stop nee
   assert.deepEqual(said, ["A G26 stopped 50 ?"]);
 });
 
-Deno.test("a frozen feed is a hole, and a train found standing after it has no known arrival", () => {
+Deno.test("a frozen feed is a hole, and a train found standing after it has no known arrival", async () => {
   const before = train({ G26: 300, G28: 640, F27: 900 });
-  const { said, heard } = play([
+  const { said, heard } = await play([
     [0, before],
     [30, before],
     [30, before],
@@ -231,14 +237,14 @@ Deno.test("a frozen feed is a hole, and a train found standing after it has no k
   assert.deepEqual(heard, [[0, 30], [660, 690]]);
 });
 
-Deno.test("a feed whose header keeps time over frozen trips is a hole too", () => {
+Deno.test("a feed whose header keeps time over frozen trips is a hole too", async () => {
   const trains = ["A", "B", "C"].map((id) => train({ G26: 20, G28: 200, F27: 900 }, { id }));
-  const { said, heard } = play(quiet(0, 600).map(([time]) => [time, ...trains]));
+  const { said, heard } = await play(quiet(0, 600).map(([time]) => [time, ...trains]));
   assert.deepEqual([said, heard], [[], [[0, 60]]]);
 });
 
-Deno.test("one snapshot dated next year does not deafen the recorder", () => {
-  const { said, heard } = play([
+Deno.test("one snapshot dated next year does not deafen the recorder", async () => {
+  const { said, heard } = await play([
     [0],
     [30],
     [365 * 86_400],
@@ -249,16 +255,16 @@ Deno.test("one snapshot dated next year does not deafen the recorder", () => {
   assert.deepEqual([said, heard], [["A G26 predicted 100 100"], [[0, 30], [90, 120]]]);
 });
 
-Deno.test("scheduled times come from a timetable in force, and never from a stand-in", () => {
+Deno.test("scheduled times come from a timetable in force, and never from a stand-in", async () => {
   const { patterns } = network.linesById.get("G");
   const run = runsDuring(network, patterns, { from: NOW_SECONDS, to: NOW_SECONDS })
     .find(({ pattern }) => pattern.direction === 1);
   const id = tripIdOf(run).slice(tripIdOf(run).indexOf("_") + 1);
   const script = [[0, train({ G26: 10, F27: 900 }, { id })], [30, train({ F27: 900 }, { id })]];
-  const [inForce] = play(script).visits;
+  const [inForce] = (await play(script)).visits;
   const position = run.pattern.stations.findIndex((station) => station.id === "G26");
   assert.equal(inForce.trip_id_scheduled, tripIdOf(run));
   assert.equal(inForce.schedule_arrival_time, arrivalAt(run, position));
-  const [earlier] = play(script, NOW_SECONDS - 104 * 7 * 86_400).visits;
+  const [earlier] = (await play(script, NOW_SECONDS - 104 * 7 * 86_400)).visits;
   assert.deepEqual([earlier.trip_id_scheduled, earlier.schedule_arrival_time], [null, null]);
 });

@@ -185,10 +185,10 @@ Deno.test("on random networks of several agencies, with walks and rules, the rou
             })),
           });
         const timetable = networks.map((network) => ({ network, feeds: [], notices: [] }));
-        const live = timetable.map((one) => ({
+        const live = await Promise.all(timetable.map(async (one) => ({
           ...one,
-          feeds: [{ lines: one.network.lines, trips: feedOf(one.network) }],
-        }));
+          feeds: [{ lines: one.network.lines, trips: await feedOf(one.network) }],
+        })));
         const trips = networks.flatMap(runsOf).map(callsOf);
         const walksTo = (place) =>
           stations.map((station) => ({

@@ -3,7 +3,16 @@ import { Latest, perPair, perValue } from "../../../domain/memo.ts";
 import { ok } from "../../../domain/result.ts";
 import { listed } from "../../../domain/wording.ts";
 import type { Agency, AgencyParts, Read, ReadRequest } from "../../city/agency.ts";
-import { ageOf, type CachePolicy, derived, type Feed, LIVE, REFERENCE } from "../../feeds/feed.ts";
+import {
+  ageOf,
+  type CachePolicy,
+  type Decode,
+  derived,
+  derivedInTurns,
+  type Feed,
+  LIVE,
+  REFERENCE,
+} from "../../feeds/feed.ts";
 import type { Directory } from "../../places/directory.ts";
 import type { AlertFeed } from "../../realtime/alerts.ts";
 import { decodeMercuryAlerts, type MercuryNotice } from "../mta/mercury.ts";
@@ -59,7 +68,7 @@ export function createMtaSubway(urls: MtaUrls, parts: AgencyParts): Agency {
     name: string,
     url: string,
     policy: CachePolicy,
-    decode: (body: Uint8Array) => T,
+    decode: Decode<T>,
   ): Feed<T> =>
     feeds.add({ name: `the MTA's ${name}`, policy, decode, fetch: () => download({ url }) });
 
@@ -138,7 +147,7 @@ export function createMtaSubway(urls: MtaUrls, parts: AgencyParts): Agency {
       );
       return Promise.all(wanted.map(async ({ linesIn, feed, place }) => ({
         lines: linesIn(network),
-        reading: derived(
+        reading: await derivedInTurns(
           refuseIfFrozen(await feed.read(work), now),
           (decoded) => place(decoded, network),
         ),

@@ -1,9 +1,9 @@
-import { realtimeDecoder } from "../../realtime/message.ts";
+import { realtimeReader } from "../../realtime/message.ts";
 import type { StopTimeUpdate, TripDescriptor } from "../../realtime/message-types.ts";
 
 const FIELD_NUMBER = 1001;
 
-export const decodeWithNyct = realtimeDecoder({
+export const readWithNyct = realtimeReader({
   NyctTripDescriptor: {
     fields: { trainId: { id: 1, type: "string" }, isAssigned: { id: 2, type: "bool" } },
   },
@@ -13,8 +13,6 @@ export const decodeWithNyct = realtimeDecoder({
   nyctTrip: { id: FIELD_NUMBER, type: "NyctTripDescriptor", extend: "TripDescriptor" },
   nyctStop: { id: FIELD_NUMBER, type: "NyctStopTimeUpdate", extend: "StopTimeUpdate" },
 });
-
-// protobufjs names an extension's property for its full path, hence the leading dots.
 
 export interface NyctTripDescriptor extends TripDescriptor {
   ".nyctTrip"?: { trainId: string; isAssigned: boolean } | null;

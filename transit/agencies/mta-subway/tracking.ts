@@ -11,18 +11,21 @@ interface TrackedFeed {
   path: string;
   lineIds: string[];
   feed: Feed<SubwayTripFeed>;
-  place(decoded: SubwayTripFeed, network: Network): LiveTrips;
+  place(decoded: SubwayTripFeed, network: Network): Promise<LiveTrips>;
 }
 
 export function subwayTracking(feeds: readonly TrackedFeed[]): Tracking {
-  function decodeStored(body: Uint8Array, network: Network): Result<Snapshot | undefined> {
-    const decoded = decodeTripFeed(body);
+  async function decodeStored(
+    body: Uint8Array,
+    network: Network,
+  ): Promise<Result<Snapshot | undefined>> {
+    const decoded = await decodeTripFeed(body);
     if (decoded.trips.length === 0) return ok(undefined);
     // A file does not say which feed it came from, and a line has been known to change feeds.
     const tripsOf = ({ lineIds }: TrackedFeed): number =>
       decoded.trips.filter(({ routeId }) => lineIds.includes(timetableLineId(routeId))).length;
     const [likeliest] = feeds.toSorted((a, b) => tripsOf(b) - tripsOf(a));
-    const snapshot = snapshotOf(likeliest, decoded, network);
+    const snapshot = await snapshotOf(likeliest, decoded, network);
     return snapshot.trips.some(({ calls }) => calls.length > 0)
       ? ok(snapshot)
       : invalid("The feed's trips and stops are not the subway's.");
@@ -31,16 +34,17 @@ export function subwayTracking(feeds: readonly TrackedFeed[]): Tracking {
   return {
     readers: feeds.map((tracked) => async ({ network }, maxAgeSeconds) => {
       const reading = await tracked.feed.readRecent(maxAgeSeconds);
-      return reading.ok ? ok(snapshotOf(tracked, reading.value.value, network)) : reading;
+      return reading.ok ? ok(await snapshotOf(tracked, reading.value.value, network)) : reading;
     }),
-    replay: () => (body, { network }) => Promise.resolve(decodeStored(body, network)),
+    replay: () => (body, { network }) => decodeStored(body, network),
   };
 }
 
-function snapshotOf(
+async function snapshotOf(
   { path, lineIds, place }: TrackedFeed,
   decoded: SubwayTripFeed,
   network: Network,
-): Snapshot {
-  return { ...place(decoded, network), feedName: path, lineIds, time: decoded.timestamp, network };
+): Promise<Snapshot> {
+  const trips = await place(decoded, network);
+  return { ...trips, feedName: path, lineIds, time: decoded.timestamp, network };
 }

@@ -1,4 +1,5 @@
 import { type CalendarDay, parseDay } from "../../../domain/calendar-day.ts";
+import { mapInTurns } from "../../../domain/map-in-turns.ts";
 import {
   isTimed,
   type LiveCall,
@@ -8,10 +9,11 @@ import {
   type VehicleStatus,
 } from "../../realtime/live-trips.ts";
 import { instantOf } from "../../realtime/message.ts";
+import type { FeedEntity } from "../../realtime/message-types.ts";
 import { ThinPollGuard } from "../../realtime/thin-polls.ts";
 import { readVehicle, type VehicleReport } from "../../realtime/vehicle-reports.ts";
 import type { Network } from "../../timetable/network.ts";
-import { decodeWithNyct, type NyctStopTimeUpdate, type NyctTripDescriptor } from "./extensions.ts";
+import { type NyctStopTimeUpdate, type NyctTripDescriptor, readWithNyct } from "./extensions.ts";
 import { timetableLineId } from "./lines.ts";
 import { matchRun } from "./match-run.ts";
 
@@ -52,48 +54,57 @@ export interface SubwayTripFeed {
   trips: FeedTrip[];
 }
 
-export function decodeTripFeed(body: Uint8Array): SubwayTripFeed {
-  const { header, entity: entities } = decodeWithNyct(body);
+export async function decodeTripFeed(body: Uint8Array): Promise<SubwayTripFeed> {
+  const { header, entities } = await readWithNyct(body, ({ tripUpdate, vehicle }) => ({
+    trip: tripUpdate && readTrip(tripUpdate),
+    vehicle,
+  }));
   const timestamp = instantOf(header.timestamp);
   if (timestamp === undefined) throw new Error("no timestamp");
   const vehicles = Map.groupBy(
     entities.flatMap(({ vehicle }) => vehicle ?? []),
     ({ trip }) => trip?.tripId,
   );
-  const trips = entities.flatMap(({ tripUpdate: update }, index): FeedTrip[] => {
-    if (!update) return [];
-    const trip: NyctTripDescriptor = update.trip;
+  const trips = entities.flatMap(({ trip }, index): FeedTrip[] => {
+    if (!trip) return [];
     // Trip ids repeat within a feed; a train's position is then the entity that follows its trip.
-    const namesakes = vehicles.get(trip.tripId) ?? [];
-    const isOnlyNamesake = namesakes.length === 1 &&
-      trainIdOf(namesakes[0].trip) === trainIdOf(trip);
-    const vehicle = isOnlyNamesake
-      ? namesakes[0]
-      : namesakes.find((one) => one === entities[index + 1]?.vehicle);
-    return [{
-      id: trip.tripId,
-      routeId: trip.routeId,
-      startDay: parseDay(trip.startDate),
-      trainId: trainIdOf(trip),
-      isAssigned: trip[".nyctTrip"]?.isAssigned ?? false,
-      isCancelled: trip.scheduleRelationship === TRIP_CANCELED,
-      lastMoved: instantOf(vehicle?.timestamp),
-      vehicle: vehicle && readVehicle(vehicle, timestamp),
-      stops: update.stopTimeUpdate.map(readStop),
-    }];
+    const namesakes = vehicles.get(trip.id) ?? [];
+    const next = entities[index + 1]?.vehicle;
+    const isOnlyNamesake = namesakes.length === 1 && trainIdOf(namesakes[0].trip) === trip.trainId;
+    const vehicle = isOnlyNamesake ? namesakes[0] : next;
+    if (vehicle?.trip?.tripId === trip.id) {
+      trip.lastMoved = instantOf(vehicle.timestamp);
+      trip.vehicle = readVehicle(vehicle, timestamp);
+    }
+    return [trip];
   });
   return { timestamp, trips };
 }
 
+function readTrip(update: NonNullable<FeedEntity["tripUpdate"]>): FeedTrip {
+  const trip: NyctTripDescriptor = update.trip;
+  return {
+    id: trip.tripId,
+    routeId: trip.routeId,
+    startDay: parseDay(trip.startDate),
+    trainId: trainIdOf(trip),
+    isAssigned: trip[".nyctTrip"]?.isAssigned ?? false,
+    isCancelled: trip.scheduleRelationship === TRIP_CANCELED,
+    lastMoved: undefined,
+    vehicle: undefined,
+    stops: update.stopTimeUpdate.map(readStop),
+  };
+}
+
 /** Decodes one feed's successive copies, riding out a thin one. */
-export function steadyTripDecoder(): (body: Uint8Array) => SubwayTripFeed {
+export function steadyTripDecoder(): (body: Uint8Array) => Promise<SubwayTripFeed> {
   const guard = new ThinPollGuard<FeedTrip>({
     id: ({ id }) => id,
     route: ({ routeId }) => routeId,
     lastTime: ({ stops }) => stops.at(-1)?.arrival,
   });
-  return (body) => {
-    const { timestamp, trips } = decodeTripFeed(body);
+  return async (body) => {
+    const { timestamp, trips } = await decodeTripFeed(body);
     return { timestamp, trips: guard.steady(trips, timestamp) };
   };
 }
@@ -114,12 +125,12 @@ function readStop(stop: NyctStopTimeUpdate): FeedStop {
 }
 
 /** A trip's line and stops never come from its id, which is often malformed. */
-export function placeTrips(
+export async function placeTrips(
   { trips: listed, timestamp }: SubwayTripFeed,
   network: Network,
   listsAheadSeconds: number,
-): LiveTrips {
-  const trips = listed.flatMap((trip): LiveTrip[] => {
+): Promise<LiveTrips> {
+  const placed = await mapInTurns(listed, (trip): LiveTrip[] => {
     const line = network.linesById.get(timetableLineId(trip.routeId));
     if (!line) return [];
     const calls = trip.stops.map((stop) => toCall(stop, network)).filter((call) => !!call);
@@ -145,7 +156,7 @@ export function placeTrips(
       endsAt: undefined,
     }];
   });
-  return { trips, isComplete: true, listsAheadSeconds };
+  return { trips: placed.flat(), isComplete: true, listsAheadSeconds };
 }
 
 /** A train that has not started is dated at its start, and is nowhere yet. */

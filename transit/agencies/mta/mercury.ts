@@ -28,7 +28,6 @@ const decode = realtimeDecoder({
   mercurySelector: { id: FIELD_NUMBER, type: "MercuryEntitySelector", extend: "EntitySelector" },
 });
 
-/** protobufjs names an extension's property for its full path, hence the leading dots. */
 interface MercuryAlert extends Alert {
   ".mercuryAlert"?: { createdAt: Long; updatedAt: Long; alertType: string } | null;
   informedEntity: (EntitySelector & { ".mercurySelector"?: { sortOrder: string } | null })[];

@@ -1,7 +1,8 @@
 import { getOrInsert } from "../../../domain/collections.ts";
+import { mapInTurns } from "../../../domain/map-in-turns.ts";
 import { perValue } from "../../../domain/memo.ts";
 import type { LineFeed } from "../../city/agency.ts";
-import { derived } from "../../feeds/feed.ts";
+import { derived, derivedInTurns } from "../../feeds/feed.ts";
 import type { Arrival, PlatformSigns } from "../../realtime/arrivals.ts";
 import type { LiveTrips, TimedTrip, TimedTrips } from "../../realtime/live-trips.ts";
 import { headsignOf, isPredicted, type Ride, rideOfLiveTrip } from "../../realtime/rides.ts";
@@ -41,7 +42,12 @@ export async function readBoards(
     return [{ lines: directory.lines.inService, reading }];
   }
   const feeds = await agency.liveTrips(context, lines, withVisitors);
-  return feeds.map(({ lines, reading }) => ({ lines, reading: derived(reading, fromTrips) }));
+  return await Promise.all(
+    feeds.map(async ({ lines, reading }) => ({
+      lines,
+      reading: await derivedInTurns(reading, fromTrips),
+    })),
+  );
 }
 
 export function isStillToCome({ time, departure, status }: Arrival, now: number): boolean {
@@ -76,17 +82,17 @@ export function toArrival(ride: Ride, position: number): Arrival {
   };
 }
 
-const fromTrips = perValue((feed: LiveTrips): ArrivalBoards => {
-  const trips = timedTrips(feed);
+const fromTrips = perValue(async (feed: LiveTrips): Promise<ArrivalBoards> => {
+  const trips = await timedTrips(feed);
   // Most of a copy's stations are never asked about before the next copy comes.
   const byStation = new Map<Station, Arrival[]>();
   const calling = new Map<Station, TimedTrip[]>();
-  for (const trip of trips.trips) {
+  await mapInTurns(trips.trips, (trip) => {
     for (const { station } of trip.calls) {
       const list = getOrInsert(calling, station, () => []);
       if (list[list.length - 1] !== trip) list.push(trip);
     }
-  }
+  });
   return {
     trips,
     isEmpty: trips.trips.length + trips.cancelled.length === 0,

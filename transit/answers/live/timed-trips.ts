@@ -1,3 +1,5 @@
+import { trimmed } from "../../../domain/collections.ts";
+import { mapInTurns } from "../../../domain/map-in-turns.ts";
 import { perValue } from "../../../domain/memo.ts";
 import {
   isTimed,
@@ -8,12 +10,14 @@ import {
   type TimedTrip,
   type TimedTrips,
 } from "../../realtime/live-trips.ts";
+import { copyOf } from "../../realtime/unreported-call.ts";
 import { RunSet } from "../../timetable/runs.ts";
 
 /** What riders see of a feed: no cancelled or left-over trips, and no stops that will not be made. */
-export const timedTrips = perValue((feed: LiveTrips): TimedTrips => {
+export const timedTrips = perValue(async (feed: LiveTrips): Promise<TimedTrips> => {
   const informative = feed.trips.filter(saysSomething);
-  const trips = informative.flatMap((trip) => forRiders(trip, feed.isComplete) ?? []);
+  const trips = (await mapInTurns(informative, (trip) => forRiders(trip, feed.isComplete)))
+    .filter((trip) => trip !== undefined);
   const byLine = Map.groupBy(trips, ({ line }) => line);
   const spokenFor = new RunSet();
   for (const { run } of informative) if (run) spokenFor.add(run);
@@ -44,8 +48,10 @@ function forRiders(trip: LiveTrip, isComplete: boolean): TimedTrip | undefined {
   const last = calls.pop();
   if (!last) return undefined;
   const destination = trip.endsAt ?? last.station;
-  calls.push({ ...last, pickup: last.pickup && last.station !== destination });
-  return { ...trip, calls, destination };
+  const end = copyOf(last, last.arrival, last.departure);
+  end.pickup &&= last.station !== destination;
+  calls.push(end);
+  return { ...trip, calls: trimmed(calls), destination };
 }
 
 /** A call with no prediction keeps its planned time, as far as the predictions around it allow. */
@@ -67,7 +73,7 @@ function servedCalls({ calls, tracked }: LiveTrip, isComplete: boolean): TimedCa
     const shift = isBeforeFirst && tracked ? lead : 0;
     const arrival = Math.max(call.scheduledArrival + shift, served.at(-1)?.departure ?? 0);
     const departure = Math.max(arrival, (call.scheduledDeparture ?? call.scheduledArrival) + shift);
-    served.push({ ...call, arrival, departure });
+    served.push(copyOf(call, arrival, departure));
   }
   return served;
 }

@@ -1,13 +1,12 @@
 import { HOUR } from "../../../domain/clock.ts";
 import type { Result } from "../../../domain/result.ts";
 import type { LineFeed } from "../../city/agency.ts";
-import { derived } from "../../feeds/feed.ts";
+import { derivedInTurns, type Reading } from "../../feeds/feed.ts";
 import type { TimedTrips } from "../../realtime/live-trips.ts";
 import type { Notice } from "../../realtime/notices.ts";
 import type { UnitOutage } from "../../realtime/outages.ts";
 import type { Service } from "../../routing/rides.ts";
 import type { Network } from "../../timetable/network.ts";
-import type { Reading } from "../../feeds/feed.ts";
 import { timedTrips } from "../live/timed-trips.ts";
 import type { QuestionContext } from "../question-context.ts";
 import type { JourneyRequest } from "./request.ts";
@@ -34,10 +33,10 @@ export async function readConditions(
     agency.notices(context),
     agency.elevators?.outages(context),
   ]);
-  const timed = feeds.map(({ lines, reading }) => ({
+  const timed = await Promise.all(feeds.map(async ({ lines, reading }) => ({
     lines,
-    reading: derived(reading, timedTrips),
-  }));
+    reading: await derivedInTurns(reading, timedTrips),
+  })));
   return { context, feeds: timed, notices, outages };
 }
 

@@ -44,7 +44,7 @@ export function findCandidates(query: string, index: NameIndex, tolerance: Toler
     }
   }
   const lineCount = ({ station }: Candidate): number =>
-    station ? index.complexOf(station).lines.size : 0;
+    station ? index.complexOf(station).lines.length : 0;
   return candidates.sort((a, b) => a.cost - b.cost || lineCount(b) - lineCount(a));
 }
 
@@ -129,8 +129,8 @@ function claimDetails(details: Part[], terms: Term[], used: Map<Term, Guess>): n
 
 /** Riders name a trunk ("Elm St 456") where only some of it stops, so one may be absent. */
 function costOfLines(lines: string[][], complex: Complex): number | undefined {
-  const irregular = lines.filter((ids) => !ids.some((id) => complex.lines.has(id)));
-  const absent = irregular.filter((ids) => !ids.some((id) => complex.occasionalLines.has(id)));
+  const irregular = lines.filter((ids) => !ids.some((id) => complex.lines.includes(id)));
+  const absent = irregular.filter((ids) => !ids.some((id) => complex.occasionalLines.includes(id)));
   if (absent.length > (lines.length > 2 ? 1 : 0)) return undefined;
   return absent.length * COST.perAbsentLine +
     (irregular.length > absent.length ? COST.occasionalLine : 0);

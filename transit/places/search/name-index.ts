@@ -1,3 +1,4 @@
+import { trimmed, unique } from "../../../domain/collections.ts";
 import { Lexicon } from "./lexicon.ts";
 import { LineHints } from "./line-hints.ts";
 import { type Part, toParts, toSinglePart, withoutClosingFillers } from "./phrase.ts";
@@ -13,8 +14,8 @@ export interface Landmark {
 
 export interface Complex {
   stations: SearchableStation[];
-  lines: Set<string>;
-  occasionalLines: Set<string>;
+  lines: string[];
+  occasionalLines: string[];
   /** All that may be said of it beside one of its names: its other names, streets and area. */
   details: Part[];
 }
@@ -57,12 +58,7 @@ export class NameIndex {
   }
 
   complexOf(station: SearchableStation): Complex {
-    let complex = this.#complexes.get(station.complex);
-    if (complex === undefined) {
-      complex = { stations: [], lines: new Set(), occasionalLines: new Set(), details: [] };
-      this.#complexes.set(station.complex, complex);
-    }
-    return complex;
+    return this.#complexes.get(station.complex)!;
   }
 
   *#build(
@@ -73,16 +69,19 @@ export class NameIndex {
     yield* this.#addStations(stations);
     this.#addLineNames(lines);
     this.#addLocalNames(local);
+    for (const complex of this.#complexes.values()) complex.details = trimmed(complex.details);
     for (const filler of FILLERS) this.#keysBySpelling.set(filler, filler);
   }
 
   *#addStations(stations: SearchableStation[]): Generator<void> {
-    for (const station of stations) {
-      this.#stations.set(station.id, station);
-      const complex = this.complexOf(station);
-      complex.stations.push(station);
-      for (const line of station.lines) complex.lines.add(line);
-      for (const line of station.occasionalLines) complex.occasionalLines.add(line);
+    for (const station of stations) this.#stations.set(station.id, station);
+    for (const [complex, records] of Map.groupBy(stations, (station) => station.complex)) {
+      this.#complexes.set(complex, {
+        stations: trimmed(records),
+        lines: unique(records.flatMap(({ lines }) => lines)),
+        occasionalLines: unique(records.flatMap(({ occasionalLines }) => occasionalLines)),
+        details: [],
+      });
       yield;
     }
     // Namesakes are many, so each distinct name is read once.

@@ -1,3 +1,4 @@
+import { trimmed } from "../../../domain/collections.ts";
 import { CONNECTORS, FILLERS, PLURAL_STREET_TYPES, STREET_TYPES } from "./vocabulary.ts";
 import type { Word, WordReader } from "./words.ts";
 
@@ -20,7 +21,7 @@ export function toParts(name: string, reader: WordReader): Part[] {
     if (plural && previous?.streetTypes.length === 0) previous.streetTypes.push(plural.key);
     if (words.length > 0) parts.push(partOf(words));
   }
-  return parts;
+  return trimmed(parts);
 }
 
 /** A name that counts only as a whole, whatever its punctuation. */
@@ -35,7 +36,8 @@ function partOf(all: Word[]): Part {
   }
   const words = all.filter(({ key }) => !CONNECTORS.has(key) && !STREET_TYPES.has(key));
   if (words.length === 0) return { words: all, streetTypes: [] };
-  return { words, streetTypes: all.map(({ key }) => key).filter((key) => STREET_TYPES.has(key)) };
+  const streetTypes = all.map(({ key }) => key).filter((key) => STREET_TYPES.has(key));
+  return { words, streetTypes: trimmed(streetTypes) };
 }
 
 /** Makes a closing "Station" or "Line" optional; some agencies end every name with one. */

@@ -22,7 +22,7 @@ export function suggestStations(query: string, index: NameIndex): SearchableStat
     score *= 1 + EXTENT_BONUS[fit.extent];
     for (const station of entry.stations) scored.push({ station, score });
   }
-  const lineCount = (station: SearchableStation): number => index.complexOf(station).lines.size;
+  const lineCount = (station: SearchableStation): number => index.complexOf(station).lines.length;
   return scored
     .sort((a, b) => b.score - a.score || lineCount(b.station) - lineCount(a.station))
     .map(({ station }) => station);

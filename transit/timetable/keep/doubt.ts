@@ -1,4 +1,5 @@
 import type { CalendarDay } from "../../../domain/calendar-day.ts";
+import { sum } from "../../../domain/statistics.ts";
 import { listed, shortened } from "../../../domain/wording.ts";
 import type { Line, Network } from "../network.ts";
 
@@ -69,8 +70,4 @@ function tripsInAWeek({ calendar, lines }: Network, from: CalendarDay): Map<Line
     line,
     sum(line.patterns.map(({ trips }) => sum(trips.service.map((service) => daysRun[service])))),
   ]));
-}
-
-function sum(values: number[]): number {
-  return values.reduce((total, value) => total + value, 0);
 }

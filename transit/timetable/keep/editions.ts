@@ -2,8 +2,9 @@ import type { CalendarDay } from "../../../domain/calendar-day.ts";
 import { type Clock, DAY, epochSeconds, HOUR } from "../../../domain/clock.ts";
 import { COMPILER_REVISION } from "../compile/revision.ts";
 import type { Dialect } from "../dialect.ts";
-import { type PackedNetwork, unpackNetwork } from "../format.ts";
-import { Network } from "../network.ts";
+import type { PackedNetwork } from "../format.ts";
+import type { Network } from "../network.ts";
+import { openNetwork } from "./open-network.ts";
 import type { Edition } from "./store.ts";
 
 /** With this few days of its calendar left, a timetable's successor is looked for. */
@@ -21,6 +22,7 @@ export class Editions {
   readonly #dialect: Dialect;
   #inForce?: InForce;
   #heldBack?: Edition;
+  #starting?: Promise<void>;
 
   constructor(transitClock: Clock, dialect: Dialect) {
     this.#dialect = dialect;
@@ -28,11 +30,17 @@ export class Editions {
   }
 
   get inForce(): InForce | undefined {
-    if (this.#heldBack && !this.#isEarly(this.#heldBack)) {
-      this.#open(this.#heldBack);
-      this.#heldBack = undefined;
-    }
     return this.#inForce;
+  }
+
+  /** Puts the one that was held back in force, once it has started. Undefined while there is none. */
+  startHeldBack(): Promise<void> | undefined {
+    if (!this.#heldBack || this.#isEarly(this.#heldBack)) return undefined;
+    this.#starting ??= this.#open(this.#heldBack).then(() => {
+      this.#heldBack = undefined;
+      this.#starting = undefined;
+    });
+    return this.#starting;
   }
 
   /** Of the newest, in force or not. */
@@ -45,16 +53,16 @@ export class Editions {
   }
 
   /** Takes stored editions, newest first. One that does not open is passed over. */
-  takeStored(editions: Edition[]): void {
+  async takeStored(editions: Edition[]): Promise<void> {
     if (editions.length === 0) return;
     this.#heldBack = this.#isEarly(editions[0]) ? editions[0] : undefined;
     for (const edition of editions) {
-      if (edition !== this.#heldBack && this.#open(edition)) return;
+      if (edition !== this.#heldBack && await this.#open(edition)) return;
     }
   }
 
-  takeBundled(packed: PackedNetwork): void {
-    this.#open({ packed, fetchedAt: 0, revision: COMPILER_REVISION });
+  async takeBundled(packed: PackedNetwork): Promise<void> {
+    await this.#open({ packed, fetchedAt: 0, revision: COMPILER_REVISION });
   }
 
   /** Takes a new download, and gives it as it should be stored. */
@@ -87,13 +95,9 @@ export class Editions {
     return this.#transitClock() < startsAt;
   }
 
-  #open({ packed, fetchedAt, revision }: Edition): boolean {
+  async #open({ packed, fetchedAt, revision }: Edition): Promise<boolean> {
     try {
-      this.#inForce = {
-        network: new Network(unpackNetwork(packed), this.#dialect),
-        fetchedAt,
-        revision,
-      };
+      this.#inForce = { network: await openNetwork(packed, this.#dialect), fetchedAt, revision };
       return true;
     } catch {
       return false;

@@ -4,15 +4,15 @@ import { type Clock, DAY, HOUR } from "../../../domain/clock.ts";
 import { unavailable } from "../../../domain/errors.ts";
 import { Lease } from "../../../domain/lease.ts";
 import { ok, type Result } from "../../../domain/result.ts";
-import { type Progress, SharedWork, type Work, yieldToRequests } from "../../../domain/work.ts";
+import { type Progress, SharedWork, type Work } from "../../../domain/work.ts";
 import { BackOff } from "../../feeds/back-off.ts";
 import type { FeedFailure } from "../../feeds/download.ts";
 import { type FeedState, feedState } from "../../feeds/feed-state.ts";
 import { COMPILER_REVISION } from "../compile/revision.ts";
-import { unpackNetwork } from "../format.ts";
-import { Network } from "../network.ts";
+import type { Network } from "../network.ts";
 import { doubtAbout } from "./doubt.ts";
 import { Editions } from "./editions.ts";
+import { openNetwork } from "./open-network.ts";
 import type { TimetableSource } from "./source.ts";
 import { NetworkStore } from "./store.ts";
 
@@ -63,6 +63,7 @@ export class TimetableKeeper {
 
   /** Waits for the first load, and never for a renewal. */
   async network(work: Work): Promise<Result<Network>> {
+    await this.#editions.startHeldBack();
     if (!this.#editions.inForce) {
       const loaded = await this.#joinFirstLoad(work);
       if (!loaded.ok) return loaded;
@@ -73,6 +74,7 @@ export class TimetableKeeper {
   /** Never waits: any load or renewal that is due is started in the background. */
   networkIfReady(): Network | undefined {
     const network = this.#editions.inForce?.network;
+    if (this.#editions.startHeldBack()) return network;
     if (this.#isBusyInBackground || this.#firstLoad) return network;
     if (!network) {
       if (!this.#backOff.isWaiting) this.#inBackground(() => this.network({}));
@@ -105,9 +107,9 @@ export class TimetableKeeper {
 
   async #loadFirst(report: (progress: Progress) => void): Promise<Result<Network>> {
     const { bundled } = this.#source;
-    this.#editions.takeStored(await this.#store.load(0));
+    await this.#editions.takeStored(await this.#store.load(0));
     if (!this.#editions.inForce) {
-      if (bundled) this.#editions.takeBundled(await Deno.readFile(bundled));
+      if (bundled) await this.#editions.takeBundled(await Deno.readFile(bundled));
       else await this.#download(report);
     }
     const { inForce } = this.#editions;
@@ -131,7 +133,7 @@ export class TimetableKeeper {
 
   async #renewUnlessDone(): Promise<void> {
     const { clock } = this.#parts;
-    this.#editions.takeStored(await this.#store.load(this.#editions.fetchedAt ?? 0));
+    await this.#editions.takeStored(await this.#store.load(this.#editions.fetchedAt ?? 0));
     if (!this.#needsRenewal()) {
       this.#failure = undefined;
       return;
@@ -154,11 +156,7 @@ export class TimetableKeeper {
     const { fetchTimetable } = await import("./fetch-timetable.ts");
     const packed = await fetchTimetable(this.#source, report);
     if (!packed.ok) return this.#fail(packed.error);
-    // For a large city each of these steps is long, so other requests get a turn between them.
-    const compiled = unpackNetwork(packed.value);
-    await yieldToRequests();
-    const network = new Network(compiled, this.#source.dialect);
-    await yieldToRequests();
+    const network = await openNetwork(packed.value, this.#source.dialect);
     const reason = this.#reasonToRefuse(network);
     if (reason) return this.#fail({ reason });
     const edition = this.#editions.takeFresh(network, packed.value, this.#parts.clock());
