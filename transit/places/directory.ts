@@ -19,7 +19,7 @@ import { type LineShape, lineShape, regularStations } from "../timetable/line-sh
 import type { Line, Network, Station } from "../timetable/network.ts";
 
 const MOST_CANDIDATES = 12;
-const MANY_STATIONS = 5000;
+const MANY_STATIONS = 2000;
 
 /** A place that no station is at, and the ways on to it from those that serve it. */
 export interface Airport extends Point {

@@ -1,3 +1,4 @@
+import pLimit from "p-limit";
 import { unavailable } from "../../../domain/errors.ts";
 import type { Result } from "../../../domain/result.ts";
 import type { Progress } from "../../../domain/work.ts";
@@ -14,12 +15,31 @@ export interface CompileJob {
 
 export type CompileMessage = { progress: Progress } | { result: Result<PackedNetwork> };
 
+// Each compiler takes memory, which the whole process shares, and requests need a core too.
+const amongCompilers = pLimit(navigator.hardwareConcurrency > 2 ? 2 : 1);
+/** Ended threads give their memory back slowly, so a job that is waiting takes one over. */
+const handedOver: Worker[] = [];
+
 /** Compiles on a thread of its own: requests go on meanwhile, and its memory is given back after. */
 export function compileInWorker(
   job: CompileJob,
   report: (progress: Progress) => void,
 ): Promise<Result<PackedNetwork>> {
-  const worker = new Worker(new URL("./compile-worker.ts", import.meta.url), { type: "module" });
+  return amongCompilers(async () => {
+    const worker = handedOver.pop() ??
+      new Worker(new URL("./compile-worker.ts", import.meta.url), { type: "module" });
+    const result = await compileOn(worker, job, report);
+    if (result.ok && amongCompilers.pendingCount > handedOver.length) handedOver.push(worker);
+    else worker.terminate();
+    return result;
+  });
+}
+
+function compileOn(
+  worker: Worker,
+  job: CompileJob,
+  report: (progress: Progress) => void,
+): Promise<Result<PackedNetwork>> {
   let timer: ReturnType<typeof setTimeout>;
   return new Promise<Result<PackedNetwork>>((resolve) => {
     const tooSlow = unavailable(`it took over ${DEADLINE_MINUTES} minutes to compile`);
@@ -33,8 +53,5 @@ export function compileInWorker(
       resolve(unavailable(`the compiler failed (${event.message})`));
     };
     worker.postMessage(job, [job.zip.buffer]);
-  }).finally(() => {
-    clearTimeout(timer);
-    worker.terminate();
-  });
+  }).finally(() => clearTimeout(timer));
 }

@@ -9,9 +9,8 @@ import type { TimetableSource } from "./source.ts";
 const MAX_ZIP_BYTES = 100_000_000;
 const DOWNLOAD_MS = 120_000;
 
-// Each zip and each compiler takes memory, which the whole process shares.
+// Each zip takes memory, which the whole process shares.
 const amongDownloads = pLimit(4);
-const amongCompilers = pLimit(2);
 
 /** Downloads and compiles a timetable, waiting its turn when many are wanted at once. */
 export function fetchTimetable(
@@ -27,8 +26,7 @@ export function fetchTimetable(
       onBytes: (done, total) => report({ done, total, message: `Downloading ${name}` }),
     });
     if (!zip.ok) return zip;
-    const job = { zip: zip.value, dialect };
-    const compiled = await amongCompilers(() => compileInWorker(job, report));
+    const compiled = await compileInWorker({ zip: zip.value, dialect }, report);
     return compiled.ok ? compiled : err({ reason: compiled.error.message });
   });
 }
