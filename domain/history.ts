@@ -64,10 +64,12 @@ export interface ArchivedTrip {
   firstTime: number;
 }
 
-/** A trip of the timetable. Trips with the same calls and running times share one list. */
+/** A trip of the timetable. Trips that call alike share `positions`, and those timed alike `timing`. */
 export interface ScheduledTrip {
   id: string;
   start: number;
-  /** Times are seconds after `start`. A station is listed under each of its platforms. */
-  calls: readonly { stopId: string; arrival: number; departure: number }[];
+  /** The place of each call, under each platform of its station. */
+  positions: readonly { stopId: string; position: number }[];
+  /** Seconds after `start`: the arrival, then the departure, for each call. */
+  timing: readonly number[];
 }

@@ -77,6 +77,8 @@ export interface TripCounts {
 /** Rows with the same keys are to be added up. */
 export interface ServiceSums {
   bins: GapBin[];
+  /** Gaps next to a vehicle that called while the feed had lost it. */
+  unknownBins: GapBin[];
   days: DayGaps[];
   silences: Silence[];
   trips: TripCounts[];

@@ -1,7 +1,7 @@
 import { type CalendarDay, formatDay } from "../../domain/calendar-day.ts";
 import type { ScheduledTrip } from "../../domain/history.ts";
 import { perValue } from "../../domain/memo.ts";
-import { getOrInsert } from "../../domain/collections.ts";
+import { unique } from "../../domain/collections.ts";
 import { ok, type Result } from "../../domain/result.ts";
 import { counted } from "../../domain/wording.ts";
 import type { Work } from "../../domain/work.ts";
@@ -102,22 +102,15 @@ async function open(file: ArchiveFile): Promise<Result<Journal>> {
 }
 
 function matcher(network: Network, archive: DailyArchive): MatchTrip {
-  const platforms = Map.groupBy(network.platformsById.values(), ({ station }) => station);
-  const timingsOf = perValue((_: Pattern) => new Map<number[], ScheduledTrip["calls"]>());
+  const positionsIn = perValue(({ stations }: Pattern): ScheduledTrip["positions"] =>
+    unique(stations).flatMap((station) =>
+      station.platforms.map(({ id }) => ({ stopId: id, position: stations.indexOf(station) }))
+    )
+  );
   return (trip) => {
     const run = archive.runOf(network, trip);
     if (!run || !network.calendar.covers(run.day)) return undefined;
     const { pattern, timing, start } = run;
-    const calls = getOrInsert(
-      timingsOf(pattern),
-      timing,
-      () =>
-        [...new Set(pattern.stations)].flatMap((station) => {
-          const position = pattern.stations.indexOf(station);
-          const [arrival, departure] = timing.slice(2 * position);
-          return platforms.get(station)!.map(({ id }) => ({ stopId: id, arrival, departure }));
-        }),
-    );
-    return { id: tripIdOf(run) ?? trip.tripId, start, calls };
+    return { id: tripIdOf(run) ?? trip.tripId, start, positions: positionsIn(pattern), timing };
   };
 }

@@ -1,4 +1,4 @@
-import { formatDay } from "../../domain/calendar-day.ts";
+import { type CalendarDay, formatDay } from "../../domain/calendar-day.ts";
 import { heardSpans, joinSpans, subtractSpans, type TimeSpan } from "../../domain/coverage.ts";
 import { notFound } from "../../domain/errors.ts";
 import { ok, type Result } from "../../domain/result.ts";
@@ -26,7 +26,8 @@ export async function recordedDatasets(parts: Parts): Promise<DatasetSource[]> {
       outline: days.ok
         ? { name: nameOf(city), first: days.value[0], last: days.value.at(-1)! }
         : undefined,
-      open: (work) => openCity(store, city, parts.archives.get(city.code)?.name, work),
+      open: (work, needs) =>
+        openCity(store, city, parts.archives.get(city.code)?.name, work, needs),
     };
     return [source];
   }));
@@ -47,12 +48,16 @@ async function openCity(
   city: City,
   archiveName: string | undefined,
   work: Work,
+  needs: (day: CalendarDay) => boolean = () => true,
 ): Promise<Result<Dataset>> {
   const { openVisitFiles } = await import("../../otp/store/visit-files.ts");
   const found = await store.withEngine(city.code, async (files, database) => {
-    const days = [...(await files.list("visits")).keys()];
-    if (days.length === 0) return notFound(`${city.name} has no history yet.`);
+    const held = [...(await files.list("visits")).keys()];
+    if (held.length === 0) return notFound(`${city.name} has no history yet.`);
+    // Even an answer about no trips reads its columns from some file.
+    const days = held.some(needs) ? held.filter(needs) : held.slice(-1);
     return ok({
+      held,
       days,
       paths: await files.visitPaths(database, days),
       coverage: await files.coverage({ from: -Infinity, to: Infinity }),
@@ -60,7 +65,7 @@ async function openCity(
     });
   }, work.signal);
   if (!found.ok) return found;
-  const { days, paths, coverage, timezone } = found.value;
+  const { held, days, paths, coverage, timezone } = found.value;
   // Names are a nicety here, so a timetable that cannot be had does not stop the answer.
   const network = await city.agencies[0].timetable(work);
   const platforms = network.ok ? [...network.value.platformsById.values()] : [];
@@ -70,15 +75,16 @@ async function openCity(
     id: city.code,
     name: nameOf(city),
     timezone: timezone ?? (network.ok ? network.value.zone.name : "UTC"),
-    days: paths.map((path) => [path]),
+    days: days.map((day, at) => ({ day, path: paths[at] })),
+    held,
     stopNames: Object.fromEntries(platforms.map(({ id, station }) => [id, station.name])),
     routeLabels: new Map(lines.map((line) => [line.id, labelOf(line)])),
     holes: holesIn(coverage),
     warnings: [
       `Times are inferred from live feeds${
         isArchived && archiveName ? `, in part as recorded by ${archiveName}` : ""
-      }, on ${days.length} of the ${days.at(-1)! - days[0] + 1} days from ${formatDay(days[0])} ` +
-      `to ${formatDay(days.at(-1)!)}. These are not the agency's own figures.`,
+      }, on ${held.length} of the ${held.at(-1)! - held[0] + 1} days from ${formatDay(held[0])} ` +
+      `to ${formatDay(held.at(-1)!)}. These are not the agency's own figures.`,
       "Only trips that matched the timetable of their day can be scored, and trips that never " +
       "ran are not seen. For waits, which need no timetable, use get_service_history.",
     ],

@@ -6,6 +6,7 @@ import type { Work } from "../../domain/work.ts";
 import type { Dataset, DatasetSource } from "../store/dataset.ts";
 import type { Engine } from "../store/engine.ts";
 import { quote, some } from "../wording.ts";
+import { type AskedDates, daysNeeded } from "./days-needed.ts";
 import type { ExportOptions } from "./export-reader.ts";
 import { EXPORT_NAME, NOT_DATA } from "./source/source.ts";
 import type { TripStore } from "./trip-store.ts";
@@ -34,7 +35,7 @@ export interface Access {
 }
 
 /** How a question names its dataset. */
-export interface DatasetChoice {
+export interface DatasetChoice extends AskedDates {
   dataset?: string;
   file?: string;
   profile?: object;
@@ -96,7 +97,7 @@ export class Catalog {
     }
     const opened = place
       ? await this.#openExport(place, profile, work)
-      : await entry.value.open(work);
+      : await entry.value.open(work, daysNeeded(choice));
     return opened.ok ? ok({ ...opened.value, id }) : opened;
   }
 

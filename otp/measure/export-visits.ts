@@ -22,6 +22,8 @@ function columnsFor(dataset: Dataset): Record<string, string> {
       .map((event) => [`${prefix}_${event}_time`, `${stored}_${event}`]);
   const ifAny = (facet: "direction" | "depot" | "driver", header: string): object =>
     dataset.names[facet].length > 0 ? { [header]: facet } : {};
+  // A recorded trip may lack scheduled times only because no timetable of its day was held.
+  const isAdded = dataset.isRecorded ? "is_added" : "NOT is_timetabled";
   return {
     ...dataset.days && { service_date: "day" },
     trip_id_performed: "id",
@@ -34,7 +36,8 @@ function columnsFor(dataset: Dataset): Record<string, string> {
     ...Object.fromEntries([...times("schedule", "scheduled"), ...times("actual", "actual")]),
     schedule_relationship: `CASE WHEN is_skipped THEN 'Skipped'
       WHEN coalesce(actual_arrival, actual_departure) IS NULL THEN 'Missing'
-      WHEN NOT is_timetabled THEN 'Added' ELSE 'Scheduled' END`,
+      WHEN ${isAdded} THEN 'Added' ELSE 'Scheduled' END`,
+    ...dataset.isRecorded && { time_source: "time_source" },
     ...dataset.columns.passengers && { boarding_1: "if(position = 1, passengers, NULL)" },
     ...ifAny("driver", "operator_id"),
     ...ifAny("depot", "depot"),

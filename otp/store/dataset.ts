@@ -39,6 +39,8 @@ export interface Contents {
 export interface Dataset extends Contents {
   name: string;
   isSample: boolean;
+  /** Inferred from live feeds. Its visits also have `is_added` and `time_source`. */
+  isRecorded?: true;
   files: DatasetFiles;
   measuredOn: TripEvent;
   /** For each event that it can be measured on, the columns that give the delay, in words. */
@@ -70,5 +72,6 @@ export interface DatasetSource {
   isPublic: boolean;
   /** For stop visits that are slow to open: enough to list them without that. */
   outline?: { name: string; first: CalendarDay; last: CalendarDay };
-  open(work: Work): Promise<Result<Dataset>>;
+  /** One that is slow to open may leave out the days that a question does not need. */
+  open(work: Work, needs?: (day: CalendarDay) => boolean): Promise<Result<Dataset>>;
 }

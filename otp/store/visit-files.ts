@@ -1,5 +1,7 @@
 import { basename, join } from "node:path";
+import type { CalendarDay } from "../../domain/calendar-day.ts";
 import { DAY } from "../../domain/clock.ts";
+import { unique } from "../../domain/collections.ts";
 import { notFound } from "../../domain/errors.ts";
 import { ok, type Result } from "../../domain/result.ts";
 import type { Work } from "../../domain/work.ts";
@@ -14,7 +16,7 @@ import { parquet, readContents } from "./relations.ts";
 import { PARQUET_OPTIONS } from "./trip-files.ts";
 
 /** Raise it whenever the same visits would be stored or judged differently. */
-const FORMAT = "v1";
+const FORMAT = "v2";
 /** A superseded day stays a while for the questions that are still reading it. */
 const SUPERSEDED_AFTER_MS = 600_000;
 
@@ -24,31 +26,35 @@ export interface VisitFiles extends Pick<Dataset, "name" | "stopNames" | "holes"
   timezone: string;
   /** What riders call each route, by its id. */
   routeLabels?: ReadonlyMap<string, string | undefined>;
-  /** Parquet files with `StopVisit`'s columns. Each list holds whole trips, as a service day does. */
-  days: string[][];
+  /** The service days that have visits, in order. */
+  held: readonly CalendarDay[];
+  /** Those to open, each a Parquet file with `RecordedVisit`'s columns. */
+  days: { day: CalendarDay; path: string }[];
 }
 
-/** Opens sound stop visits, such as recorded ones, as a dataset. A day is scored once, and kept. */
+/** Opens sound stop visits, such as recorded ones, as a dataset. A day is scored when first needed, and kept. */
 export async function openVisitFiles(
   engine: Engine,
-  { id, days, routeLabels, ...about }: VisitFiles,
+  { id, held, days, routeLabels, ...about }: VisitFiles,
   work: Work,
 ): Promise<Result<Dataset>> {
   if (days.length === 0) return notFound(`"${about.name}" holds no stop visits yet.`);
   const root = join(engine.dataDir, "scored", FORMAT, digestOf(`${id} ${about.timezone}`));
   return await engine.use(async (database) => {
     const folders: string[] = [];
-    for (const paths of days) {
-      const folder = join(root, await keyOf(paths));
+    for (const { day, path } of days) {
+      const folder = join(root, `${day}.${await keyOf(path)}`);
       if (!await Deno.stat(join(folder, "trips.parquet")).catch(() => false)) {
         work.onProgress?.({ done: folders.length, total: days.length, message: "Scoring days" });
-        await scoreDay(database, paths, about.timezone, folder);
+        await scoreDay(database, path, about.timezone, folder);
       }
       folders.push(folder);
     }
+    const unopened = new Set(held).difference(new Set(days.map(({ day }) => day)));
     for (const { path, changedAt } of await entriesOf(root)) {
       const isOld = Date.now() - changedAt > SUPERSEDED_AFTER_MS;
-      if (isOld && !folders.includes(path)) await discard(path);
+      const mayBeCurrent = folders.includes(path) || unopened.has(parseInt(basename(path)));
+      if (isOld && !mayBeCurrent) await discard(path);
     }
     const files: DatasetFiles = {
       wholeTrips: [],
@@ -56,13 +62,20 @@ export async function openVisitFiles(
       visits: folders.map((folder) => join(folder, "visits.parquet")),
     };
     const contents = await readContents(database, files);
-    const route = contents.names.route.map(({ id }) => ({ id, label: routeLabels?.get(id) }));
+    // A route that did not run on these days is still a route.
+    const route = unique([
+      ...contents.names.route.map(({ id }) => id),
+      ...routeLabels?.keys() ?? [],
+    ])
+      .map((id) => ({ id, label: routeLabels?.get(id) }));
     return ok({
       ...about,
       ...contents,
+      days: { first: held[0], last: held.at(-1)! },
       names: { ...contents.names, route },
       files,
       isSample: false,
+      isRecorded: true,
       measuredOn: "arrival",
       comparedColumns: {
         arrival: "actual_arrival_time minus schedule_arrival_time",
@@ -75,13 +88,10 @@ export async function openVisitFiles(
   }, work.signal);
 }
 
-async function keyOf(paths: string[]): Promise<string> {
-  const stamps = await Promise.all(paths.map(async (path) => {
-    // A file that has gone is reported when it is read.
-    const stat = await Deno.stat(path).catch(() => undefined);
-    return [basename(path), stat?.size, stat?.mtime];
-  }));
-  return digestOf(JSON.stringify(stamps));
+async function keyOf(path: string): Promise<string> {
+  // A file that has gone is reported when it is read.
+  const stat = await Deno.stat(path).catch(() => undefined);
+  return digestOf(JSON.stringify([basename(path), stat?.size, stat?.mtime]));
 }
 
 function sinceMidnight(column: string): string {
@@ -95,12 +105,13 @@ const SCORED_VISITS = `
       trip_stop_sequence AS sequence, coalesce(route_id, '${NO_ROUTE}') AS route, vehicle_id AS vehicle,
       direction_id::VARCHAR AS direction, stop_id AS stop,
       coalesce(schedule_relationship = 'Skipped', false) AS is_skipped,
+      coalesce(schedule_relationship = 'Added', false) AS is_added, time_source,
       ${sinceMidnight("schedule_arrival_time")} AS scheduled_arrival,
       ${sinceMidnight("schedule_departure_time")} AS scheduled_departure,
       ${sinceMidnight("actual_arrival_time")} AS actual_arrival,
       ${sinceMidnight("actual_departure_time")} AS actual_departure,
       coalesce(scheduled_departure, scheduled_arrival) AS due
-    FROM ${parquet("paths")}
+    FROM ${parquet("path")}
   ), placed AS (
     SELECT *, (dense_rank() OVER (ORDER BY day, trip_id))::INTEGER AS trip,
       (row_number() OVER (PARTITION BY day, trip_id ORDER BY sequence))::INTEGER AS position,
@@ -156,7 +167,7 @@ const VISITS = `SELECT * EXCLUDE (trip_id, sequence, due, first_position, last_p
 
 async function scoreDay(
   database: Database,
-  paths: string[],
+  path: string,
   timezone: string,
   folder: string,
 ): Promise<void> {
@@ -165,7 +176,7 @@ async function scoreDay(
   await Deno.mkdir(draft, { recursive: true }).catch(() => {});
   try {
     await database.run(`CREATE OR REPLACE TEMP TABLE scored AS ${SCORED_VISITS}`, {
-      paths,
+      path,
       timezone,
     });
     for (const [name, query] of Object.entries({ visits: VISITS, trips: TRIPS })) {

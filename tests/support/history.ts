@@ -61,7 +61,7 @@ export const midnightOf = (day) => zone.instantAt(day * 86_400);
 
 /**
  * Records Riverton's days up to yesterday. `late(trip, day, position)` gives a call's delay in
- * seconds, or null if it is not made. Nothing is seen in `holes`.
+ * seconds, null if it is not made, or NaN if its time is unknown. Nothing is seen in `holes`.
  */
 export async function recordRiverton(
   store,
@@ -73,8 +73,10 @@ export async function recordRiverton(
       trip.calls.flatMap(({ stop, seconds }, at) => {
         const due = midnightOf(day) + seconds;
         const delay = late(trip, day, at);
-        const isSeen = heard.some(({ from, to }) => due + delay >= from && due + delay < to);
-        return delay === null || !isSeen ? [] : visit(trip.id, at + 1, stop, due + delay - NOON, {
+        const time = due + (delay || 0);
+        if (delay === null || !heard.some(({ from, to }) => time >= from && time < to)) return [];
+        return visit(trip.id, at + 1, stop, Number.isNaN(delay) ? null : time - NOON, {
+          schedule_relationship: Number.isNaN(delay) ? "Missing" : "Scheduled",
           service_date: day,
           route_id: trip.route,
           direction_id: `${trip.direction}`,

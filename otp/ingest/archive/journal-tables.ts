@@ -10,13 +10,14 @@ const EARLIEST_DROP_SECONDS = 120;
 /** A prediction made longer ahead than this, just before an outage, says nothing of what came. */
 const LONGEST_FORECAST_SECONDS = 300;
 
-const RUN_COLUMNS = { train: "INTEGER", id: "VARCHAR", start: "BIGINT", timing: "INTEGER" };
-const TIMING_COLUMNS = {
+const RUN_COLUMNS = {
+  train: "INTEGER",
+  id: "VARCHAR",
+  start: "BIGINT",
+  pattern: "INTEGER",
   timing: "INTEGER",
-  stopIds: "VARCHAR[]",
-  arrivals: "INTEGER[]",
-  departures: "INTEGER[]",
 };
+const POSITION_COLUMNS = { pattern: "INTEGER", stopId: "VARCHAR", position: "INTEGER" };
 
 export type MatchTrip = (trip: ArchivedTrip) => ScheduledTrip | undefined;
 
@@ -64,7 +65,7 @@ export async function loadJournal(
   );
 }
 
-/** Makes the tables `runs` and `timings`, which are empty where there is no timetable. */
+/** Makes the tables `runs`, `positions` and `times`, which are empty where there is no timetable. */
 export async function loadSchedule(database: Database, match?: MatchTrip): Promise<void> {
   const trains = !match ? [] : await jsonRows<ArchivedTrip & { train: number }>(
     database,
@@ -74,30 +75,40 @@ export async function loadSchedule(database: Database, match?: MatchTrip): Promi
       SELECT train, min(due) AS firstTime FROM calls WHERE due IS NOT NULL GROUP BY train
     ) USING (train) ORDER BY train`,
   );
-  const timings = new Map<ScheduledTrip["calls"], number>();
+  const patterns = new Map<ScheduledTrip["positions"], number>();
+  const timings = new Map<ScheduledTrip["timing"], number>();
+  // Every timing, end to end; a run knows where its own begins.
+  const times: number[] = [];
   const claimed = new Set<string>();
   const runs = trains.flatMap((trip) => {
     const run = match?.(trip);
     if (!run || claimed.has(`${run.id} ${run.start}`)) return [];
     claimed.add(`${run.id} ${run.start}`);
-    const timing = getOrInsert(timings, run.calls, () => timings.size);
-    return [{ train: trip.train, id: run.id, start: run.start, timing }];
+    const pattern = getOrInsert(patterns, run.positions, () => patterns.size);
+    if (!timings.has(run.timing)) {
+      timings.set(run.timing, times.length / 2);
+      times.push(...run.timing);
+    }
+    const timing = timings.get(run.timing);
+    return [{ train: trip.train, id: run.id, start: run.start, pattern, timing }];
   });
-  const calls = [...timings].map(([list, timing]) => ({
-    timing,
-    stopIds: list.map(({ stopId }) => stopId),
-    arrivals: list.map(({ arrival }) => arrival),
-    departures: list.map(({ departure }) => departure),
-  }));
+  const positions = [...patterns].flatMap(([list, pattern]) =>
+    list.map((call) => ({ ...call, pattern }))
+  );
   await database.run(
     `CREATE TEMP TABLE runs AS FROM ${jsonTable("runs", RUN_COLUMNS)}`,
     { runs: JSON.stringify(runs) },
   );
   await database.run(
-    `CREATE TEMP TABLE timings AS SELECT timing, unnest(stopIds) AS stopId,
-      unnest(arrivals) AS arrival, unnest(departures) AS departure
-    FROM ${jsonTable("calls", TIMING_COLUMNS)}`,
-    { calls: JSON.stringify(calls) },
+    `CREATE TEMP TABLE positions AS FROM ${jsonTable("positions", POSITION_COLUMNS)}`,
+    { positions: JSON.stringify(positions) },
+  );
+  await database.run(
+    `CREATE TEMP TABLE times AS
+    SELECT unnest(range(len(listed) // 2)) AS call, unnest(listed[1:-1:2]) AS arrival,
+      unnest(listed[2:-1:2]) AS departure
+    FROM (SELECT $times::JSON::INTEGER[] AS listed)`,
+    { times: JSON.stringify(times) },
   );
 }
 
@@ -123,8 +134,8 @@ export function writeJournal(database: Database, day: number, path: string): Pro
       if(namesake = 1, trip_id, trip_id || '#' || namesake) AS trip_id_performed,
       row_number() OVER (PARTITION BY train ORDER BY is_last_stop, due, place) AS trip_stop_sequence,
       line AS route_id, direction_id, vehicle_id, stop_id,
-      to_timestamp(start + timings.arrival) AS schedule_arrival_time,
-      to_timestamp(start + timings.departure) AS schedule_departure_time,
+      to_timestamp(start + times.arrival) AS schedule_arrival_time,
+      to_timestamp(start + times.departure) AS schedule_departure_time,
       to_timestamp(if(is_known, due, NULL)) AS actual_arrival_time,
       to_timestamp(if(is_known AND NOT is_last_stop, greatest(due, kept.departure), NULL))
         AS actual_departure_time,
@@ -132,6 +143,7 @@ export function writeJournal(database: Database, day: number, path: string): Pro
       if(is_known, 'predicted', NULL) AS time_source,
       runs.id AS trip_id_scheduled, is_last_stop, 'archive' AS origin, train
     FROM kept JOIN trains USING (train) LEFT JOIN runs USING (train)
-    LEFT JOIN timings ON timings.timing = runs.timing AND stopId = stop_id`;
+    LEFT JOIN positions ON positions.pattern = runs.pattern AND stopId = stop_id
+    LEFT JOIN times ON call = timing + position`;
   return writeVisitFile(database, select, { day: formatDay(day) }, path, "train");
 }

@@ -15,7 +15,7 @@ import { parquet } from "../../store/relations.ts";
 const ON_TIME_SECONDS = 5 * MINUTE;
 const BIN_SECONDS = 30;
 /** Lines are taken a few at a time, about this many days of the whole network at once, to bound memory. */
-const NETWORK_DAYS_AT_ONCE = 4;
+const NETWORK_DAYS_AT_ONCE = 2;
 const LINES_IN_A_SMALL_NETWORK = 25;
 
 export async function serviceSums(
@@ -37,6 +37,7 @@ export async function serviceSums(
   }
   return {
     bins: parts.flatMap(({ bins }) => bins),
+    unknownBins: parts.flatMap(({ unknownBins }) => unknownBins),
     days: parts.flatMap(({ days }) => days),
     silences: parts.flatMap(({ silences }) => silences),
     trips: parts.flatMap(({ trips }) => trips),
@@ -55,7 +56,7 @@ function loadWindows(database: Database, windows: readonly Window[]): Promise<vo
   );
 }
 
-/** Every timed visit of these lines. `station` is null at a stop that is not asked about. */
+/** The visits of these lines. `station` is null at a stop not asked about, and `time` if unknown. */
 function loadVisits(
   database: Database,
   paths: readonly string[],
@@ -70,6 +71,7 @@ function loadVisits(
     `CREATE OR REPLACE TEMP TABLE visits AS
     SELECT line, coalesce(try_cast(direction_id AS INTEGER), -1) AS direction, station,
       hash(stop_id) AS stop, service_date, hash(service_date, trip_id_performed) AS trip,
+      trip_stop_sequence AS sequence,
       epoch_us(if(is_last_stop, coalesce(actual_arrival_time, actual_departure_time),
         coalesce(actual_departure_time, actual_arrival_time))) // 1000000 AS time,
       is_last_stop, trip_id_scheduled IS NOT NULL AS is_matched,
@@ -78,16 +80,17 @@ function loadVisits(
     JOIN ${jsonTable("routes", { route_id: "VARCHAR", line: "INTEGER" })} USING (route_id)
     LEFT JOIN ${jsonTable("stops", { stop_id: "VARCHAR", station: "INTEGER" })} USING (stop_id)
     WHERE route_id IN (${Object.keys(listed).map((name) => `$${name}`)})
-      AND schedule_relationship <> 'Skipped' AND time IS NOT NULL`,
+      AND schedule_relationship <> 'Skipped'`,
     { paths, routes: JSON.stringify(routes), stops: JSON.stringify(stops), ...listed },
   );
 }
 
 /** What a rider could board, in the lanes that are asked about. It binds `$lanes`. */
-function departuresOf({ lanes }: ServiceQuery): string {
+function departuresOf({ lanes }: ServiceQuery, visits = "visits"): string {
   const lane = { line: "INTEGER", direction: "INTEGER", station: "INTEGER" };
   const asked = lanes ? `SEMI JOIN ${jsonTable("lanes", lane)} USING (${Object.keys(lane)})` : "";
-  return `(FROM visits ${asked} WHERE station IS NOT NULL AND NOT is_last_stop)`;
+  return `(FROM ${visits} ${asked}
+    WHERE station IS NOT NULL AND time IS NOT NULL AND NOT is_last_stop)`;
 }
 
 /** Those rows of a relation whose `time` is in a window, with its period, group and day. */
@@ -98,39 +101,62 @@ function inWindows(relation: string, { isByStation }: ServiceQuery): string {
       AND utc_day = time // ${DAY} AND time >= "from" AND time < "to")`;
 }
 
+/**
+ * Calls at an unknown time, by a vehicle that was seen before and after. Each is put in its share
+ * of the time between, which tells well enough which gap it split.
+ */
+const UNHEARD_CALLS = `(
+  SELECT line, direction, station, is_last_stop,
+    earlier.time + (later.time - earlier.time) * (sequence - earlier.place)
+      // (later.place - earlier.place) AS time
+  FROM (
+    SELECT *, last_value(seen IGNORE NULLS) OVER (PARTITION BY trip ORDER BY sequence) AS earlier,
+      last_value(seen IGNORE NULLS) OVER (PARTITION BY trip ORDER BY sequence DESC) AS later
+    FROM (
+      SELECT *, if(time IS NULL, NULL, {place: sequence, time: time}) AS seen FROM visits
+      WHERE trip IN (SELECT trip FROM visits WHERE time IS NULL AND NOT is_last_stop)))
+  WHERE seen IS NULL)`;
+
 async function sumGaps(
   database: Database,
   query: ServiceQuery,
 ): Promise<Omit<ServiceSums, "trips">> {
   const most = query.longestSummedSeconds;
   // Sorting each lane's list is several times quicker than a window function over them all.
+  // A mark is twice the time, and odd where that is only a guess.
   await database.run(
     `CREATE OR REPLACE TEMP TABLE lanes AS
-    SELECT line, direction, station, list_sort(list(time)) AS times
-    FROM ${departuresOf(query)} GROUP BY ALL`,
+    SELECT line, direction, station, list_sort(list(mark)) AS marks FROM (
+      SELECT line, direction, station, 2 * time AS mark FROM ${departuresOf(query)}
+      UNION ALL
+      SELECT line, direction, station, 2 * time + 1 FROM ${departuresOf(query, UNHEARD_CALLS)}
+    ) GROUP BY ALL`,
     { lanes: JSON.stringify(query.lanes ?? []) },
   );
-  const gaps = `(SELECT line, direction, station, unnest(times) AS time,
-    unnest(times[2:]) AS next FROM lanes)`;
-  const sums = await jsonRows<GapBin & { day: DayGaps["day"] | null }>(
+  const gaps = `(SELECT line, direction, station, mark >> 1 AS time, next_mark >> 1 AS next,
+      (mark | next_mark) & 1 = 1 AS is_guessed
+    FROM (SELECT *, unnest(marks) AS mark, unnest(marks[2:]) AS next_mark FROM lanes))`;
+  const sums = await jsonRows<GapBin & { day: DayGaps["day"] | null; isGuessed: boolean }>(
     database,
-    `SELECT period, "group", day, count(*) AS count, sum(gap) AS seconds,
+    `SELECT period, "group", day, is_guessed AS isGuessed, count(*) AS count, sum(gap) AS seconds,
       sum(gap * gap) AS squares, max(gap) AS longest
     FROM (SELECT *, next - time AS gap, gap // ${BIN_SECONDS} AS bin FROM ${inWindows(gaps, query)})
     WHERE next <= heardUntil AND gap <= $most
-    GROUP BY GROUPING SETS ((period, "group", bin), (day))`,
+    GROUP BY is_guessed, GROUPING SETS ((period, "group", bin), (day))`,
     { most },
   );
+  const known = sums.filter(({ isGuessed }) => !isGuessed);
   const silences = await jsonRows<Silence>(
     database,
     `SELECT line, direction, station, time AS "from", next AS "to" FROM ${gaps}
     WHERE next IS NULL OR next - time > $most
-    UNION ALL SELECT line, direction, station, NULL, times[1] FROM lanes`,
+    UNION ALL SELECT line, direction, station, NULL, marks[1] >> 1 FROM lanes`,
     { most },
   );
   return {
-    bins: sums.filter(({ day }) => day === null),
-    days: sums.flatMap(({ day, seconds, squares }) =>
+    bins: known.filter(({ day }) => day === null),
+    unknownBins: sums.filter(({ day, isGuessed }) => isGuessed && day === null),
+    days: known.flatMap(({ day, seconds, squares }) =>
       day === null ? [] : { day, seconds, squares }
     ),
     silences,
@@ -152,19 +178,21 @@ function countTrips(database: Database, query: ServiceQuery): Promise<TripCounts
       SELECT trip, min(line) AS line, min(direction) AS direction, min(service_date) AS date,
         bool_or(is_matched) AS is_matched, max(delay) AS delay, max(time) - min(time) AS seconds,
         if(bool_or(is_last_stop), hash(arg_min(stop, time), arg_max(stop, time)), NULL) AS ends
-      FROM visits GROUP BY trip HAVING count(*) > 1
+      FROM visits WHERE time IS NOT NULL GROUP BY trip HAVING count(*) > 1
     ), trips AS MATERIALIZED (
       SELECT *, bool_or(is_matched) OVER (PARTITION BY date) AS is_matchable,
         ends = mode(ends) OVER (PARTITION BY line, direction) AS is_end_to_end
       FROM whole
     ), counted AS MATERIALIZED (
-      SELECT trip, arg_min(period, time) AS period, arg_min("group", time) AS "group"
+      SELECT trip, min(time) AS time, arg_min(period, time) AS period,
+        arg_min("group", time) AS "group"
       FROM ${inWindows(departuresOf(query), query)}
       GROUP BY trip ${query.isByStation ? ", station" : ""}
     )
     SELECT period, "group", ${counts} FROM counted JOIN trips USING (trip) GROUP BY period, "group"
     UNION ALL SELECT period, NULL, ${counts}
-    FROM (SELECT DISTINCT trip, period FROM counted) JOIN trips USING (trip) GROUP BY period`,
+    FROM (SELECT trip, arg_min(period, time) AS period FROM counted GROUP BY trip)
+    JOIN trips USING (trip) GROUP BY period`,
     { lanes: JSON.stringify(query.lanes ?? []) },
   );
 }

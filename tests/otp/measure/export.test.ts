@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { exportDataset } from "../../../cli/export.ts";
+import { parseDay } from "../../../domain/calendar-day.ts";
 import { openVisitFiles } from "../../../otp/store/visit-files.ts";
 import { engine, folder, toolsFor, toolsForRows, toolsOn, trip } from "../support.ts";
 
@@ -41,18 +42,21 @@ Deno.test("dates narrow an export, formulas stay text, and a bad path is explain
   );
 });
 
-Deno.test("Parquet files of stop visits are a dataset, scored as their export is", async () => {
+Deno.test("recorded stop visits are a dataset, scored as their export is", async () => {
   const days = [];
-  for (const day of ["15", "16", "17", "18", "19"].map((each) => `2026-06-${each}`)) {
-    days.push([join(folder(), `${day}.parquet`)]);
-    await exported(
-      samples,
-      "sample-stops",
-      { from: day, to: day, parquet: days.at(-1)[0] },
+  for (const date of ["15", "16", "17", "18", "19"].map((each) => `2026-06-${each}`)) {
+    const [parquet, path] = ["exported", "recorded"].map((name) => join(folder(), name + date));
+    await exported(samples, "sample-stops", { from: date, to: date, parquet });
+    await engine.use((database) =>
+      database.run(
+        "COPY (SELECT *, 'stopped' AS time_source FROM read_parquet($parquet)) TO $path (FORMAT parquet)",
+        { parquet, path },
+      )
     );
+    days.push({ day: parseDay(date), path });
   }
-  const open = (work) =>
-    openVisitFiles(engine, { id: "town", name: "Town", days, warnings: [], ...ZONE }, work);
+  const about = { id: "town", name: "Town", held: days.map(({ day }) => day), warnings: [] };
+  const open = (work) => openVisitFiles(engine, { ...about, days, ...ZONE }, work);
   const others = () => Promise.resolve([{ id: "town", kind: "history", isPublic: true, open }]);
   const tools = toolsOn(undefined, undefined, { others });
   const figures = async (dataset) => [

@@ -170,7 +170,12 @@ Deno.test("an unchanged week is seldom called different, and a worse one usually
         const noise = 1 + 0.2 * (random() + random() - 1);
         const gap = 600 * noise * (weekdayOf(day) > 4 ? 1.5 : 1) * (day >= 28 ? factor : 1);
         ledger.addCoverage({ from: 0, to: 1, day, period: day >= 28 ? 0 : 1 }, 0, 1);
-        ledger.addSums({ bins: [], trips: [], days: [{ day, seconds: gap, squares: gap * gap }] });
+        ledger.addSums({
+          unknownBins: [],
+          bins: [],
+          trips: [],
+          days: [{ day, seconds: gap, squares: gap * gap }],
+        });
       }
       return verdictOf(ledger, 28);
     });
@@ -178,4 +183,42 @@ Deno.test("an unchanged week is seldom called different, and a worse one usually
   assert.ok(share(verdicts(1), "usual") >= 0.92);
   assert.ok(share(verdicts(1.15), "worse") >= 0.9);
   assert.ok(share(verdicts(0.85), "better") >= 0.9);
+});
+
+Deno.test("a train that the feed lost for a while makes no long gap, unless it never came back", async () => {
+  const isLost = (trip) => trip.id === "1-0-09:08";
+  await using headway = await startWithHistory({
+    days: 3,
+    late(trip, day, position) {
+      if (!isLost(trip) || position === 0) return 0;
+      if (day === MONDAY) return position < trip.calls.length - 1 ? NaN : 0;
+      return day === MONDAY - 1 ? NaN : 0;
+    },
+  });
+  const ask = (date) =>
+    headway.call("get_service_history", {
+      city: "riverton",
+      line: "Amber",
+      station: "Town Hall",
+      from: date,
+      to: date,
+    });
+  const lost = await ask("2026-09-14");
+  assert.deepEqual([lost.overall.longestGapMinutes, lost.overall.meanWaitMinutes], [10, 5]);
+  assert.match(lost.warnings.join(), /Left out of the waits: 2 gaps next to a vehicle/);
+  assert.equal((await ask("2026-09-13")).overall.longestGapMinutes, 20);
+});
+
+Deno.test("a closure that runs into a hole is still the longest gap, and trips count alike however grouped", async () => {
+  const sunday = midnightOf(MONDAY - 1);
+  await using headway = await startWithHistory({
+    days: 10,
+    holes: [{ from: sunday + 15 * HOUR, to: sunday + 17 * HOUR }],
+    late: (trip, day) =>
+      day === MONDAY - 1 && startOf(trip) >= 10 * HOUR && startOf(trip) < 16 * HOUR ? null : 0,
+  });
+  const ask = (by) => headway.call("get_service_history", { city: "riverton", line: "Amber", by });
+  const { overall } = await ask("day");
+  assert.ok(overall.longestGapMinutes >= 300 && overall.longestGapMinutes <= 310);
+  assert.equal((await ask("station")).overall.trips, overall.trips);
 });

@@ -34,7 +34,8 @@ export class Ledger {
     return [this.periods[period], ofGroup, this.#day(day)];
   }
 
-  addSums({ bins, days, trips }: ServiceSums): void {
+  addSums({ bins, unknownBins, days, trips }: ServiceSums): void {
+    for (const { period, count } of unknownBins) this.periods[period].unknownGaps += count;
     for (const bin of bins) {
       this.periods[bin.period].addBin(bin);
       this.#group(bin.period, bin.group).addBin(bin);

@@ -126,7 +126,7 @@ export class LineRecord {
         for (const tally of this.ledger.talliesOf(window, lane.station)) {
           if (isClosure) tally.closedSeconds += part.to - part.from;
           else tally.addWaits(stretch.to - part.to, stretch.to - part.from);
-          if (isWhole) tally.noteGap(length);
+          tally.noteGap(length);
         }
       }
       if (isClosure && windows.some(({ period }) => period === ASKED)) {

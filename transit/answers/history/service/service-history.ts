@@ -75,6 +75,7 @@ export async function serviceHistory(
     period: period.value,
     coverage: coverage.value,
     closures: closures.value,
+    unknownGaps: asked.unknownGaps,
     usualRecordedPct: usual.recordedPct,
   };
   return ok({ ...answer, warnings: historyWarnings(context, answer, facts) });

@@ -22,6 +22,7 @@ export class Tally {
   readonly actual = new Waits();
   readonly scheduled = new Waits();
   longest: number | null = null;
+  unknownGaps = 0;
   closedSeconds = 0;
   askedSeconds = 0;
   heardSeconds = 0;

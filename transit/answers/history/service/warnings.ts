@@ -1,6 +1,6 @@
 import { type CalendarDay, formatDay } from "../../../../domain/calendar-day.ts";
 import type { Coverage } from "../../../../domain/coverage.ts";
-import { duration } from "../../../../domain/wording.ts";
+import { counted, duration } from "../../../../domain/wording.ts";
 import {
   heldDays,
   type HistoryContext,
@@ -19,6 +19,7 @@ export interface HistoryFacts {
   period: Period;
   coverage: readonly Coverage[];
   closures: readonly Closed[];
+  unknownGaps: number;
   usualRecordedPct: number;
 }
 
@@ -42,6 +43,9 @@ export function historyWarnings(
     `${recordedPct}% of the time asked about was recorded.${holes}`,
     inferredWarning(context, facts.coverage),
     answer.overall.trips === 0 && "The feed was heard, and showed no departure that fits.",
+    facts.unknownGaps > 0 &&
+    `Left out of the waits: ${counted(facts.unknownGaps, "gap")} next to a vehicle that the feed ` +
+      "had lost for a time.",
     closureWarning(context, answer, facts),
     standInWarning(context, answer, facts),
     usualWarning(answer, facts),
