@@ -41,6 +41,7 @@ export function withNextPage(answer: Answer, page: AnyResult): Answer {
       ...result,
       [list]: [...result[list] as unknown[], ...page[list] as unknown[]],
       nextOffset: page.nextOffset,
+      missing: unique([...result.missing ?? [], ...page.missing ?? []]),
       warnings: unique([...result.warnings, ...page.warnings]),
       lineLabels: [...result.lineLabels ?? [], ...page.lineLabels ?? []],
     },

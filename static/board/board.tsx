@@ -56,7 +56,10 @@ function Answered({ call, answer }: { call: ToolCall; answer: Answer }): JSX.Ele
     <>
       <div class="context">
         <Source answer={answer} />
-        <Filters names={view.filters ?? []} args={{ ...call.args, ...call.chosen }} />
+        <Filters
+          names={view.filters ?? []}
+          args={{ ...call.args, ...view.named?.(result), ...call.chosen }}
+        />
       </div>
       <Failure problem={call.problem} lead="Refresh failed, so this is the earlier answer." />
       <Warnings answer={answer} />

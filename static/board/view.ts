@@ -1,13 +1,14 @@
 import type { JSX } from "preact";
 import type { Header } from "../../otp/measure/schemas/parts.ts";
 import type { LineLabel } from "../../transit/places/line-directory.ts";
-import type { Freshness } from "../../transit/answers/provenance.ts";
+import type { Freshness, Missing } from "../../transit/answers/provenance.ts";
 
 /** The fields that the frame around every view reads. */
 export interface AnyResult extends Partial<Header> {
   warnings: string[];
   city?: string;
   freshness?: Freshness;
+  missing?: Missing[];
   lineLabels?: LineLabel[];
   nextOffset?: number | null;
 }
@@ -22,6 +23,8 @@ export interface View<Result = AnyResult> {
   pages?: string;
   /** Arguments that narrow the answer but are not repeated in it. */
   filters?: string[];
+  /** The names of the stations in those arguments, since a model often passes an id. */
+  named?(result: Result): Record<string, string> | undefined;
   title(result: Result): string;
   body(result: Result): JSX.Element;
   /** For an answer from recorded feeds: the days that it rests on. */

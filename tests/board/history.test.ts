@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { realtimeFeed } from "../support/agency/realtime.ts";
+import { RIVERTON } from "../support/agency/riverton.ts";
 import { accessibilityFindings, needsBrowser } from "../support/browser.ts";
 import { midnightOf, startWithHistory, TODAY } from "../support/history.ts";
 import { FOR_THE_MODEL, startBrowser, textOf } from "./host.ts";
@@ -106,4 +108,28 @@ Deno.test("the Board draws history", needsBrowser, async (t) => {
     assert.match(await board.locator(".fill").first().getAttribute("style"), /height: 100%/);
   });
   assert.deepEqual(host.problems, []);
+});
+
+Deno.test("advice for a route that is closed that day is struck out", needsBrowser, async () => {
+  const alert = {
+    effect: 1,
+    informedEntity: [{ routeId: "1" }],
+    headerText: { translation: [{ text: "No Amber trains" }] },
+  };
+  const files = { [RIVERTON.alerts]: realtimeFeed([{ alert }]) };
+  await using headway = await startWithHistory({}, { files });
+  await using browser = await startBrowser();
+  await using host = await browser.openHost(headway);
+  const board = await host.show("when_to_leave", {
+    city: "riverton",
+    from: "Northgate",
+    to: "Harbour",
+    arriveBy: "09:30",
+  });
+  assert.match(await textOf(board, ".leave-by"), /This route is closed that day$/);
+  assert.equal(
+    await board.locator(".leave-by time")
+      .evaluate((time) => getComputedStyle(time).textDecorationLine),
+    "line-through",
+  );
 });

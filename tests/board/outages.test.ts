@@ -77,6 +77,7 @@ Deno.test("an outage never looks like good service", needsBrowser, async (t) => 
         assert.doesNotMatch(text, FOR_THE_MODEL);
         assert.doesNotMatch(text, /undefined|null|NaN/);
         if (WORDING_ONLY.test(source)) continue;
+        assert.ok(reply.isError || reply.structuredContent.missing.length > 0, name);
         assert.match(text, /Data missing|Unknown just now/, name);
         assert.doesNotMatch(await textOf(board, "h1"), /Good service|^0 /, name);
         assert.equal(await board.locator(".source .good").count(), 0, name);

@@ -28,6 +28,30 @@ function rivertonWithPlatforms() {
   return { [RIVERTON.timetable]: gtfsZip(tables) };
 }
 
+/** One vehicle comes into Town Hall as an Amber, and leaves as a Teal. */
+function rivertonRunningThrough() {
+  const tables = rivertonTables();
+  const [amber, teal] = tables.routes.map(({ route_id }) => route_id);
+  tables.trips = [[amber, "in"], [teal, "out"]].map(([route_id, trip_id]) => ({
+    ...tables.trips[0],
+    route_id,
+    trip_id,
+    block_id: "through",
+  }));
+  tables.stop_times = [
+    ["in", "NGT", "08:40:00"],
+    ["in", "TH1", "08:46:00"],
+    ["out", "TH1", "08:47:00"],
+    ["out", "ZOO", "08:55:00"],
+  ].map(([trip_id, stop_id, departure_time], at) => ({
+    trip_id,
+    stop_id,
+    departure_time,
+    stop_sequence: at + 1,
+  }));
+  return { [RIVERTON.timetable]: gtfsZip(tables) };
+}
+
 const SKIPPED = "[6] trains skip Astor Pl in both directions";
 const astorPlaceClosed = {
   [mtaPath("subway-alerts")]: realtimeFeed([
@@ -98,7 +122,11 @@ Deno.test("the Board for riders", needsBrowser, async (t) => {
       const [name, args, expected] of [
         ["get_stations_by_line", { ...nyc, lineCode: "A" }, /also calls at .*86 St, /],
         ["find_nearby", { ...dc, place: "Glenmont" }, /The nearest is [A-Za-z ]+, \d+ m/],
-        [NEXT_TRAINS, { ...dc, stationName: "qqqq" }, /Nothing fits .* try a station search\./],
+        [
+          NEXT_TRAINS,
+          { ...dc, stationName: "qqqq" },
+          /no answer to that .* try a station search\./,
+        ],
         [
           NEXT_TRAINS,
           { ...nyc, stationName: "Astor Boulevard Mall" },
@@ -199,6 +227,21 @@ Deno.test("the Board for riders", needsBrowser, async (t) => {
       /Metro Center .* Tight change .* Metro Center/,
     );
   });
+
+  await step("a station that the model gave by its id is shown by its name", async (host) => {
+    for (const tool of ["get_incidents", "get_elevator_incidents"]) {
+      const board = await host.show(tool, { ...dc, station: "A09" });
+      assert.match(await textOf(board, ".context"), /Station: Bethesda/);
+    }
+    const plan = await host.show("plan_trip", { ...dc, from: "A09", to: "C05", via: "A01" });
+    assert.match(await textOf(plan, ".context"), /Via: Metro Center/);
+  });
+
+  await step("a vehicle that goes on as another line is no change", async (host) => {
+    const board = await host.show("plan_trip", { ...riverton, from: "Northgate", to: "Zoo" });
+    assert.match(await textOf(board, "[open] > summary"), /No changes/);
+    assert.match(await textOf(board, "[open] .timeline"), /Town Hall Stay aboard .* Zoo$/);
+  }, rivertonRunningThrough());
 
   await step("a closure is drawn once, on the board and as a detour's reason", async (host) => {
     const quotes = (text) => text.split("skip Astor Pl in both").length - 1;

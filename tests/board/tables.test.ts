@@ -69,6 +69,15 @@ Deno.test("the Board's tables and pages", needsBrowser, async (t) => {
     },
   );
 
+  await step("where copying is blocked, the rows can be selected", async (host, headway) => {
+    const { csv } = await headway.call("list_late_trips", { format: "csv" });
+    const board = await host.show("list_late_trips", {});
+    await board.evaluate("document.execCommand = () => false");
+    await board.getByRole("button", { name: "Copy" }).click();
+    assert.equal(await board.getByRole("textbox").inputValue(), csv.replaceAll("\r", ""));
+    assert.match(await textOf(board, ".take-away"), /blocks copying/);
+  });
+
   await step("a filter searches every page, or says that it could not", async (host) => {
     const board = await host.show("get_bus_stops", {});
     await board.getByRole("searchbox").fill("zinnia avenue");

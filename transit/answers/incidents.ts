@@ -21,6 +21,7 @@ const DEFAULT_LIMIT = 50;
 
 export const incidentsSchema = z.object({
   city: z.string(),
+  stationName: z.string().optional().describe("The station asked about"),
   incidents: z.array(incidentSchema),
   totalIncidents: z.int(),
   nextOffset: nextOffsetSchema,
@@ -44,6 +45,7 @@ export interface IncidentsQuery extends PageRequest {
 interface Selected {
   contexts: QuestionContext[];
   notices: Notice[];
+  station?: Station;
 }
 
 export async function incidents(
@@ -56,7 +58,7 @@ export async function incidents(
   const selected =
     await (query.mode === "bus" ? busNotices(context, query) : lineNotices(context, query));
   if (!selected.ok) return unknownNotNone(selected, "incidents");
-  const { contexts, notices } = selected.value;
+  const { contexts, notices, station } = selected.value;
 
   const when = query.when ?? (query.from || query.until ? "all" : "current");
   const found = noticesDuring(notices, span.value, now)
@@ -87,6 +89,7 @@ export async function incidents(
   );
   return ok({
     city: city.code,
+    ...station && { stationName: station.name },
     incidents: rows,
     totalIncidents: found.length,
     nextOffset,
@@ -124,7 +127,9 @@ async function lineNotices(
   );
   const failures = readings.filter((reading) => !reading.ok);
   if (failures.length === readings.length) return failures[0];
-  for (const { error } of failures) provenance.warn(`Some incidents are unknown. ${error.message}`);
+  for (const { error } of failures) {
+    provenance.lacks("notices", `Some incidents are unknown. ${error.message}`);
+  }
   const { lines } = named.value;
   const regular = found?.value.station.complex.flatMap((one) =>
     found.value.context.directory.regularLines(one)
@@ -134,7 +139,7 @@ async function lineNotices(
     (!query.modes || notice.lines.some((line) => isOfModes(line, query.modes))) &&
     (!found || isAboutStation(notice, found.value.station, regular!))
   );
-  return ok({ contexts: contexts.value, notices });
+  return ok({ contexts: contexts.value, notices, station: found?.value.station });
 }
 
 function isAboutStation(notice: Notice, { complex }: Station, lines: Line[]): boolean {

@@ -11,7 +11,7 @@ import { agenciesForList, isServedBy } from "./agencies/for-modes.ts";
 import { ownerOf } from "./agencies/load-agencies.ts";
 import { lineLabelsSchema } from "./line-labels.ts";
 import { findPoint } from "./points.ts";
-import { warningsSchema } from "./provenance.ts";
+import { notesShape } from "./provenance.ts";
 import type { QuestionContext } from "./question-context.ts";
 import { endOfList, recorderFor, type StationRecord, stationSchema } from "./stations.ts";
 
@@ -33,7 +33,7 @@ export const nearbySchema = z.object({
     ),
   })),
   lineLabels: lineLabelsSchema,
-  warnings: warningsSchema,
+  ...notesShape,
 });
 
 export type Nearby = z.infer<typeof nearbySchema>;
@@ -81,7 +81,9 @@ export async function findNearby(
   });
   provenance.warn("Distances are straight lines, so the walk will be somewhat longer.");
   for (const access of accesses) {
-    if (!access.ok) provenance.warn(`Step-free access is unknown. ${access.error.message}`);
+    if (!access.ok) {
+      provenance.lacks("access", `Step-free access is unknown. ${access.error.message}`);
+    }
   }
   if (within.length > MOST_STATIONS) {
     provenance.warn(`These are the nearest ${MOST_STATIONS} of ${within.length}.`);

@@ -32,6 +32,7 @@ export const outageSchema = z.object({
 
 export const outagesSchema = z.object({
   city: z.string(),
+  stationName: z.string().optional().describe("The station asked about"),
   elevatorIncidents: z.array(outageSchema),
   totalOutages: z.int(),
   nextOffset: nextOffsetSchema,
@@ -80,6 +81,7 @@ export async function outages(
   );
   return ok({
     city: city.code,
+    ...found && { stationName: found.value.station.name },
     elevatorIncidents: rows,
     totalOutages: all.length,
     nextOffset,

@@ -16,14 +16,39 @@ const freshnessSchema = z.object({
   ageSeconds: z.int(),
 }).describe("For the worst source used; stale is over 60 s old");
 
+const missingSchema = z.enum([
+  "predictions",
+  "notices",
+  "elevators",
+  "access",
+  "positions",
+  "fare",
+  "addresses",
+  "agency",
+]);
+
+/** The fields that end an answer which can go on without one of its sources. */
+export const notesShape = {
+  missing: z.array(missingSchema).optional().describe("What could not be had, wholly or in part"),
+  warnings: warningsSchema,
+};
+
 /** The fields that end every live answer. */
-export const provenanceShape = { freshness: freshnessSchema, warnings: warningsSchema };
+export const provenanceShape = { freshness: freshnessSchema, ...notesShape };
+
+export type Missing = z.infer<typeof missingSchema>;
+
+export interface Notes {
+  missing?: Missing[];
+  warnings: string[];
+}
 
 export type Freshness = z.infer<typeof freshnessSchema>;
 
 /** Gathers what an answer rests on, so that old data and stand-ins always say what they are. */
 export class Provenance {
   readonly #warnings = new Set<string>();
+  readonly #missing = new Set<Missing>();
   #oldest = 0;
   #usesTimetable = false;
 
@@ -31,6 +56,12 @@ export class Provenance {
 
   warn(warning: string): void {
     this.#warnings.add(warning);
+  }
+
+  /** A source failed or gave too little, so what the answer leaves out may still be there. */
+  lacks(what: Missing, warning?: string): void {
+    this.#missing.add(what);
+    if (warning) this.warn(warning);
   }
 
   use<T>(reading: Reading<T>): T {
@@ -62,7 +93,12 @@ export class Provenance {
     for (const warning of calendarWarnings(network, instant, owner)) this.warn(warning);
   }
 
-  get fields(): { freshness: Freshness; warnings: string[] } {
+  get notes(): Notes {
+    const warnings = [...this.#warnings];
+    return this.#missing.size > 0 ? { missing: [...this.#missing], warnings } : { warnings };
+  }
+
+  get fields(): Notes & { freshness: Freshness } {
     const feedSource = this.#oldest > STALE_AFTER_SECONDS ? "stale" : "live";
     return {
       freshness: {
@@ -70,7 +106,7 @@ export class Provenance {
         asOf: this.zone.format(this.now - this.#oldest),
         ageSeconds: this.#oldest,
       },
-      warnings: [...this.#warnings],
+      ...this.notes,
     };
   }
 }

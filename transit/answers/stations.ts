@@ -9,7 +9,7 @@ import type { Mode } from "../timetable/modes.ts";
 import { agencyNamedFor, lineInCity } from "./agencies/find-in-city.ts";
 import { agenciesForList, isServedBy } from "./agencies/for-modes.ts";
 import { ownerOf, withAgency } from "./agencies/load-agencies.ts";
-import { warningsSchema } from "./provenance.ts";
+import { type Notes, notesShape } from "./provenance.ts";
 import type { Station } from "../timetable/network.ts";
 
 const DEFAULT_SEARCH_LIMIT = 10;
@@ -32,7 +32,7 @@ export const stationSchema = z.object({
   address: addressSchema.nullable(),
 });
 
-const listEnding = { lineLabels: lineLabelsSchema, warnings: warningsSchema };
+const listEnding = { lineLabels: lineLabelsSchema, ...notesShape };
 
 export const stationSearchSchema = z.object({
   city: z.string(),
@@ -67,7 +67,7 @@ export async function stationRecorder(
 ): Promise<(station: Station) => StationRecord> {
   const addresses = (await context.agency.stationDetails?.(context.work))?.addresses;
   if (context.agency.stationDetails && !addresses) {
-    context.provenance.warn("Street addresses are unavailable just now.");
+    context.provenance.lacks("addresses", "Street addresses are unavailable just now.");
   }
   return (station) => ({
     id: station.id,
@@ -89,9 +89,9 @@ export async function recorderFor(
 export function endOfList(
   contexts: readonly QuestionContext[],
   records: StationRecord[],
-): { lineLabels: LineLabel[]; warnings: string[] } {
+): Notes & { lineLabels: LineLabel[] } {
   const lineLabels = lineLabelsIn(contexts, records.flatMap((record) => record.lines));
-  return { lineLabels, warnings: contexts[0].provenance.fields.warnings };
+  return { lineLabels, ...contexts[0].provenance.notes };
 }
 
 export async function searchStations(

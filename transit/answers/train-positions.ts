@@ -60,7 +60,10 @@ async function listTrains(
   const lines = directory.lines.matching(query.line);
   if (!lines.ok) return lines;
   if (!read.value.canBePlaced) {
-    provenance.warn(`${agency.name}'s track map is unavailable, so trains cannot be placed.`);
+    provenance.lacks(
+      "positions",
+      `${agency.name}'s track map is unavailable, so trains cannot be placed.`,
+    );
   }
   const all = read.value.vehicles
     .filter(({ lineId }) => !lines.value || lines.value.some(({ id }) => id === lineId))

@@ -52,7 +52,7 @@ export class Transit {
       const other = await city.directory(agency, work);
       if (!other.ok) continue;
       const context = this.#contextOf({ city, agency }, other.value, work);
-      context.provenance.warn(`${directory.error.message} This answer leaves it out.`);
+      context.provenance.lacks("agency", `${directory.error.message} This answer leaves it out.`);
       return answer(context);
     }
     return directory;

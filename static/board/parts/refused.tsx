@@ -14,8 +14,9 @@ export function Refused({ problem: { kind, choice, message } }: { problem: Probl
   const words = inPlainWords(message);
   switch (kind) {
     case "not_found":
-      return <Message icon="search" tone="warn" title="Nothing fits that question">{words}
-      </Message>;
+      return (
+        <Message icon="search" tone="warn" title="Headway has no answer to that">{words}</Message>
+      );
     case "invalid":
       return (
         <Message icon="info" tone="warn" title="That cannot be answered as asked">{words}</Message>

@@ -55,7 +55,7 @@ interface AgeProps {
   isPartial: boolean;
 }
 
-/** A failed feed has no age, so `freshness` calls an answer live even when every feed failed. */
+/** `freshness` speaks only of the feeds that worked. */
 function Age({ freshness, receivedAt, isPartial }: AgeProps): JSX.Element {
   const { source, asOf, ageSeconds } = freshness;
   const now = useNow();

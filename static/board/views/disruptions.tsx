@@ -26,6 +26,7 @@ export const incidents = view<Incidents>({
   pages: "incidents",
   topic: "Delays and planned work",
   filters: ["line", "station", "when", "mode", "from", "until"],
+  named: namedStation,
   title: (result) => titleOf(result.totalIncidents, "notice", hasBlindSpot(result)),
   body: (result) => (
     <Paged
@@ -51,6 +52,7 @@ export const outages = view<Outages>({
   pages: "elevatorIncidents",
   topic: "Elevators and escalators",
   filters: ["station", "unitType", "when"],
+  named: namedStation,
   title: (result) => titleOf(result.totalOutages, "outage", hasBlindSpot(result)),
   body: (result) => (
     <Paged
@@ -166,4 +168,8 @@ function OutageCard({ outage }: { outage: Outage }): JSX.Element {
 /** A list may mix what is in effect with what is only planned. */
 function startOf(iso: string): string {
   return `${Date.parse(iso) > Date.now() ? "Not until" : "Since"} ${momentOf(iso)}`;
+}
+
+function namedStation({ stationName }: { stationName?: string }): { station: string } | undefined {
+  return stationName ? { station: stationName } : undefined;
 }

@@ -20,7 +20,9 @@ export async function agenciesRunning(
   modes: readonly Mode[] | undefined,
 ): Promise<Result<QuestionContext[]>> {
   const { loaded, failures } = await loadAgencies(context, modes);
-  for (const failure of failures) context.provenance.warn(`${failure} This answer leaves it out.`);
+  for (const failure of failures) {
+    context.provenance.lacks("agency", `${failure} This answer leaves it out.`);
+  }
   if (loaded.length > 0) return ok(loaded);
   if (failures.length > 0) return unavailable(failures.join(" "));
   return notFound(

@@ -67,6 +67,7 @@ export async function arrivalsAt(context: QuestionContext, scope: BoardScope): P
       standIn(own, undefined);
     } else if (own.length > 0) {
       found.hasFailedFeed = true;
+      provenance.lacks("predictions");
       if (standIn(own, reading.error.message) > 0) continue;
       const names = `${directory.lines.spoken(own)} ${vehicleWords(own).many}`;
       provenance.warn(`${reading.error.message} The timetable has no ${names} here soon.`);
@@ -133,7 +134,8 @@ function liveArrivals(
   if (own.length + arrivals.length > 0) provenance.use(reading);
   if (boards.trips?.isDifferential) provenance.warn(differentialWarning(reading));
   if (own.length > 0 && boards.isEmpty && at === undefined) {
-    provenance.warn(
+    provenance.lacks(
+      "predictions",
       `No ${vehicleWords(own).many} anywhere are listed in ${reading.feedName}, so the ` +
         `${directory.lines.spoken(own)} may be closed, or the feed at fault.`,
     );

@@ -134,7 +134,7 @@ export async function stationBoard(
   }
   if (read.ok && closing.length > 0) provenance.use(read.value);
   if (!read.ok && read.error.kind === "unavailable") {
-    provenance.warn(`Closures could not be checked. ${read.error.message}`);
+    provenance.lacks("notices", `Closures could not be checked. ${read.error.message}`);
   }
   if (shown.length === 0) {
     provenance.warn(whyEmpty(context, scope, query.direction, closing.length > 0));

@@ -3,7 +3,7 @@ import { nextOffsetSchema } from "../../../domain/page.ts";
 import { incidentSchema } from "../incident.ts";
 import { lineLabelsSchema } from "../line-labels.ts";
 import { placeSchema } from "../plan/legs.ts";
-import { warningsSchema } from "../provenance.ts";
+import { notesShape, warningsSchema } from "../provenance.ts";
 
 const figure = z.number().nullable();
 
@@ -85,8 +85,9 @@ export const leaveAdviceSchema = z.object({
     results: z.array(dayResultSchema).describe("Every day, in order"),
   }),
   incidents: z.array(incidentSchema).describe("Notices for the route at that time"),
+  isClosed: z.boolean().describe("A notice closes this route then, so the advice does not hold"),
   lineLabels: lineLabelsSchema,
-  warnings: warningsSchema,
+  ...notesShape,
 });
 
 export type Service = z.infer<typeof serviceSchema>;

@@ -34,7 +34,7 @@ export async function priceOf(
   }
   const found = await fares.between(hops[0].from.station, hops.at(-1)!.to.station, work);
   if (!found.ok) {
-    provenance.warn(`The fare is unknown. ${found.error.message}`);
+    provenance.lacks("fare", `The fare is unknown. ${found.error.message}`);
     return { fare: null, fareNote: found.error.message };
   }
   const isPeak = fares.isPeak(hops[0].departure, hops[0].from.station.zone);

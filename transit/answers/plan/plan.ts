@@ -22,6 +22,7 @@ export const tripPlanSchema = z.object({
   city: z.string(),
   from: placeSchema,
   to: placeSchema,
+  viaName: z.string().optional(),
   itineraries: z.array(itinerarySchema).describe(
     "The best first, then others that a person might choose",
   ),
@@ -39,7 +40,7 @@ export async function planTrip(
   const { city, provenance, now } = context;
   const request = await readRequest(context, query);
   if (!request.ok) return request;
-  const { contexts, from, to } = request.value;
+  const { contexts, from, to, via } = request.value;
   const conditions = await Promise.all(contexts.map((own) => readConditions(own, request.value)));
   const access = query.stepFree ? await readAccess(conditions) : ok(undefined);
   if (!access.ok) return access;
@@ -71,6 +72,7 @@ export async function planTrip(
     city: city.code,
     from: placeOfEnd(from, best.access),
     to: placeOfEnd(to, best.egress),
+    ...via && { viaName: via[0].name },
     itineraries,
     detourCauses,
     lineLabels: lineLabelsIn(contexts, named),

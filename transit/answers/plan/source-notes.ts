@@ -23,9 +23,11 @@ export function noteSources(all: readonly Conditions[], hops: readonly Hop[]): v
   for (const { context, notices, outages } of unique(hops.map(conditionsFor))) {
     const { provenance } = context;
     if (notices.ok) provenance.use(notices.value);
-    else provenance.warn(`Incidents could not be checked. ${notices.error.message}`);
+    else provenance.lacks("notices", `Incidents could not be checked. ${notices.error.message}`);
     if (outages?.ok) provenance.use(outages.value);
-    else if (outages) provenance.warn(`Elevators could not be checked. ${outages.error.message}`);
+    else if (outages) {
+      provenance.lacks("elevators", `Elevators could not be checked. ${outages.error.message}`);
+    }
     warnOfUnknownWork(context, hops[0].departure);
   }
 }
@@ -55,6 +57,7 @@ function noteTimes({ context, feeds }: Conditions, { ride, boarded, left, depart
     const cause = reading.ok
       ? `The live feed does not list this plan's ${vehicle}.`
       : reading.error.message;
+    if (!reading.ok) provenance.lacks("predictions");
     provenance.warn(`${cause} Times for the ${name} come from the timetable.`);
   }
   if (agency.lineKnowledge.isReplacement?.(line)) {

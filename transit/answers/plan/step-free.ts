@@ -55,7 +55,7 @@ export async function readAccess(all: readonly Conditions[]): Promise<Result<Acc
       if (all.length === 1 || agency === city.agencies[0]) {
         return unavailable(`A step-free trip cannot be planned without guessing. ${cause}`);
       }
-      provenance.warn(`${cause} This step-free plan leaves out ${agency.name}.`);
+      provenance.lacks("agency", `${cause} This step-free plan leaves out ${agency.name}.`);
     } else if (access.ok) {
       data.byNetwork.set(directory.network, access.value);
       if (outages?.ok) {

@@ -25,6 +25,7 @@ export function boardsFor(
   const { reading = unavailable("No live feed carries this line.") } =
     feeds.find(({ lines }) => lines.includes(line)) ?? {};
   if (!reading.ok) {
+    provenance.lacks("predictions");
     provenance.useTimetable(directory.network, now, agency.name);
     return reading;
   }

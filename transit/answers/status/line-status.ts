@@ -81,12 +81,13 @@ async function judgeLines(context: QuestionContext, lines: Line[]): Promise<Line
     agency.vehiclePositions?.read(context).then((reading) => provenance.take(reading)),
   ]);
   if (!notices.ok) {
-    provenance.warn(
+    provenance.lacks(
+      "notices",
       `Notices could not be checked, so no line can be called good. ${notices.error.message}`,
     );
   }
   if (positions && !positions.ok) {
-    provenance.warn(`Trains could not be counted. ${positions.error.message}`);
+    provenance.lacks("positions", `Trains could not be counted. ${positions.error.message}`);
   }
   provenance.consultTimetable(directory.network, now, agency.name);
   const known = notices.ok ? notices.value : [];
@@ -118,7 +119,8 @@ async function judgeLines(context: QuestionContext, lines: Line[]): Promise<Line
   });
   const unknown = lines.filter((_, index) => judged[index].status === "unknown");
   if (unknown.length > 0) {
-    provenance.warn(
+    provenance.lacks(
+      "predictions",
       `There is too little live data to judge ${directory.lines.spoken(unknown)} by.`,
     );
   }

@@ -56,15 +56,14 @@ export const leaveAdvice = view<LeaveAdvice>({
 });
 
 function Answer({ advice }: { advice: LeaveAdvice }): JSX.Element {
-  const { leaveBy, arriveBy, confidence, walkMinutes, warnings } = advice;
-  const isVoid = warnings.some((warning) => warning.includes("this advice does not hold"));
+  const { leaveBy, arriveBy, confidence, walkMinutes, isClosed } = advice;
   return (
-    <section class={isVoid ? "leave-by void" : "leave-by"}>
+    <section class={isClosed ? "leave-by void" : "leave-by"}>
       <p>
         {walkMinutes.before > 0 ? "Leave by" : "Be on the platform by"}{" "}
         <time dateTime={leaveBy}>{timeOf(leaveBy)}</time>
       </p>
-      {isVoid ? <Tag tone="bad" icon="stop">This route is closed that day</Tag> : (
+      {isClosed ? <Tag tone="bad" icon="stop">This route is closed that day</Tag> : (
         <p>
           to be <strong>{figure(100 * confidence, "%")} sure</strong> of arriving by{" "}
           <strong>{timeOf(arriveBy)}</strong> on {dayOf(arriveBy)}

@@ -44,6 +44,7 @@ export const journeys = view<TripPlan>({
     "minChangeMinutes",
     "last",
   ],
+  named: ({ viaName }) => viaName ? { via: viaName } : undefined,
   title: ({ from, to }) => `${from.name} to ${to.name}`,
   notices: ({ detourCauses = [] }) => detourCauses,
   body(plan) {

@@ -19,7 +19,7 @@ export async function readNotices(
   if (deadline < now) return [];
   const notices = provenance.take(await agency.notices(context));
   if (!notices.ok) {
-    provenance.warn(`Planned work could not be checked. ${notices.error.message}`);
+    provenance.lacks("notices", `Planned work could not be checked. ${notices.error.message}`);
     return [];
   }
   if (!agency.announcesFutureWork && deadline > now + 3 * HOUR) {
@@ -35,7 +35,7 @@ export async function openRoute(
   routes: readonly Promising[],
   notices: readonly Notice[],
   deadline: number,
-): Promise<Promising> {
+): Promise<Promising & { isClosed?: true }> {
   async function isClosed({ route, lines, allowance }: Promising): Promise<boolean> {
     for (const [at, leg] of route.legs.entries()) {
       const mayRide = (line: Line): boolean => lines[at].includes(directory.lines.base(line));
@@ -59,7 +59,7 @@ export async function openRoute(
     "A notice closes this route at that time, so this advice does not hold for that day. Use " +
       "plan_trip, which keeps off what is closed.",
   );
-  return routes[0];
+  return { ...routes[0], isClosed: true };
 }
 
 /** The worst few notices for the route's lines. */

@@ -91,11 +91,12 @@ export async function whenToLeave(
     })),
     evidence,
     incidents,
+    isClosed: best.isClosed ?? false,
     lineLabels: directory.lines.labels([
       ...lines.flat().map(({ id }) => id),
       ...incidents.flatMap(({ linesAffected }) => linesAffected),
     ]),
-    warnings: provenance.fields.warnings,
+    ...provenance.notes,
   });
 }
 
