@@ -53,7 +53,7 @@ export function doubtsAbout(selection: Selection, tally: TripTally): string[] {
     cancelled > 0 &&
     `Not scored: ${count(cancelled, "cancelled trip")}, so cancelling a late trip would improve ` +
       "the score. With those counted as not on time, " +
-      `${percentOf(valid - late, valid + cancelled)}% were on time.`,
+      `${percentOf(valid - late, valid + cancelled)}% of trips were on time.`,
     quarantined > 0 &&
     `Not scored: ${count(quarantined, "quarantined trip")}, listed by data_quality_report.`,
     farOff > 0 &&

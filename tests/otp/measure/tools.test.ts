@@ -154,7 +154,7 @@ Deno.test("cancelling a late trip does not pass for an improvement", async () =>
   const summary = await tools.summary();
   assert.deepEqual([summary.on_time_pct, summary.cancelled_trips], [100, 1]);
   for (const answer of [summary, await tools.rank(), await tools.breakdown({ by: "day" })]) {
-    assertWarns(answer, /1 cancelled trip.* 50% were on time/);
+    assertWarns(answer, /1 cancelled trip.* 50% of trips were on time/);
   }
   const later = await tools.breakdown({ by: "day", from: "2026-07-01", compare_to: "2026-06-30" });
   assertWarns(later, /comparison period.*1 cancelled trip/);
