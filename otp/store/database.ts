@@ -58,13 +58,12 @@ export class Database implements Disposable {
     sql: string,
     parameters: Parameters = {},
   ): AsyncGenerator<Row[]> {
-    for await (const chunk of await this.stream(sql, parameters)) {
+    await this.beginAnew();
+    for await (const chunk of await this.connection.stream(sql, ...this.#bind(sql, parameters))) {
       yield chunk.convertRows(this.duckdb.JSDuckDBValueConverter).map(withNumbers) as Row[];
     }
-  }
-
-  stream(sql: string, parameters: Parameters = {}): ReturnType<DuckDBConnection["stream"]> {
-    return this.connection.stream(sql, ...this.#bind(sql, parameters));
+    // A stream that fails just ends. Only its transaction tells, by refusing the next statement.
+    await this.connection.run("SELECT 1");
   }
 
   #bind(sql: string, parameters: Parameters): Bindings {

@@ -40,6 +40,7 @@ export class Engine {
     try {
       return await work(database);
     } catch (thrown) {
+      if (signal?.aborted) return cancelled();
       const failure = expectedFailure(messageOf(thrown));
       if (!failure) throw thrown;
       return failure;
@@ -100,7 +101,12 @@ async function load(spill: string): Promise<Result<Loaded>> {
 
 /** DuckDB's messages hold paths and SQL, so they go to the log and never to a caller. */
 function expectedFailure(message: string): Err | undefined {
-  if (/\bINTERRUPT Error/i.test(message)) return cancelled();
+  if (message.includes("transaction is aborted")) {
+    return unavailable(
+      "The rows broke off before their end, so those given are not all. Check the free memory " +
+        "and the space in DATA_DIR, or narrow the dates.",
+    );
+  }
   if (!/\b(Out of Memory|IO) Error/.test(message)) return undefined;
   logFault({ fault: "DuckDB", message: clip(message, 500) });
   return unavailable(

@@ -28,6 +28,25 @@ Deno.test("a missing file is an error that does not show its path", async () => 
   assert.match(error.message, /^A file in DATA_DIR could not be read/);
 });
 
+Deno.test("rows that break off are an error, and never pass for all of them", async () => {
+  const count = (sql, onBatch = () => {}, signal = undefined) =>
+    engine.use(async (database) => {
+      let rows = 0;
+      for await (const batch of database.batches(sql)) onBatch(rows += batch.length);
+      return ok(rows);
+    }, signal);
+  const numbers = "FROM range(1000000) AS numbers(n)";
+  assert.deepEqual(await count(`SELECT n ${numbers}`), ok(1_000_000));
+
+  let given = 0;
+  const failing = `SELECT if(n = 900000, error('late'), n) ${numbers}`;
+  assert.match((await count(failing, (rows) => given = rows)).error.message, /^The rows broke off/);
+  assert.ok(given > 0);
+
+  const stop = new AbortController();
+  assert.equal((await count(numbers, () => stop.abort(), stop.signal)).error.kind, "cancelled");
+});
+
 Deno.test("without its native library the on-time tools say why, and the others work", async () => {
   const args = taskArguments("start").filter((argument) => argument !== "--allow-ffi");
   await using headway = await spawnHeadway({}, args);
