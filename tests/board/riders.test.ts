@@ -235,6 +235,8 @@ Deno.test("the Board for riders", needsBrowser, async (t) => {
     }
     const plan = await host.show("plan_trip", { ...dc, from: "A09", to: "C05", via: "A01" });
     assert.match(await textOf(plan, ".context"), /Via: Metro Center/);
+    const stops = await host.show("get_bus_stops", { near: "A03" });
+    assert.match(await textOf(stops, ".context"), /Near: Dupont Circle/);
   });
 
   await step("a vehicle that goes on as another line is no change", async (host) => {

@@ -52,6 +52,7 @@ export const busStops = view<BusStops>({
   pages: "stops",
   topic: "Bus stops",
   filters: ["near"],
+  named: ({ nearName }) => nearName ? { near: nearName } : undefined,
   title: ({ totalStops, searchLocation }) =>
     counted(totalStops, "stop") +
     (searchLocation ? ` within ${figure(searchLocation.radiusMeters, " m")}` : ""),

@@ -30,6 +30,7 @@ export const busRoutesSchema = z.object({
 export const busStopsSchema = z.object({
   city: z.string(),
   totalStops: z.int(),
+  nearName: z.string().optional().describe("The place that near was taken for"),
   searchLocation: coordinatesSchema.extend({ radiusMeters: z.number() }).nullable(),
   stops: z.array(z.object({
     id: z.string(),

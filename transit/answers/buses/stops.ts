@@ -52,6 +52,7 @@ export async function busStops(
   return ok({
     city: city.code,
     totalStops: all.length,
+    ...around?.name && { nearName: around.name },
     searchLocation: around ? { lat: around.lat, lon: around.lon, radiusMeters } : null,
     stops: rows,
     nextOffset,
@@ -63,7 +64,7 @@ export async function busStops(
 async function centreOf(
   { transit, city, work }: BusContext,
   { latitude: lat, longitude: lon, radius, near: text }: BusStopsQuery,
-): Promise<Result<Point | undefined>> {
+): Promise<Result<Point & { name?: string | null } | undefined>> {
   const near = text?.trim();
   const hasCoordinates = lat !== undefined || lon !== undefined;
   if (near && !hasCoordinates) {
