@@ -5,15 +5,15 @@ import dcLocal from "./data/cities/dc.json" with { type: "json" };
 import nycLocal from "./data/cities/nyc.json" with { type: "json" };
 import dcNames from "./data/station-names/dc.json" with { type: "json" };
 import nycNames from "./data/station-names/nyc.json" with { type: "json" };
-import type { Clock } from "./domain/clock.ts";
+import type { Clock } from "./lib/clock.ts";
 import { messageOf } from "./domain/errors.ts";
-import { faultLog, logBug } from "./domain/fault-log.ts";
-import { LineWriter } from "./domain/line-writer.ts";
+import { faultLog, logBug } from "./lib/fault-log.ts";
+import { LineWriter } from "./lib/line-writer.ts";
 import { err, ok, type Result } from "./domain/result.ts";
 import type { Services } from "./mcp/services.ts";
 import { Catalog } from "./otp/ingest/catalog.ts";
-import { Engine } from "./otp/store/engine.ts";
-import type { BucketSettings } from "./otp/store/history/bucket.ts";
+import { Engine } from "./db/engine.ts";
+import type { BucketSettings } from "./db/bucket.ts";
 import { createGtfsAgency } from "./transit/agencies/gtfs/agency.ts";
 import { SharedFeeds } from "./transit/agencies/gtfs/shared-feeds.ts";
 import { createMtaRailroads } from "./transit/agencies/mta-railroad/agency.ts";
@@ -26,7 +26,7 @@ import { Geocoder } from "./transit/places/geocoder.ts";
 import { City, type CityDefinition } from "./transit/city/city.ts";
 import { downloadWith } from "./transit/feeds/download.ts";
 import { FeedRegistry } from "./transit/feeds/feed-registry.ts";
-import { Recording } from "./transit/recorder/recording.ts";
+import { Recording } from "./history/record/recording.ts";
 
 /** Long enough for the request that set off a renewal to be answered first. */
 const BACKGROUND_DELAY_MS = 1000;
@@ -101,7 +101,7 @@ function wireServices(settings: Settings, platform: Platform): Wiring {
   const engine = new Engine(settings.DATA_DIR);
   let opened: ReturnType<Services["history"]> | undefined;
   const history: Services["history"] = () =>
-    opened ??= import("./otp/store/history/open-history.ts")
+    opened ??= import("./history/store/open-history.ts")
       .then(({ openHistory }) => openHistory(engine, bucketOf(settings, fetch)));
   const archives = new Map([["nyc", subwayArchive(settings.NYC_ARCHIVE_URL)]]);
   const transit = new Transit(cities, transitClock);
@@ -110,7 +110,7 @@ function wireServices(settings: Settings, platform: Platform): Wiring {
     profilePath: settings.OTP_PROFILE,
     folder: settings.OTP_DATASETS,
     others: async () =>
-      (await import("./mcp/history/recorded-datasets.ts"))
+      (await import("./history/service/recorded-datasets.ts"))
         .recordedDatasets({ transit, history, archives }),
     engine,
     fetch,

@@ -1,4 +1,4 @@
-import { type Clock, DAY } from "../domain/clock.ts";
+import { type Clock, DAY } from "../lib/clock.ts";
 import { ok } from "../domain/result.ts";
 import {
   type Attempt,

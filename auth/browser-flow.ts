@@ -1,4 +1,4 @@
-import { MINUTE } from "../domain/clock.ts";
+import { MINUTE } from "../lib/clock.ts";
 import { ok } from "../domain/result.ts";
 import { readChallenge, readRequester } from "./authorization-request.ts";
 import type { Client, Clients } from "./clients.ts";

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { DAY, HOUR, MINUTE } from "../domain/clock.ts";
-import { withDeadline } from "../domain/deadline.ts";
+import { DAY, HOUR, MINUTE } from "../lib/clock.ts";
+import { withDeadline } from "../lib/deadline.ts";
 import { type Err, err, ok, type Result } from "../domain/result.ts";
 import { MAX_METADATA_BYTES, readClientMetadata } from "./client-metadata.ts";
 import { type Outcome, refuse } from "./errors.ts";

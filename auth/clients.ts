@@ -1,4 +1,4 @@
-import { DAY } from "../domain/clock.ts";
+import { DAY } from "../lib/clock.ts";
 import { ok } from "../domain/result.ts";
 import { isDocumentUrl, loadClientDocument, type Network } from "./client-documents.ts";
 import { readClientMetadata } from "./client-metadata.ts";

@@ -1,6 +1,6 @@
 import { CodeChallengeMethod, OAuth2Client, OAuth2RequestError } from "arctic";
 import { z } from "zod";
-import { withDeadline } from "../domain/deadline.ts";
+import { withDeadline } from "../lib/deadline.ts";
 import { messageOf } from "../domain/errors.ts";
 import { ok } from "../domain/result.ts";
 import { type Outcome, refuse } from "./errors.ts";

@@ -1,4 +1,4 @@
-import { DAY, HOUR, MINUTE } from "../domain/clock.ts";
+import { DAY, HOUR, MINUTE } from "../lib/clock.ts";
 import { ok } from "../domain/result.ts";
 import { type Outcome, refuse } from "./errors.ts";
 import { SCOPE } from "./parameters.ts";

@@ -1,5 +1,5 @@
-import { BoundedKv, KvFailure } from "../domain/bounded-kv.ts";
-import type { Clock } from "../domain/clock.ts";
+import { BoundedKv, KvFailure } from "../lib/bounded-kv.ts";
+import type { Clock } from "../lib/clock.ts";
 import { type Outcome, refuse } from "./errors.ts";
 import type { Kind, Stored } from "./records.ts";
 

@@ -110,7 +110,7 @@ function addImport(program: Command, perform: (job: Job) => Promise<void>): void
     .action(async (city: string, paths: string[], { last }, command: Command) => {
       const hasOneSource = (paths.length > 0) !== (last !== undefined);
       if (!hasOneSource) command.error("error: give either paths or --last");
-      const { importHistory } = await import("../mcp/history/import-command.ts");
+      const { importHistory } = await import("./import.ts");
       await perform(async ({ services, download }, work) => {
         const report = await importHistory(services, download, { city, paths, last }, work);
         return report.ok ? ok(report.value.join("\n")) : report;

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { invalid } from "../domain/errors.ts";
 import { ok, type Result } from "../domain/result.ts";
-import { listed } from "../domain/wording.ts";
+import { listed } from "../lib/wording.ts";
 import type { Arguments } from "../mcp/run-tool.ts";
 import { readJson, readTextArgument, type Schema } from "../mcp/text-argument.ts";
 

@@ -1,4 +1,4 @@
-import { DAY } from "./clock.ts";
+import { DAY } from "../lib/clock.ts";
 
 /** A date without a zone, as days since 1970-01-01. */
 export type CalendarDay = number;

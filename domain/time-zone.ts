@@ -1,5 +1,5 @@
 import { type CalendarDay, calendarDay, formatDay } from "./calendar-day.ts";
-import { DAY, HOUR, MINUTE } from "./clock.ts";
+import { DAY, HOUR, MINUTE } from "../lib/clock.ts";
 import { parseOffset } from "./utc-offset.ts";
 
 const CACHED_DAYS = 20_000;

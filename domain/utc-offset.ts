@@ -1,4 +1,4 @@
-import { HOUR, MINUTE } from "./clock.ts";
+import { HOUR, MINUTE } from "../lib/clock.ts";
 
 const UTC = /^(Z|UTC|GMT)$/i;
 const OFFSET = /^(?:UTC|GMT)? ?([+-]?)(\d\d?)(?::?([0-5]\d)(?::([0-5]\d))?|[.,](\d\d?))?$/i;

@@ -1,7 +1,7 @@
 import { cancelled, invalid, notFound, unavailable } from "../domain/errors.ts";
-import { logBug } from "../domain/fault-log.ts";
+import { logBug } from "../lib/fault-log.ts";
 import { ok, type Result } from "../domain/result.ts";
-import { listed, shortened } from "../domain/wording.ts";
+import { listed, shortened } from "../lib/wording.ts";
 import type { Work } from "../domain/work.ts";
 import type { Services } from "./services.ts";
 import type { Tool } from "./tool.ts";

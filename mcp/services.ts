@@ -1,6 +1,6 @@
 import about from "../package.json" with { type: "json" };
 import type { Catalog } from "../otp/ingest/catalog.ts";
-import type { HistoryStore } from "../otp/store/history/history-store.ts";
+import type { HistoryStore } from "../history/store/history-store.ts";
 import type { Transit } from "../transit/answers/transit.ts";
 import type { DailyArchive } from "../transit/city/archive.ts";
 

@@ -1,6 +1,6 @@
 import type { Settings } from "../config.ts";
 import { messageOf } from "../domain/errors.ts";
-import { faultLog, logBug } from "../domain/fault-log.ts";
+import { faultLog, logBug } from "../lib/fault-log.ts";
 import { err, ok, type Result } from "../domain/result.ts";
 import { stopSignal } from "./stop-signal.ts";
 

@@ -1,6 +1,6 @@
 import type { Context, MiddlewareHandler } from "hono";
-import type { Clock } from "../domain/clock.ts";
-import { createLimiter } from "../domain/limiter.ts";
+import type { Clock } from "../lib/clock.ts";
+import { createLimiter } from "../lib/limiter.ts";
 
 export function tooManyRequests(c: Context, waitSeconds: number): Response {
   const error_description = `Too many requests. Try again in ${waitSeconds} s.`;

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import type { Result } from "../../domain/result.ts";
 import type { Work } from "../../domain/work.ts";
-import type { HistoryContext } from "../../transit/answers/history/history-context.ts";
-import { leaveAdviceSchema, serviceHistorySchema } from "../../transit/answers/history/schemas.ts";
+import type { HistoryContext } from "../../history/history-context.ts";
+import { leaveAdviceSchema, serviceHistorySchema } from "../../history/schemas.ts";
 import { city, line, paging, station, text } from "../arguments.ts";
 import type { Services } from "../services.ts";
 import { toolsUsing } from "../tool.ts";
@@ -18,7 +18,7 @@ async function askHistory<T>(
   work: Work,
   answer: (context: HistoryContext) => Promise<Result<T>>,
 ): Promise<Result<T>> {
-  const { serviceRecord } = await import("../../otp/measure/history/service-record.ts");
+  const { serviceRecord } = await import("../../history/service-record.ts");
   const store = await history();
   return await transit.ask(cityCode, work, (context) =>
     answer({
@@ -52,7 +52,7 @@ export const getServiceHistory = tool({
   output: serviceHistorySchema,
   async run(args, services, work) {
     const { serviceHistory } = await import(
-      "../../transit/answers/history/service/service-history.ts"
+      "../../history/service/service-history.ts"
     );
     return await askHistory(services, args.city, work, (context) => serviceHistory(context, args));
   },
@@ -75,7 +75,7 @@ export const whenToLeaveTool = tool({
   }),
   output: leaveAdviceSchema,
   async run(args, services, work) {
-    const { whenToLeave } = await import("../../transit/answers/history/leave/when-to-leave.ts");
+    const { whenToLeave } = await import("../../history/leave/when-to-leave.ts");
     return await askHistory(services, args.city, work, (context) => whenToLeave(context, args));
   },
 });

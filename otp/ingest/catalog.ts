@@ -1,10 +1,10 @@
 import { join } from "node:path";
-import type { Clock } from "../../domain/clock.ts";
+import type { Clock } from "../../lib/clock.ts";
 import { forbidden, invalid, notFound, unavailable } from "../../domain/errors.ts";
 import { ok, type Result } from "../../domain/result.ts";
 import type { Work } from "../../domain/work.ts";
 import type { Dataset, DatasetSource } from "../store/dataset.ts";
-import type { Engine } from "../store/engine.ts";
+import type { Engine } from "../../db/engine.ts";
 import { quote, some } from "../wording.ts";
 import { type AskedDates, daysNeeded } from "./days-needed.ts";
 import type { ExportOptions } from "./export-reader.ts";

@@ -1,13 +1,13 @@
 import { basename, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import sampleProfile from "../../data/trips.profile.json" with { type: "json" };
-import type { Clock } from "../../domain/clock.ts";
+import type { Clock } from "../../lib/clock.ts";
 import { invalid, unavailable } from "../../domain/errors.ts";
 import { type Err, ok, type Result } from "../../domain/result.ts";
 import type { Progress } from "../../domain/work.ts";
 import { LIMITS, megabytes } from "../limits.ts";
 import type { Dataset } from "../store/dataset.ts";
-import type { Engine } from "../store/engine.ts";
+import type { Engine } from "../../db/engine.ts";
 import { digestOf, ImportCache, isIntact } from "../store/import-cache.ts";
 import { checkProfile, parseProfile, type Profile } from "./profile.ts";
 import { fileProblem, LocalSource } from "./source/local-source.ts";
@@ -205,6 +205,6 @@ async function readProfile(
     if (!isRequired && thrown instanceof Deno.errors.NotFound) return ok(fallback);
     return unavailable(`${origin} cannot be read: ${fileProblem(thrown)}. It must be a JSON file.`);
   }
-  const { decodeText } = await import("../../domain/decode-text.ts");
+  const { decodeText } = await import("../../lib/decode-text.ts");
   return parseProfile(decodeText(bytes), origin);
 }

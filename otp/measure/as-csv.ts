@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { type Cell, toCsv } from "../../domain/csv-writer.ts";
+import { type Cell, toCsv } from "../../lib/csv-writer.ts";
 
 interface Column {
   header: string;

@@ -1,9 +1,9 @@
 import { formatDay, WEEKDAY_NAMES } from "../../domain/calendar-day.ts";
-import { HOUR, MINUTE } from "../../domain/clock.ts";
+import { HOUR, MINUTE } from "../../lib/clock.ts";
 import { invalid } from "../../domain/errors.ts";
-import { page, type PageRequest } from "../../domain/page.ts";
+import { page, type PageRequest } from "../../lib/page.ts";
 import { ok, type Result } from "../../domain/result.ts";
-import { toMinutes, wilsonInterval } from "../../domain/statistics.ts";
+import { toMinutes, wilsonInterval } from "../../lib/statistics.ts";
 import { type Facet, FACETS } from "../store/dataset.ts";
 import { naturalOrder } from "../wording.ts";
 import { compare } from "./comparison.ts";

@@ -1,4 +1,4 @@
-import { clusteredDifferenceInterval, type Proportion } from "../../domain/statistics.ts";
+import { clusteredDifferenceInterval, type Proportion } from "../../lib/statistics.ts";
 import { doubtsAbout, periodOf } from "./header.ts";
 import type { Breakdown } from "./schemas/answers.ts";
 import { score, toPercent, toPercents } from "./score.ts";

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { formatDay } from "../../domain/calendar-day.ts";
-import { DAY } from "../../domain/clock.ts";
-import { type Cell, toCsv } from "../../domain/csv-writer.ts";
+import { DAY } from "../../lib/clock.ts";
+import { type Cell, toCsv } from "../../lib/csv-writer.ts";
 import { invalid, messageOf } from "../../domain/errors.ts";
 import { ok, type Result } from "../../domain/result.ts";
 import { CANCELLED, DUPLICATE, NO_ROUTE, VALID } from "../store/codes.ts";

@@ -1,5 +1,5 @@
 import { type CalendarDay, formatDay, parseDay } from "../../domain/calendar-day.ts";
-import { DAY, HOUR, MINUTE } from "../../domain/clock.ts";
+import { DAY, HOUR, MINUTE } from "../../lib/clock.ts";
 import { invalid } from "../../domain/errors.ts";
 import { ok, type Result } from "../../domain/result.ts";
 import { type Dataset, type Facet, FACETS, type Named, type TripEvent } from "../store/dataset.ts";

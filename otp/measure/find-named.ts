@@ -1,4 +1,4 @@
-import { editDistance } from "../../domain/edit-distance.ts";
+import { editDistance } from "../../lib/edit-distance.ts";
 import { invalid, notFound } from "../../domain/errors.ts";
 import { ok, type Result } from "../../domain/result.ts";
 import type { Facet, Named } from "../store/dataset.ts";

@@ -1,4 +1,4 @@
-import { DAY } from "../../domain/clock.ts";
+import { DAY } from "../../lib/clock.ts";
 import { formatOffset, TimeZone } from "../../domain/time-zone.ts";
 import type { Dataset } from "../store/dataset.ts";
 

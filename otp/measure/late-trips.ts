@@ -1,6 +1,6 @@
 import { formatDay } from "../../domain/calendar-day.ts";
-import type { PageRequest } from "../../domain/page.ts";
-import { toMinutes } from "../../domain/statistics.ts";
+import type { PageRequest } from "../../lib/page.ts";
+import { toMinutes } from "../../lib/statistics.ts";
 import { NO_ROUTE } from "../store/codes.ts";
 import { type TimeBase, timeFormatFor } from "./format-time.ts";
 import { headerOf } from "./header.ts";

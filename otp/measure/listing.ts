@@ -1,4 +1,4 @@
-import { type Page, page, type PageRequest } from "../../domain/page.ts";
+import { type Page, page, type PageRequest } from "../../lib/page.ts";
 import type { Dataset } from "../store/dataset.ts";
 
 /** The columns that say which trip a row is. */

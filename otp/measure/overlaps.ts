@@ -1,4 +1,4 @@
-import { DAY } from "../../domain/clock.ts";
+import { DAY } from "../../lib/clock.ts";
 import { VALID } from "../store/codes.ts";
 import { count } from "../wording.ts";
 import type { Selection } from "./selection.ts";

@@ -1,4 +1,4 @@
-import type { PageRequest } from "../../domain/page.ts";
+import type { PageRequest } from "../../lib/page.ts";
 import { NO_ROUTE, QUARANTINED, VALID } from "../store/codes.ts";
 import { bitOf, REASONS, reasonsIn } from "../store/faults.ts";
 import { looseKey, some } from "../wording.ts";

@@ -1,7 +1,7 @@
 // What a question needs beyond its schema. It is loaded by the first one.
 import type { Result } from "../../domain/result.ts";
 import type { Work } from "../../domain/work.ts";
-import type { Engine } from "../store/engine.ts";
+import type { Engine } from "../../db/engine.ts";
 import { type Filter, readFilter } from "./filter.ts";
 import { type OpenDataset, Selection } from "./selection.ts";
 

@@ -1,4 +1,4 @@
-import { type Proportion, wilsonInterval } from "../../domain/statistics.ts";
+import { type Proportion, wilsonInterval } from "../../lib/statistics.ts";
 import { some } from "../wording.ts";
 import { headerOf } from "./header.ts";
 import { cutShort, fitting } from "./listing.ts";

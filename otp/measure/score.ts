@@ -4,7 +4,7 @@ import {
   roundToTenth,
   toMinutes,
   wilsonInterval,
-} from "../../domain/statistics.ts";
+} from "../../lib/statistics.ts";
 import { type Counts, type Score, SMALL_SAMPLE, type Timepoints } from "./schemas/parts.ts";
 import type { Tally, TimepointTally, TripTally } from "./tally.ts";
 

@@ -1,6 +1,6 @@
 import type { CalendarDay } from "../../domain/calendar-day.ts";
-import { MINUTE } from "../../domain/clock.ts";
-import type { Database, Parameter, Parameters } from "../store/database.ts";
+import { MINUTE } from "../../lib/clock.ts";
+import type { Database, Parameter, Parameters } from "../../db/database.ts";
 import { type Dataset, type Facet, FACETS, type Named, type TripEvent } from "../store/dataset.ts";
 import { relationsOf } from "../store/relations.ts";
 

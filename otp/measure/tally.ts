@@ -1,4 +1,4 @@
-import { HOUR } from "../../domain/clock.ts";
+import { HOUR } from "../../lib/clock.ts";
 import { CANCELLED, DUPLICATE, QUARANTINED, VALID } from "../store/codes.ts";
 import type { Selection } from "./selection.ts";
 

@@ -1,5 +1,5 @@
 import { messageOf } from "../../domain/errors.ts";
-import type { Database } from "./database.ts";
+import type { Database } from "../../db/database.ts";
 import { parquet } from "./relations.ts";
 
 /** DuckDB takes a path for a pattern, in which `week[1]` would mean `week1`. */

@@ -3,7 +3,7 @@ import { basename, join } from "node:path";
 import { unavailable } from "../../domain/errors.ts";
 import { ok, type Result } from "../../domain/result.ts";
 import type { Dataset, DatasetFiles } from "./dataset.ts";
-import { discard, entriesOf, removeOlderThan } from "./folders.ts";
+import { discard, entriesOf, removeOlderThan } from "../../lib/folders.ts";
 
 /** Raise it whenever the same export would be stored or judged differently. */
 const FORMAT = "v1";

@@ -1,6 +1,6 @@
 import { naturalOrder } from "../wording.ts";
 import { QUARANTINED, VALID } from "./codes.ts";
-import type { Database, Parameters } from "./database.ts";
+import type { Database, Parameters } from "../../db/database.ts";
 import {
   type Contents,
   type Dataset,

@@ -1,5 +1,5 @@
 import { NO_ROUTE, UNKNOWN } from "./codes.ts";
-import type { Database, Parameters } from "./database.ts";
+import type { Database, Parameters } from "../../db/database.ts";
 import { FACETS } from "./dataset.ts";
 
 export const PARQUET_OPTIONS = "(FORMAT parquet, ROW_GROUP_SIZE 61440, PRESERVE_ORDER false)";

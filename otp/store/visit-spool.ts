@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { type Batch, BATCH_ROWS, release } from "./batch.ts";
+import { type Batch, BATCH_ROWS, release } from "../../db/batch.ts";
 import { UNKNOWN } from "./codes.ts";
 
 /** Of the export's text, for each bucket. A bucket is later held in memory whole. */

@@ -1,7 +1,7 @@
 import { join } from "node:path";
-import type { Batch } from "./batch.ts";
-import { BatchTable } from "./batch-table.ts";
-import type { Database } from "./database.ts";
+import type { Batch } from "../../db/batch.ts";
+import { BatchTable } from "../../db/batch-table.ts";
+import type { Database } from "../../db/database.ts";
 import { type DatasetFiles, FACETS } from "./dataset.ts";
 import { copy, type NameLists, stored, TRIP, tripColumns, VISIT } from "./trip-files.ts";
 

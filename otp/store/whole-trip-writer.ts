@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import type { Batch } from "./batch.ts";
-import { BatchTable } from "./batch-table.ts";
+import type { Batch } from "../../db/batch.ts";
+import { BatchTable } from "../../db/batch-table.ts";
 import { DUPLICATE } from "./codes.ts";
-import type { Database } from "./database.ts";
+import type { Database } from "../../db/database.ts";
 import { parquet } from "./relations.ts";
 import { copy, type NameLists, TRIP, tripColumns } from "./trip-files.ts";
 

@@ -9,7 +9,7 @@ import {
 } from "../../auth/browser-flow.ts";
 import type { Outcome } from "../../auth/errors.ts";
 import { hashOf } from "../../auth/secrets.ts";
-import { createLimiter } from "../../domain/limiter.ts";
+import { createLimiter } from "../../lib/limiter.ts";
 import { boundedBody } from "../bounded-body.ts";
 import { pageHeaders } from "../page.ts";
 import type { SignInContext } from "./context.ts";

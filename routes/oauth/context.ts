@@ -1,6 +1,6 @@
 import type { Context } from "hono";
 import type { AuthorizationServer } from "../../auth/authorization-server.ts";
-import type { Clock } from "../../domain/clock.ts";
+import type { Clock } from "../../lib/clock.ts";
 
 /** What every group of sign-in routes is built from. */
 export interface SignInContext {

@@ -2,7 +2,7 @@ import type { Context } from "hono";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
 import type { ClientRedirect } from "../../auth/browser-flow.ts";
 import type { OAuthError, OAuthErrorCode } from "../../auth/errors.ts";
-import { logFault } from "../../domain/fault-log.ts";
+import { logFault } from "../../lib/fault-log.ts";
 import { errorPage } from "./pages.ts";
 
 const STATUSES: Partial<Record<OAuthErrorCode, ContentfulStatusCode>> = {

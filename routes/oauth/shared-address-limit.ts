@@ -1,5 +1,5 @@
 import type { Context } from "hono";
-import { createLimiter } from "../../domain/limiter.ts";
+import { createLimiter } from "../../lib/limiter.ts";
 import type { SignInContext } from "./context.ts";
 
 /**

@@ -3,7 +3,7 @@ import { createAuthorizationServer } from "../../auth/authorization-server.ts";
 import { type FetchFrom, fetchThroughTunnel } from "../../auth/fetch-from.ts";
 import { type ResolveHost, resolveWithSystem } from "../../auth/public-host.ts";
 import type { Settings } from "../../config.ts";
-import type { Clock } from "../../domain/clock.ts";
+import type { Clock } from "../../lib/clock.ts";
 import { clientAddress } from "../client-address.ts";
 import { browserRoutes } from "./browser-routes.ts";
 import { clientRoutes } from "./client-routes.ts";

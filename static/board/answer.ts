@@ -1,5 +1,5 @@
 import type { CallToolResult } from "@modelcontextprotocol/client";
-import { unique } from "../../domain/collections.ts";
+import { unique } from "../../lib/collections.ts";
 import { err, ok, type Result } from "../../domain/result.ts";
 import { type Refusal, REFUSAL_KEY } from "../../mcp/refusal.ts";
 import type { AnyResult, View } from "./view.ts";

@@ -1,7 +1,7 @@
 // @ts-types="@types/papaparse"
 import Papa from "papaparse";
-import { unique } from "../../domain/collections.ts";
-import { type Cell, toCsv } from "../../domain/csv-writer.ts";
+import { unique } from "../../lib/collections.ts";
+import { type Cell, toCsv } from "../../lib/csv-writer.ts";
 
 /** A result's list with every field, not only those drawn, under the result's own names. */
 export function csvOf(rows: object[]): string {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { isRegisteredRedirect } from "../../auth/redirect-uri.ts";
-import { DAY } from "../../domain/clock.ts";
+import { DAY } from "../../lib/clock.ts";
 import { startSignIn } from "./sign-in-server.ts";
 
 const HOSTED = "https://claude.ai/api/mcp/auth_callback";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { Hono } from "hono";
-import { createLimiter } from "../../domain/limiter.ts";
+import { createLimiter } from "../../lib/limiter.ts";
 import { clientAddress } from "../../routes/client-address.ts";
 import { rateLimit } from "../../routes/rate-limit.ts";
 import { startSignIn } from "./sign-in-server.ts";

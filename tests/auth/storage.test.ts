@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { createHash, createHmac } from "node:crypto";
-import { DAY } from "../../domain/clock.ts";
+import { DAY } from "../../lib/clock.ts";
 import { startSignIn } from "./sign-in-server.ts";
 import { CLAUDE_CODE, LOOPBACK_CALLBACK, Visitor } from "./visitor.ts";
 

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { DAY } from "../../domain/clock.ts";
+import { DAY } from "../../lib/clock.ts";
 import { startSignIn } from "./sign-in-server.ts";
 import { CLAUDE_CODE, encode, type Fields } from "./visitor.ts";
 

@@ -1,5 +1,5 @@
 // Asks when to leave on each day, then rides that day's trains, read straight from the archives.
-import { percentile } from "../../domain/statistics.ts";
+import { percentile } from "../../lib/statistics.ts";
 import { TimeZone } from "../../domain/time-zone.ts";
 import { bundledNyc } from "../support/bundled-nyc.ts";
 import { seeded } from "../support/history.ts";

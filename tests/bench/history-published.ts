@@ -1,6 +1,6 @@
 // Headway's excess wait beside the MTA's "additional platform time", for October 2025's peaks.
 import { join } from "node:path";
-import { median } from "../../domain/statistics.ts";
+import { median } from "../../lib/statistics.ts";
 import { report } from "./report.ts";
 
 const PEAKS = [["07:00", "10:00"], ["16:00", "19:00"]];

@@ -1,6 +1,6 @@
 // What a plan costs: door to door against station to station, and a region against the subway.
 import { setTimeout as sleep } from "node:timers/promises";
-import { median } from "../../domain/statistics.ts";
+import { median } from "../../lib/statistics.ts";
 import { railroadFiles } from "../support/agency/railroads.ts";
 import { recording, RECORDINGS } from "../support/agency/recordings.ts";
 import { bundledNyc } from "../support/bundled-nyc.ts";

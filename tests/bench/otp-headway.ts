@@ -1,10 +1,10 @@
 /** Headway's side of the benchmark: SOURCE DATA_DIR [questions]. Prints a `Measurement`. */
 import { resourceUsage } from "node:process";
-import { median } from "../../domain/statistics.ts";
+import { median } from "../../lib/statistics.ts";
 import { otpTools } from "../../mcp/tools/otp.ts";
 import { Catalog } from "../../otp/ingest/catalog.ts";
-import { Database } from "../../otp/store/database.ts";
-import { Engine } from "../../otp/store/engine.ts";
+import { Database } from "../../db/database.ts";
+import { Engine } from "../../db/engine.ts";
 
 export interface Measurement {
   /** With its duplicates, which the yardstick counts too. */

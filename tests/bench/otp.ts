@@ -3,7 +3,7 @@
  * Each figure is a whole process. Exits with 1 when a target is missed.
  */
 import { join } from "node:path";
-import { median } from "../../domain/statistics.ts";
+import { median } from "../../lib/statistics.ts";
 import type { Measurement } from "./otp-headway.ts";
 import { writeTrips } from "./otp-trips.ts";
 import { writeVisits } from "./otp-visits.ts";

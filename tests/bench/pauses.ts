@@ -1,6 +1,6 @@
 // How long others wait, and the memory used, when one input is ten times its usual size.
 import { setTimeout as sleep } from "node:timers/promises";
-import { concatBytes } from "../../domain/collections.ts";
+import { concatBytes } from "../../lib/collections.ts";
 import { NYC_CAPTURES, recordedFiles, RECORDINGS } from "../support/agency/recordings.ts";
 import { RIVERTON } from "../support/agency/riverton.ts";
 import { spawnHeadway } from "../support/headway.ts";

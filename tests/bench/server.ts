@@ -1,6 +1,6 @@
 // Speed and memory of the server, as ratios within one run. Linux only: it reads /proc.
 import * as fc from "fast-check";
-import { median } from "../../domain/statistics.ts";
+import { median } from "../../lib/statistics.ts";
 import { networkAsGtfs } from "../support/agency/full-timetable.ts";
 import { NYC_CAPTURES, recordedFiles, RECORDINGS } from "../support/agency/recordings.ts";
 import { bundledNyc } from "../support/bundled-nyc.ts";

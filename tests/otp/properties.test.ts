@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import * as fc from "fast-check";
-import { NumberedCsvReader } from "../../domain/csv.ts";
+import { NumberedCsvReader } from "../../lib/csv.ts";
 import { figures, HEADER, SAMPLE, toolsFor, toolsForRows, trip } from "./support.ts";
 
 const RUNS = { seed: 20260615, numRuns: 15 };

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { otpTools } from "../../mcp/tools/otp.ts";
 import { Catalog } from "../../otp/ingest/catalog.ts";
-import { Engine } from "../../otp/store/engine.ts";
+import { Engine } from "../../db/engine.ts";
 
 const scratch = Deno.makeTempDirSync({ prefix: "headway-otp-test-" });
 addEventListener("unload", () => Deno.removeSync(scratch, { recursive: true }));

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { parseDay } from "../../domain/calendar-day.ts";
-import { subtractSpans } from "../../domain/coverage.ts";
+import { subtractSpans } from "../../domain/time-span.ts";
 import { TimeZone } from "../../domain/time-zone.ts";
-import { Engine } from "../../otp/store/engine.ts";
-import { openHistory } from "../../otp/store/history/open-history.ts";
+import { Engine } from "../../db/engine.ts";
+import { openHistory } from "../../history/store/open-history.ts";
 import { RIVERTON_TRIPS } from "./agency/riverton.ts";
 import { startWithAgency } from "./pretend-agency.ts";
 

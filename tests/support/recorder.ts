@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
 import { readSettings } from "../../config.ts";
 import { formatDay } from "../../domain/calendar-day.ts";
-import { heardSpans } from "../../domain/coverage.ts";
+import { heardSpans } from "../../domain/time-span.ts";
 import { wireCities } from "../../main.ts";
 import { downloadWith } from "../../transit/feeds/download.ts";
 import { FeedRegistry } from "../../transit/feeds/feed-registry.ts";
-import { CityRecorder } from "../../transit/recorder/city-recorder.ts";
-import { replayFiles } from "../../transit/recorder/replay.ts";
+import { CityRecorder } from "../../history/record/city-recorder.ts";
+import { replayFiles } from "../../history/record/replay.ts";
 import { NOW_SECONDS } from "./agency/gtfs.ts";
 import { baseSettings } from "./headway.ts";
 import { tempHistory } from "./history.ts";

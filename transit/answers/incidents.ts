@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { HOUR } from "../../domain/clock.ts";
+import { HOUR } from "../../lib/clock.ts";
 import { notFound } from "../../domain/errors.ts";
-import { nextOffsetSchema, page, type PageRequest } from "../../domain/page.ts";
+import { nextOffsetSchema, page, type PageRequest } from "../../lib/page.ts";
 import { ok, type Result } from "../../domain/result.ts";
 import type { Notice } from "../realtime/notices.ts";
 import { hasBegun, isWanted, type When } from "../realtime/periods.ts";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { unique } from "../../domain/collections.ts";
+import { unique } from "../../lib/collections.ts";
 import type { LineLabel } from "../places/line-directory.ts";
 import type { QuestionContext } from "./question-context.ts";
 

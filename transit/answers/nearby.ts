@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { unique } from "../../domain/collections.ts";
+import { unique } from "../../lib/collections.ts";
 import { invalid } from "../../domain/errors.ts";
-import { nearestFirst, type Point } from "../../domain/geography.ts";
+import { nearestFirst, type Point } from "../../lib/geography.ts";
 import { ok, type Result } from "../../domain/result.ts";
-import { withId } from "../../domain/wording.ts";
+import { withId } from "../../lib/wording.ts";
 import type { Mode } from "../timetable/modes.ts";
 import type { Station } from "../timetable/network.ts";
 import { stationInCity } from "./agencies/find-in-city.ts";

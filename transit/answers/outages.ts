@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { notFound } from "../../domain/errors.ts";
-import { nextOffsetSchema, page, type PageRequest } from "../../domain/page.ts";
+import { nextOffsetSchema, page, type PageRequest } from "../../lib/page.ts";
 import { ok, type Result } from "../../domain/result.ts";
-import { shortened } from "../../domain/wording.ts";
+import { shortened } from "../../lib/wording.ts";
 import type { QuestionContext } from "./question-context.ts";
 import type { TimeZone } from "../../domain/time-zone.ts";
 import { isAt, type UnitOutage } from "../realtime/outages.ts";

@@ -1,6 +1,6 @@
 import { invalid, notFound } from "../../domain/errors.ts";
-import { metersBetween, type Point } from "../../domain/geography.ts";
-import { perValue } from "../../domain/memo.ts";
+import { metersBetween, type Point } from "../../lib/geography.ts";
+import { perValue } from "../../lib/memo.ts";
 import { ok, type Result } from "../../domain/result.ts";
 import type { NamedPoint } from "../places/geocoder.ts";
 import type { Network } from "../timetable/network.ts";

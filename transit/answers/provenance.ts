@@ -3,7 +3,7 @@ import { formatDay } from "../../domain/calendar-day.ts";
 import { ok, type Result } from "../../domain/result.ts";
 import { STALE_AFTER_SECONDS } from "../../domain/staleness.ts";
 import type { TimeZone } from "../../domain/time-zone.ts";
-import { counted, duration } from "../../domain/wording.ts";
+import { counted, duration } from "../../lib/wording.ts";
 import { ageOf, type Reading } from "../feeds/feed.ts";
 import { isNearClockChange } from "../timetable/clock-change.ts";
 import type { Network } from "../timetable/network.ts";

@@ -1,16 +1,16 @@
 import { z } from "zod";
 import { type CalendarDay, WEEKDAY_NAMES, weekdayOf } from "../../domain/calendar-day.ts";
-import { HOUR } from "../../domain/clock.ts";
-import { byWeight, runsSameWay, unique } from "../../domain/collections.ts";
-import { metersBetween } from "../../domain/geography.ts";
+import { HOUR } from "../../lib/clock.ts";
+import { byWeight, runsSameWay, unique } from "../../lib/collections.ts";
+import { metersBetween } from "../../lib/geography.ts";
 import { ok, type Result } from "../../domain/result.ts";
-import { percentile, toMinutes } from "../../domain/statistics.ts";
-import { listed } from "../../domain/wording.ts";
+import { percentile, toMinutes } from "../../lib/statistics.ts";
+import { listed } from "../../lib/wording.ts";
 import type { QuestionContext } from "./question-context.ts";
 import { lineInCity } from "./agencies/find-in-city.ts";
 import { calendarWarnings, warningsSchema } from "./provenance.ts";
 import type { Line, Network, Pattern, Station } from "../timetable/network.ts";
-import { departuresByStation, type Run, runsDuring, type Span } from "../timetable/runs.ts";
+import { departuresByStation, type Run, runsDuring, type Span } from "../timetable/dated-trips.ts";
 
 const WEDNESDAY = 2;
 const SATURDAY = 5;

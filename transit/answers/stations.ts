@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { unique } from "../../domain/collections.ts";
+import { unique } from "../../lib/collections.ts";
 import { ok, type Result } from "../../domain/result.ts";
-import { counted, listed, withId } from "../../domain/wording.ts";
+import { counted, listed, withId } from "../../lib/wording.ts";
 import type { QuestionContext } from "./question-context.ts";
 import type { LineLabel } from "../places/line-directory.ts";
 import { lineLabelsIn, lineLabelsSchema } from "./line-labels.ts";

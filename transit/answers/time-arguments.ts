@@ -1,9 +1,9 @@
 import { parseDay } from "../../domain/calendar-day.ts";
-import { DAY } from "../../domain/clock.ts";
+import { DAY } from "../../lib/clock.ts";
 import { invalid } from "../../domain/errors.ts";
 import { ok, type Result } from "../../domain/result.ts";
 import type { TimeZone } from "../../domain/time-zone.ts";
-import type { Span } from "../timetable/runs.ts";
+import type { Span } from "../timetable/dated-trips.ts";
 import type { QuestionContext } from "./question-context.ts";
 
 const FURTHEST_YEARS = 10;

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { notFound } from "../../domain/errors.ts";
-import { nextOffsetSchema, page, type PageRequest } from "../../domain/page.ts";
+import { nextOffsetSchema, page, type PageRequest } from "../../lib/page.ts";
 import { ok, type Result } from "../../domain/result.ts";
 import type { Work } from "../../domain/work.ts";
 import { PAIRED_HEADINGS } from "../city/signage.ts";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { MINUTE } from "../../domain/clock.ts";
+import { MINUTE } from "../../lib/clock.ts";
 import { ok, type Result } from "../../domain/result.ts";
 import type { QuestionContext } from "./question-context.ts";
 import { lineLabelsSchema } from "./line-labels.ts";

@@ -1,7 +1,7 @@
-import { type Clock, epochSeconds } from "../../domain/clock.ts";
+import { type Clock, epochSeconds } from "../../lib/clock.ts";
 import { notFound } from "../../domain/errors.ts";
 import { ok, type Result } from "../../domain/result.ts";
-import { listed } from "../../domain/wording.ts";
+import { listed } from "../../lib/wording.ts";
 import type { Work } from "../../domain/work.ts";
 import type { Agency } from "../city/agency.ts";
 import type { City } from "../city/city.ts";

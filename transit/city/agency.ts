@@ -13,7 +13,7 @@ import type { Notice } from "../realtime/notices.ts";
 import type { UnitOutage } from "../realtime/outages.ts";
 import type { Tracking } from "../realtime/tracking.ts";
 import type { Vehicles } from "../realtime/vehicles.ts";
-import type { KeeperParts } from "../timetable/keep/keeper.ts";
+import type { KeeperParts } from "../timetable/renewal/timetable-cache.ts";
 import type { Mode } from "../timetable/modes.ts";
 import type { Line, Network, Station } from "../timetable/network.ts";
 import type { Access } from "./access.ts";

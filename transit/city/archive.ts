@@ -1,7 +1,7 @@
 import type { CalendarDay } from "../../domain/calendar-day.ts";
-import type { ArchivedTrip } from "../../domain/history.ts";
+import type { ArchivedTrip } from "../../history/store/recorded-visit.ts";
 import type { Network } from "../timetable/network.ts";
-import type { Run } from "../timetable/runs.ts";
+import type { Run } from "../timetable/dated-trips.ts";
 
 /** Someone else's recording of an agency's feeds, published as a file a day. */
 export interface DailyArchive {

@@ -1,4 +1,4 @@
-import { perPair } from "../../domain/memo.ts";
+import { perPair } from "../../lib/memo.ts";
 import { ok, type Result } from "../../domain/result.ts";
 import { restingAfter, type Work } from "../../domain/work.ts";
 import { Directory, type LocalKnowledge } from "../places/directory.ts";

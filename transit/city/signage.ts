@@ -1,5 +1,5 @@
-import { byWeight } from "../../domain/collections.ts";
-import { perPair } from "../../domain/memo.ts";
+import { byWeight } from "../../lib/collections.ts";
+import { perPair } from "../../lib/memo.ts";
 import type { Arrival } from "../realtime/arrivals.ts";
 import type { Direction, Line, Pattern, Station } from "../timetable/network.ts";
 

@@ -1,4 +1,4 @@
-import type { Clock } from "../../domain/clock.ts";
+import type { Clock } from "../../lib/clock.ts";
 
 const FIRST_WAIT_SECONDS = 2;
 

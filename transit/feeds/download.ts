@@ -1,4 +1,4 @@
-import { concatBytes } from "../../domain/collections.ts";
+import { concatBytes } from "../../lib/collections.ts";
 import { err, ok, type Result } from "../../domain/result.ts";
 
 /** How long an agency may take over a live feed, or stay silent in a longer download. */

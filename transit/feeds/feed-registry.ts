@@ -1,4 +1,4 @@
-import type { Clock } from "../../domain/clock.ts";
+import type { Clock } from "../../lib/clock.ts";
 import { Feed, type FeedOptions } from "./feed.ts";
 import type { FeedState } from "./feed-state.ts";
 

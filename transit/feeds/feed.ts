@@ -1,4 +1,4 @@
-import { type Clock, DAY, HOUR, MINUTE } from "../../domain/clock.ts";
+import { type Clock, DAY, HOUR, MINUTE } from "../../lib/clock.ts";
 import { unavailable } from "../../domain/errors.ts";
 import { err, ok, type Result } from "../../domain/result.ts";
 import { unlessCancelled, type Work, yieldToRequests } from "../../domain/work.ts";

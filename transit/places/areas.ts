@@ -1,4 +1,4 @@
-import type { Point } from "../../domain/geography.ts";
+import type { Point } from "../../lib/geography.ts";
 
 /** A part of a city that riders name, such as a borough. */
 export interface Area {

@@ -1,11 +1,11 @@
 import { LRUCache } from "lru-cache";
-import { getOrInsert, unique } from "../../domain/collections.ts";
+import { getOrInsert, unique } from "../../lib/collections.ts";
 import { type Candidate, invalid, notFound } from "../../domain/errors.ts";
-import type { Point } from "../../domain/geography.ts";
-import { mapInTurns } from "../../domain/map-in-turns.ts";
-import { once, perValue } from "../../domain/memo.ts";
+import type { Point } from "../../lib/geography.ts";
+import { mapInTurns } from "../../lib/turns.ts";
+import { once, perValue } from "../../lib/memo.ts";
 import { err, ok, type Result } from "../../domain/result.ts";
-import { listed, withId } from "../../domain/wording.ts";
+import { listed, withId } from "../../lib/wording.ts";
 import { type Area, areaAt } from "./areas.ts";
 import { LineDirectory, type LineKnowledge } from "./line-directory.ts";
 import {

@@ -1,10 +1,10 @@
 import { LRUCache } from "lru-cache";
 import { z } from "zod";
-import { type Clock, DAY } from "../../domain/clock.ts";
-import { getOrInsert } from "../../domain/collections.ts";
-import type { Point } from "../../domain/geography.ts";
+import { type Clock, DAY } from "../../lib/clock.ts";
+import { getOrInsert } from "../../lib/collections.ts";
+import type { Point } from "../../lib/geography.ts";
 import { ok, type Result } from "../../domain/result.ts";
-import { flattened, shortened } from "../../domain/wording.ts";
+import { flattened, shortened } from "../../lib/wording.ts";
 import type { Work } from "../../domain/work.ts";
 import type { Download } from "../feeds/download.ts";
 import { type CachePolicy, Feed } from "../feeds/feed.ts";

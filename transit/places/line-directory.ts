@@ -1,8 +1,8 @@
-import { getOrInsert, unique } from "../../domain/collections.ts";
+import { getOrInsert, unique } from "../../lib/collections.ts";
 import { invalid, notFound } from "../../domain/errors.ts";
-import { perValue } from "../../domain/memo.ts";
+import { perValue } from "../../lib/memo.ts";
 import { ok, type Result } from "../../domain/result.ts";
-import { listed } from "../../domain/wording.ts";
+import { listed } from "../../lib/wording.ts";
 import type { Line } from "../timetable/network.ts";
 import { splitPlain } from "./search/words.ts";
 

@@ -1,6 +1,6 @@
 import Flatbush from "flatbush";
-import { metersBetween, type Point } from "../../domain/geography.ts";
-import { perValue } from "../../domain/memo.ts";
+import { metersBetween, type Point } from "../../lib/geography.ts";
+import { perValue } from "../../lib/memo.ts";
 import type { Network, Station } from "../timetable/network.ts";
 
 /** Slightly under the true figure, so that the box searched always holds the circle. */

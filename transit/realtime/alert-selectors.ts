@@ -1,6 +1,6 @@
 import { parseDay } from "../../domain/calendar-day.ts";
-import { unique } from "../../domain/collections.ts";
-import { perValue } from "../../domain/memo.ts";
+import { unique } from "../../lib/collections.ts";
+import { perValue } from "../../lib/memo.ts";
 import { isOfType } from "../timetable/modes.ts";
 import type { Line, Network, Pattern, Platform, Station } from "../timetable/network.ts";
 import { NO_TIME, readTime } from "../timetable/service-time.ts";

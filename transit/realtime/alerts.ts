@@ -1,5 +1,5 @@
-import { unique } from "../../domain/collections.ts";
-import { shortened } from "../../domain/wording.ts";
+import { unique } from "../../lib/collections.ts";
+import { shortened } from "../../lib/wording.ts";
 import { decodeRealtime, instantOf, textOf } from "./message.ts";
 import type { Alert, EntitySelector } from "./message-types.ts";
 import { plainLines, runningText } from "./notice-text.ts";

@@ -1,5 +1,5 @@
 import type { Direction, Line, Station } from "../timetable/network.ts";
-import type { Ride } from "./rides.ts";
+import type { Ride } from "./trip-instances.ts";
 
 /** A vehicle that is due at a station. */
 export interface Arrival {

@@ -1,4 +1,4 @@
-import type { Point } from "../../domain/geography.ts";
+import type { Point } from "../../lib/geography.ts";
 
 // Buses as an agency's own API describes them, with no timetable behind them.
 

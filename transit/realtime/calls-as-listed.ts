@@ -1,7 +1,7 @@
-import { unique } from "../../domain/collections.ts";
+import { unique } from "../../lib/collections.ts";
 import type { Direction, Line, Network, Pattern, Station } from "../timetable/network.ts";
-import { arrivalAt, departureAt, type Run } from "../timetable/runs.ts";
-import { platformNamed } from "./find-run.ts";
+import { arrivalAt, departureAt, type Run } from "../timetable/dated-trips.ts";
+import { platformNamed } from "./find-trip.ts";
 import { type LiveCall, reportedTimes } from "./live-trips.ts";
 import type { StopEvent, TripUpdate } from "./trip-updates.ts";
 

@@ -1,6 +1,6 @@
 import type { CalendarDay } from "../../domain/calendar-day.ts";
-import { getOrInsert } from "../../domain/collections.ts";
-import { perValue } from "../../domain/memo.ts";
+import { getOrInsert } from "../../lib/collections.ts";
+import { perValue } from "../../lib/memo.ts";
 import type { Direction, Line, Platform, Station } from "../timetable/network.ts";
 
 /**

@@ -1,9 +1,9 @@
 import { LRUCache } from "lru-cache";
-import { DAY, MINUTE } from "../../domain/clock.ts";
-import { getOrInsert, unique } from "../../domain/collections.ts";
-import { perValue } from "../../domain/memo.ts";
+import { DAY, MINUTE } from "../../lib/clock.ts";
+import { getOrInsert, unique } from "../../lib/collections.ts";
+import { perValue } from "../../lib/memo.ts";
 import type { Line } from "../timetable/network.ts";
-import { type Span, tripIdOf } from "../timetable/runs.ts";
+import { type Span, tripIdOf } from "../timetable/dated-trips.ts";
 import {
   closesWholeTrips,
   type Closure,
@@ -12,7 +12,7 @@ import {
   signatureOf,
 } from "./closure.ts";
 import { holdsDuring, type Notice, spanOf } from "./notices.ts";
-import type { Course, Ride } from "./rides.ts";
+import type { Course, Ride } from "./trip-instances.ts";
 
 /** Questions this close together share what is worked out for them. */
 const STEP_SECONDS = 5 * MINUTE;

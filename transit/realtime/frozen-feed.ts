@@ -1,7 +1,7 @@
-import { MINUTE } from "../../domain/clock.ts";
+import { MINUTE } from "../../lib/clock.ts";
 import { unavailable } from "../../domain/errors.ts";
 import type { Result } from "../../domain/result.ts";
-import { duration } from "../../domain/wording.ts";
+import { duration } from "../../lib/wording.ts";
 import type { Reading } from "../feeds/feed.ts";
 
 /** Predictions made further than this from now say nothing of where the vehicles are. */

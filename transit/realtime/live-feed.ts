@@ -1,5 +1,5 @@
 import { unavailable } from "../../domain/errors.ts";
-import { Latest } from "../../domain/memo.ts";
+import { Latest } from "../../lib/memo.ts";
 import { ok, type Result } from "../../domain/result.ts";
 import type { Work } from "../../domain/work.ts";
 import type { Network } from "../timetable/network.ts";

@@ -1,6 +1,6 @@
 import type { CalendarDay } from "../../domain/calendar-day.ts";
 import type { Direction, Line, Platform, Station } from "../timetable/network.ts";
-import type { Run, RunSet } from "../timetable/runs.ts";
+import type { Run, RunSet } from "../timetable/dated-trips.ts";
 
 /** `carried` is worked out from another time of the same trip; an `unknown` time is undefined. */
 export type TimeBasis = "reported" | "carried" | "unknown";

@@ -1,11 +1,11 @@
-import { HOUR, MINUTE } from "../../domain/clock.ts";
-import { mapInTurns } from "../../domain/map-in-turns.ts";
-import { perValue } from "../../domain/memo.ts";
+import { HOUR, MINUTE } from "../../lib/clock.ts";
+import { mapInTurns } from "../../lib/turns.ts";
+import { perValue } from "../../lib/memo.ts";
 import type { Line, Network, Pattern } from "../timetable/network.ts";
-import { headsignAt, runsDuring, RunSet } from "../timetable/runs.ts";
+import { headsignAt, runsDuring, RunSet } from "../timetable/dated-trips.ts";
 import { callsAsListed, fitPath } from "./calls-as-listed.ts";
-import { callsOfRun } from "./calls-of-run.ts";
-import { findRun, nearestUnclaimedRun } from "./find-run.ts";
+import { callsOfRun } from "./calls-of-trip.ts";
+import { findRun, nearestUnclaimedRun } from "./find-trip.ts";
 import { isTimed, type LiveTrip, type LiveTrips } from "./live-trips.ts";
 import type { TripUpdate, TripUpdateFeed } from "./trip-updates.ts";
 

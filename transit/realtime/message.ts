@@ -1,4 +1,4 @@
-import { mapInTurns } from "../../domain/map-in-turns.ts";
+import { mapInTurns } from "../../lib/turns.ts";
 import definitions from "./gtfs-realtime.json" with { type: "json" };
 import type { FeedEntity, FeedMessage, Long, TranslatedString } from "./message-types.ts";
 import { type Definitions, protobufDecoder } from "./protobuf-decoder.ts";

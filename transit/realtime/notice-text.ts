@@ -1,5 +1,5 @@
 import { decodeHTML } from "entities/decode";
-import { flattened } from "../../domain/wording.ts";
+import { flattened } from "../../lib/wording.ts";
 import { MAX_NOTICE_CHARACTERS } from "./notices.ts";
 
 /** Room for the markup around as much text as a notice may keep. */

@@ -1,6 +1,6 @@
-import { HOUR } from "../../domain/clock.ts";
+import { HOUR } from "../../lib/clock.ts";
 import type { Line, Station } from "../timetable/network.ts";
-import type { Span } from "../timetable/runs.ts";
+import type { Span } from "../timetable/dated-trips.ts";
 import type { Closure } from "./closure.ts";
 import type { Period } from "./periods.ts";
 

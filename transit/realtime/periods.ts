@@ -1,4 +1,4 @@
-import type { Span } from "../timetable/runs.ts";
+import type { Span } from "../timetable/dated-trips.ts";
 
 /** When a notice or an outage holds. An end that is not known is null. */
 export interface Period {

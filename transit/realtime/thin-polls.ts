@@ -1,4 +1,4 @@
-import { MINUTE } from "../../domain/clock.ts";
+import { MINUTE } from "../../lib/clock.ts";
 
 /** A copy that has lost this share of the last one's unfinished trips is doubted. */
 const THIN_SHARE = 0.25;

@@ -1,5 +1,5 @@
 import type { Direction, Platform, Station } from "../timetable/network.ts";
-import { arrivalAt, departureAt, type Run } from "../timetable/runs.ts";
+import { arrivalAt, departureAt, type Run } from "../timetable/dated-trips.ts";
 import type { LiveCall, TimeBasis, TimedCall } from "./live-trips.ts";
 
 /**

@@ -1,6 +1,6 @@
-import { MINUTE } from "../../domain/clock.ts";
+import { MINUTE } from "../../lib/clock.ts";
 import type { Network } from "../timetable/network.ts";
-import { platformNamed } from "./find-run.ts";
+import { platformNamed } from "./find-trip.ts";
 import type { LiveTrip, VehicleStatus } from "./live-trips.ts";
 import type { VehicleReport } from "./vehicle-reports.ts";
 

@@ -1,6 +1,6 @@
-import type { Ride } from "../realtime/rides.ts";
+import type { Ride } from "../realtime/trip-instances.ts";
 import type { Platform, Station } from "../timetable/network.ts";
-import { type Change, changeBetween } from "./changes.ts";
+import { type Change, changeBetween } from "./transfers.ts";
 import { stopOfRide } from "./nodes.ts";
 
 /** The part of one vehicle's trip that a rider is aboard for. */

@@ -1,8 +1,8 @@
-import { getOrInsert } from "../../domain/collections.ts";
-import type { Ride } from "../realtime/rides.ts";
+import { getOrInsert } from "../../lib/collections.ts";
+import type { Ride } from "../realtime/trip-instances.ts";
 import type { Platform, Station } from "../timetable/network.ts";
-import { tripIdOf } from "../timetable/runs.ts";
-import { type Stop, stopOf } from "./changes.ts";
+import { tripIdOf } from "../timetable/dated-trips.ts";
+import { type Stop, stopOf } from "./transfers.ts";
 import { type ChangeList, listChanges, type Region } from "./region.ts";
 
 /**

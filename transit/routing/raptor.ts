@@ -1,7 +1,7 @@
-import type { Course } from "../realtime/rides.ts";
+import type { Course } from "../realtime/trip-instances.ts";
 import type { Line, Platform } from "../timetable/network.ts";
 import type { EndWalk, Hop, Journey } from "./journey.ts";
-import { type Lane, MAY_BOARD, MAY_LEAVE, NEVER } from "./lanes.ts";
+import { type Lane, MAY_BOARD, MAY_LEAVE, NEVER } from "./raptor-routes.ts";
 import { CHANGE_FIELDS } from "./region.ts";
 import type { RoutingTable } from "./routing-table.ts";
 

@@ -1,7 +1,7 @@
-import { trimmed } from "../../domain/collections.ts";
-import { mapInTurns } from "../../domain/map-in-turns.ts";
+import { trimmed } from "../../lib/collections.ts";
+import { mapInTurns } from "../../lib/turns.ts";
 import type { Network, Pattern, Platform, Station } from "../timetable/network.ts";
-import { changeBetween, neighboursOf, type Stop } from "./changes.ts";
+import { changeBetween, neighboursOf, type Stop } from "./transfers.ts";
 
 /** For each change: the node at its other end, its seconds, and its metres along the street. */
 export type ChangeList = readonly number[];

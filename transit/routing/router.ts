@@ -1,15 +1,15 @@
 import { LRUCache } from "lru-cache";
 import type { CalendarDay } from "../../domain/calendar-day.ts";
-import { HOUR, MINUTE } from "../../domain/clock.ts";
-import { getOrInsert } from "../../domain/collections.ts";
-import { Latest, perValue } from "../../domain/memo.ts";
+import { HOUR, MINUTE } from "../../lib/clock.ts";
+import { getOrInsert } from "../../lib/collections.ts";
+import { Latest, perValue } from "../../lib/memo.ts";
 import { closuresDuring } from "../realtime/closures-in-force.ts";
 import type { Network, Station } from "../timetable/network.ts";
-import type { Span } from "../timetable/runs.ts";
+import type { Span } from "../timetable/dated-trips.ts";
 import { type EndWalk, type Journey, rideCount } from "./journey.ts";
 import { type Found, type Preferences, search } from "./raptor.ts";
 import { Region } from "./region.ts";
-import type { Service } from "./rides.ts";
+import type { Service } from "./available-trips.ts";
 import { buildTables, type Tables } from "./routing-table.ts";
 
 /** Nearly every journey fits in the first; the second waits out a night's closure. */

@@ -1,15 +1,15 @@
-import { getOrInsert, unique } from "../../domain/collections.ts";
-import { mapInTurns } from "../../domain/map-in-turns.ts";
+import { getOrInsert, unique } from "../../lib/collections.ts";
+import { mapInTurns } from "../../lib/turns.ts";
 import { closuresDuring } from "../realtime/closures-in-force.ts";
-import type { Ride } from "../realtime/rides.ts";
+import type { Ride } from "../realtime/trip-instances.ts";
 import type { Line } from "../timetable/network.ts";
-import { tripIdOf } from "../timetable/runs.ts";
-import { isRuledTrip } from "./changes.ts";
-import { type Lane, MAY_BOARD, mirrored, toLanes } from "./lanes.ts";
+import { tripIdOf } from "../timetable/dated-trips.ts";
+import { isRuledTrip } from "./transfers.ts";
+import { type Lane, MAY_BOARD, mirrored, toLanes } from "./raptor-routes.ts";
 import { Nodes } from "./nodes.ts";
 import type { Region } from "./region.ts";
-import { ridesOfLine, type RideWindow, type Service } from "./rides.ts";
-import { throughRides } from "./through-rides.ts";
+import { ridesOfLine, type RideWindow, type Service } from "./available-trips.ts";
+import { throughRides } from "./through-trips.ts";
 
 export interface Seat {
   lane: Lane;

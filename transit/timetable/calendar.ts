@@ -1,7 +1,7 @@
 import { LRUCache } from "lru-cache";
 import { type CalendarDay, weekdayOf } from "../../domain/calendar-day.ts";
-import { getOrInsert } from "../../domain/collections.ts";
-import { median, sum } from "../../domain/statistics.ts";
+import { getOrInsert } from "../../lib/collections.ts";
+import { median, sum } from "../../lib/statistics.ts";
 import type { Service } from "./format.ts";
 
 /** How far to look for a date that can stand in for another. */

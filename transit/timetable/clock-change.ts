@@ -1,5 +1,5 @@
 import type { CalendarDay } from "../../domain/calendar-day.ts";
-import { DAY, HOUR } from "../../domain/clock.ts";
+import { DAY, HOUR } from "../../lib/clock.ts";
 import type { TimeZone } from "../../domain/time-zone.ts";
 import type { Pattern } from "./network.ts";
 

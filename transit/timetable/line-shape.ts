@@ -1,6 +1,6 @@
 import { weekdayOf } from "../../domain/calendar-day.ts";
-import { HOUR } from "../../domain/clock.ts";
-import { byWeight, runsSameWay, unique } from "../../domain/collections.ts";
+import { HOUR } from "../../lib/clock.ts";
+import { byWeight, runsSameWay, unique } from "../../lib/collections.ts";
 import type { Line, Network, Pattern, Station } from "./network.ts";
 
 /** Starts in these hours of an ordinary weekday make a line's regular service. */

@@ -1,4 +1,4 @@
-import { getOrInsert, trimmed } from "../../domain/collections.ts";
+import { getOrInsert, trimmed } from "../../lib/collections.ts";
 import { TimeZone } from "../../domain/time-zone.ts";
 import { Calendar } from "./calendar.ts";
 import type { Dialect } from "./dialect.ts";

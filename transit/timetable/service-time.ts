@@ -1,4 +1,4 @@
-import { DAY, HOUR, MINUTE } from "../../domain/clock.ts";
+import { DAY, HOUR, MINUTE } from "../../lib/clock.ts";
 
 export const NO_TIME = -1;
 

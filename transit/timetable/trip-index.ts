@@ -1,5 +1,5 @@
-import { getOrInsert } from "../../domain/collections.ts";
-import { perValue } from "../../domain/memo.ts";
+import { getOrInsert } from "../../lib/collections.ts";
+import { perValue } from "../../lib/memo.ts";
 import type { Network, Pattern } from "./network.ts";
 
 /** A timetable's trip, on no particular date. */

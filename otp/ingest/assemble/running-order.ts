@@ -1,4 +1,4 @@
-import { DAY, HOUR } from "../../../domain/clock.ts";
+import { DAY, HOUR } from "../../../lib/clock.ts";
 import type { TimeZone } from "../../../domain/time-zone.ts";
 import { inFileOrder } from "../check/notes.ts";
 import { timeOfDay } from "../check/trip-recorder.ts";

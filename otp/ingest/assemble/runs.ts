@@ -1,4 +1,4 @@
-import { HOUR } from "../../../domain/clock.ts";
+import { HOUR } from "../../../lib/clock.ts";
 import { UNNAMED } from "../../store/codes.ts";
 import { inFileOrder } from "../check/notes.ts";
 import { timeOfDay } from "../check/trip-recorder.ts";

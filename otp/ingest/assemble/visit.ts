@@ -1,4 +1,4 @@
-import { DAY } from "../../../domain/clock.ts";
+import { DAY } from "../../../lib/clock.ts";
 import { UNKNOWN, unlessUnknown } from "../../store/codes.ts";
 import type { Place } from "../check/notes.ts";
 import { VISIT_ROW, type VisitRowInteger } from "../check/visit-recorder.ts";

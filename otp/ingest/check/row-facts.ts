@@ -1,4 +1,4 @@
-import { HOUR } from "../../../domain/clock.ts";
+import { HOUR } from "../../../lib/clock.ts";
 import { UNNAMED } from "../../store/codes.ts";
 import { bitOf } from "../../store/faults.ts";
 import { NAME_KINDS, type NameKind } from "../../store/trip-files.ts";

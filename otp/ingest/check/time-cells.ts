@@ -1,4 +1,4 @@
-import { DAY } from "../../../domain/clock.ts";
+import { DAY } from "../../../lib/clock.ts";
 import type { TimeZone } from "../../../domain/time-zone.ts";
 import type { TripEvent } from "../../store/dataset.ts";
 import { bitOf, type Reason } from "../../store/faults.ts";

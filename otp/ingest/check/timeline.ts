@@ -1,4 +1,4 @@
-import { DAY, HOUR } from "../../../domain/clock.ts";
+import { DAY, HOUR } from "../../../lib/clock.ts";
 import { formatOffset, type TimeZone } from "../../../domain/time-zone.ts";
 import type { Reason } from "../../store/faults.ts";
 import { headersOf } from "../read/layout.ts";

@@ -1,5 +1,5 @@
-import { DAY } from "../../../domain/clock.ts";
-import { BatchBuilder } from "../../store/batch.ts";
+import { DAY } from "../../../lib/clock.ts";
+import { BatchBuilder } from "../../../db/batch.ts";
 import { CANCELLED, knownOr, QUARANTINED, UNKNOWN, UNNAMED, VALID } from "../../store/codes.ts";
 import { TRIP, type TripInteger, type TripText } from "../../store/trip-files.ts";
 import { looseKey } from "../../wording.ts";

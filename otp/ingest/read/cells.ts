@@ -1,4 +1,4 @@
-import { DAY, HOUR, MINUTE } from "../../../domain/clock.ts";
+import { DAY, HOUR, MINUTE } from "../../../lib/clock.ts";
 import { parseOffset } from "../../../domain/utc-offset.ts";
 import { isMissing } from "./cell-text.ts";
 

@@ -1,5 +1,5 @@
 import { calendarDay } from "../../../domain/calendar-day.ts";
-import { HOUR, MINUTE } from "../../../domain/clock.ts";
+import { HOUR, MINUTE } from "../../../lib/clock.ts";
 import { readOffset } from "./cells.ts";
 import type { Moment } from "./moment.ts";
 

@@ -1,4 +1,4 @@
-import type { NumberedRows } from "../../../domain/csv.ts";
+import type { NumberedRows } from "../../../lib/csv.ts";
 import type { Result } from "../../../domain/result.ts";
 import type { Layout } from "./layout.ts";
 

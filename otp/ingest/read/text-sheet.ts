@@ -1,6 +1,6 @@
 import { Buffer } from "node:buffer";
-import { NumberedCsvReader, type NumberedRows } from "../../../domain/csv.ts";
-import { decoderFor, decodeText } from "../../../domain/decode-text.ts";
+import { NumberedCsvReader, type NumberedRows } from "../../../lib/csv.ts";
+import { decoderFor, decodeText } from "../../../lib/decode-text.ts";
 import { invalid, messageOf } from "../../../domain/errors.ts";
 import { ok, type Result } from "../../../domain/result.ts";
 import type { Profile } from "../profile.ts";

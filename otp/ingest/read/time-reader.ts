@@ -1,5 +1,5 @@
 import { calendarDay } from "../../../domain/calendar-day.ts";
-import { DAY, HOUR, MINUTE } from "../../../domain/clock.ts";
+import { DAY, HOUR, MINUTE } from "../../../lib/clock.ts";
 import type { Profile } from "../profile.ts";
 import { partsOf, plain, readNumber, readOffset } from "./cells.ts";
 import { type DateReader, isDateSerial, SERIAL_OF_1970 } from "./date-reader.ts";

@@ -1,6 +1,6 @@
 import { unzipSync } from "fflate";
 import readWorkbook from "read-excel-file/universal";
-import { DAY, HOUR } from "../../../domain/clock.ts";
+import { DAY, HOUR } from "../../../lib/clock.ts";
 import { invalid } from "../../../domain/errors.ts";
 import { type Err, ok, type Result } from "../../../domain/result.ts";
 import { LIMITS, megabytes } from "../../limits.ts";

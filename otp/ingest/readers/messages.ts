@@ -1,5 +1,5 @@
 import type { Result } from "../../../domain/result.ts";
-import type { Batch } from "../../store/batch.ts";
+import type { Batch } from "../../../db/batch.ts";
 import type { NameLists } from "../../store/trip-files.ts";
 import type { Notes } from "../check/notes.ts";
 import type { Profile } from "../profile.ts";

@@ -1,4 +1,4 @@
-import type { NumberedRows } from "../../../domain/csv.ts";
+import type { NumberedRows } from "../../../lib/csv.ts";
 import { invalid } from "../../../domain/errors.ts";
 import { type Err, ok, type Result } from "../../../domain/result.ts";
 import { LIMITS } from "../../limits.ts";

@@ -1,7 +1,7 @@
 import { LIMITS } from "../../limits.ts";
-import { columnAt } from "../../store/batch.ts";
+import { columnAt } from "../../../db/batch.ts";
 import { UNNAMED } from "../../store/codes.ts";
-import type { Database } from "../../store/database.ts";
+import type { Database } from "../../../db/database.ts";
 import { NAME_KINDS, type NameKind, type NameLists, TRIP } from "../../store/trip-files.ts";
 import { VisitSpool } from "../../store/visit-spool.ts";
 import { WholeTripWriter } from "../../store/whole-trip-writer.ts";

@@ -1,7 +1,7 @@
 import { Buffer } from "node:buffer";
 import { createHash } from "node:crypto";
 import { unescape } from "node:querystring";
-import type { Clock } from "../../../domain/clock.ts";
+import type { Clock } from "../../../lib/clock.ts";
 import { invalid, unavailable } from "../../../domain/errors.ts";
 import { type Err, ok, type Result } from "../../../domain/result.ts";
 import { LIMITS, megabytes } from "../../limits.ts";

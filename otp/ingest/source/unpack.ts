@@ -1,7 +1,7 @@
 import { invalid } from "../../../domain/errors.ts";
 import { type Err, ok, type Result } from "../../../domain/result.ts";
 import { LIMITS, megabytes } from "../../limits.ts";
-import type { Database } from "../../store/database.ts";
+import type { Database } from "../../../db/database.ts";
 import { countParquetRows, parquetToCsv } from "../../store/foreign-parquet.ts";
 import { count } from "../../wording.ts";
 import { firstBytes, formatOf } from "./file-format.ts";

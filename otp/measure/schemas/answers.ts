@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { nextOffsetSchema } from "../../../domain/page.ts";
+import { nextOffsetSchema } from "../../../lib/page.ts";
 import { REASONS } from "../../store/faults.ts";
 import {
   countsSchema,

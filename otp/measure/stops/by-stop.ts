@@ -1,7 +1,7 @@
 import { invalid } from "../../../domain/errors.ts";
-import { page, type PageRequest } from "../../../domain/page.ts";
+import { page, type PageRequest } from "../../../lib/page.ts";
 import { ok, type Result } from "../../../domain/result.ts";
-import { toMinutes } from "../../../domain/statistics.ts";
+import { toMinutes } from "../../../lib/statistics.ts";
 import { hasStops } from "../../store/dataset.ts";
 import { some } from "../../wording.ts";
 import { headerOf } from "../header.ts";
@@ -19,7 +19,7 @@ import {
   type Waits,
   waits,
 } from "./stop-figures.ts";
-import { stopOf, type Way, waysOf } from "./ways.ts";
+import { stopOf, type Way, waysOf } from "./directions.ts";
 
 const DEFAULT_LIMIT = 200;
 /** A segment run by a smaller share of the busiest one's trips cannot be the worst. */

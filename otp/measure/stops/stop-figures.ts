@@ -1,7 +1,7 @@
-import { DAY, HOUR } from "../../../domain/clock.ts";
+import { DAY, HOUR } from "../../../lib/clock.ts";
 import type { Selection } from "../selection.ts";
 import { IS_EARLY, IS_LATE, type TimepointTally } from "../tally.ts";
-import { CALL, COURSE, IS_LISTED, type Way } from "./ways.ts";
+import { CALL, COURSE, IS_LISTED, type Way } from "./directions.ts";
 
 /** A longer gap in the timetable is a break in service, which nobody waits through. */
 const LONGEST_GAP = 2 * HOUR;

@@ -2,8 +2,8 @@
 /** @jsxImportSource preact */
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { nearestFirst } from "../../../domain/geography.ts";
-import { shortened } from "../../../domain/wording.ts";
+import { nearestFirst } from "../../../lib/geography.ts";
+import { shortened } from "../../../lib/wording.ts";
 import { forceLabel, type Label, type Named, placeLabels } from "./labels.ts";
 import type { Backdrop, Place } from "./place.ts";
 import { fit, type Pixel, type Projection, scaleBarMeters, type Size } from "./projection.ts";

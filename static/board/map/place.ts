@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import type { Point } from "../../../domain/geography.ts";
+import type { Point } from "../../../lib/geography.ts";
 
 /** A station, stop or vehicle: a dot on the map and a row in its list. */
 export interface Place extends Point {

@@ -1,4 +1,4 @@
-import type { Point } from "../../../domain/geography.ts";
+import type { Point } from "../../../lib/geography.ts";
 
 const METERS_PER_DEGREE = 111_195;
 /** Keeps one station, or several at one spot, from filling the map. */

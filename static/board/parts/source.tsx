@@ -3,7 +3,7 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { STALE_AFTER_SECONDS } from "../../../domain/staleness.ts";
-import { duration } from "../../../domain/wording.ts";
+import { duration } from "../../../lib/wording.ts";
 import type { Freshness } from "../../../transit/answers/provenance.ts";
 import type { Answer } from "../answer.ts";
 import { hasBlindSpot } from "../blind-spots.ts";

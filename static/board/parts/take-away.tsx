@@ -2,7 +2,7 @@
 /** @jsxImportSource preact */
 import type { JSX } from "preact";
 import { useContext, useState } from "preact/hooks";
-import { counted } from "../../../domain/wording.ts";
+import { counted } from "../../../lib/wording.ts";
 import { HostActions } from "../actions.ts";
 import { copyCsv, csvOf } from "../csv.ts";
 import { Icon } from "./icon.tsx";

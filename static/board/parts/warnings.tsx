@@ -1,7 +1,7 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource preact */
 import type { JSX } from "preact";
-import { unique } from "../../../domain/collections.ts";
+import { unique } from "../../../lib/collections.ts";
 import type { Answer } from "../answer.ts";
 import { inPlainWords } from "../plain-words.ts";
 import { Icon } from "./icon.tsx";

@@ -1,4 +1,4 @@
-import { unique } from "../../../domain/collections.ts";
+import { unique } from "../../../lib/collections.ts";
 
 /** The track in one row of a strip diagram. Lanes are numbered from the left. */
 export interface StripRow {

@@ -1,6 +1,6 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource preact */
-import { counted } from "../../../domain/wording.ts";
+import { counted } from "../../../lib/wording.ts";
 import type { BusPositions, BusRoutes, BusStops } from "../../../transit/answers/buses/schemas.ts";
 import { Explorer } from "../map/explorer.tsx";
 import type { Place } from "../map/place.ts";

@@ -1,7 +1,7 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource preact */
 import type { JSX } from "preact";
-import { counted } from "../../../domain/wording.ts";
+import { counted } from "../../../lib/wording.ts";
 import type { Incident } from "../../../transit/answers/incident.ts";
 import type { Incidents } from "../../../transit/answers/incidents.ts";
 import type { Outage, Outages } from "../../../transit/answers/outages.ts";

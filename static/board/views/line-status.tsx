@@ -1,7 +1,7 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource preact */
 import type { JSX } from "preact";
-import { counted } from "../../../domain/wording.ts";
+import { counted } from "../../../lib/wording.ts";
 import type { LineStatus } from "../../../transit/answers/status/judge-line.ts";
 import type { ServiceStatus } from "../../../transit/answers/status/line-status.ts";
 import { hasBlindSpot } from "../blind-spots.ts";

@@ -1,7 +1,7 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource preact */
 import type { JSX } from "preact";
-import { listed } from "../../../domain/wording.ts";
+import { listed } from "../../../lib/wording.ts";
 import type { RouteInfo } from "../../../transit/answers/route-info.ts";
 import { safeColour } from "../colour.ts";
 import { Bar } from "../parts/bar.tsx";

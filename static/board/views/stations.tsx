@@ -1,7 +1,7 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource preact */
 import type { ComponentChildren } from "preact";
-import { counted } from "../../../domain/wording.ts";
+import { counted } from "../../../lib/wording.ts";
 import type { LineLabel } from "../../../transit/places/line-directory.ts";
 import type { Nearby } from "../../../transit/answers/nearby.ts";
 import type {

@@ -1,7 +1,7 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource preact */
 import type { JSX } from "preact";
-import { counted } from "../../../domain/wording.ts";
+import { counted } from "../../../lib/wording.ts";
 import type { TrainPositions } from "../../../transit/answers/train-positions.ts";
 import { Badge, useLineLook } from "../parts/lines.tsx";
 import { Paged } from "../parts/lists.tsx";

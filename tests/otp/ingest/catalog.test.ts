@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { Engine } from "../../../otp/store/engine.ts";
+import { Engine } from "../../../db/engine.ts";
 import { counts, file, folder, HEADER, SAMPLE, toolsOn, trip } from "../support.ts";
 
 function operators() {

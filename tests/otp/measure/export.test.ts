@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { exportDataset } from "../../../cli/export.ts";
 import { parseDay } from "../../../domain/calendar-day.ts";
-import { openVisitFiles } from "../../../otp/store/visit-files.ts";
+import { openVisitFiles } from "../../../otp/store/score-visits.ts";
 import { engine, folder, toolsFor, toolsForRows, toolsOn, trip } from "../support.ts";
 
 const samples = toolsOn(undefined);

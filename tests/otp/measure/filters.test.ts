@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { clusteredDifferenceInterval } from "../../../domain/statistics.ts";
+import { clusteredDifferenceInterval } from "../../../lib/statistics.ts";
 import { percentOf } from "../../../otp/measure/score.ts";
 import { assertWarns, counts, HEADER, toolsFor, toolsForRows, trip } from "../support.ts";
 

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { differenceInterval } from "../../../domain/statistics.ts";
+import { differenceInterval } from "../../../lib/statistics.ts";
 import {
   assertWarns,
   counts,

@@ -1,5 +1,5 @@
 import { TRIP_FEEDS } from "../../../transit/agencies/mta-subway/lines.ts";
-import { departureAt, runsDuring } from "../../../transit/timetable/runs.ts";
+import { departureAt, runsDuring } from "../../../transit/timetable/dated-trips.ts";
 import { bundledNyc } from "../bundled-nyc.ts";
 import { csv, NOW_SECONDS } from "./gtfs.ts";
 import { english, extension, realtimeFeed } from "./realtime.ts";

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { arrivalAt, runsDuring, tripIdOf } from "../../../transit/timetable/runs.ts";
+import { arrivalAt, runsDuring, tripIdOf } from "../../../transit/timetable/dated-trips.ts";
 import { NOW_SECONDS } from "../../support/agency/gtfs.ts";
 import { mtaPath } from "../../support/agency/mta.ts";
 import { railroadFiles, railroadPaths } from "../../support/agency/railroads.ts";

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { departureAt, runsDuring } from "../../../transit/timetable/runs.ts";
+import { departureAt, runsDuring } from "../../../transit/timetable/dated-trips.ts";
 import { NOW_SECONDS } from "../../support/agency/gtfs.ts";
 import { mtaPath, mtaTrain, mtaTripFeeds, punctualTrains } from "../../support/agency/mta.ts";
 import { realtimeFeed } from "../../support/agency/realtime.ts";

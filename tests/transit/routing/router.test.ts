@@ -1,13 +1,13 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { metersBetween } from "../../../domain/geography.ts";
+import { metersBetween } from "../../../lib/geography.ts";
 import { timedTrips } from "../../../transit/answers/live/timed-trips.ts";
 import { reportedTimes } from "../../../transit/realtime/live-trips.ts";
 import { atStations } from "../../../transit/routing/journey.ts";
 import { Router } from "../../../transit/routing/router.ts";
 import { compileGtfs } from "../../../transit/timetable/compile/compile.ts";
 import { Network } from "../../../transit/timetable/network.ts";
-import { arrivalAt, departureAt, runsDuring } from "../../../transit/timetable/runs.ts";
+import { arrivalAt, departureAt, runsDuring } from "../../../transit/timetable/dated-trips.ts";
 import { DAILY, gtfsZip, MIDNIGHT, tripTables } from "../../support/agency/gtfs.ts";
 import { bundledNyc } from "../../support/bundled-nyc.ts";
 

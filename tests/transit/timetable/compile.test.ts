@@ -7,7 +7,7 @@ import { BUNDLED_NETWORK } from "../../../transit/agencies/mta-subway/agency.ts"
 import { compileGtfs } from "../../../transit/timetable/compile/compile.ts";
 import { packNetwork, unpackNetwork } from "../../../transit/timetable/format.ts";
 import { Network } from "../../../transit/timetable/network.ts";
-import { departuresFrom } from "../../../transit/timetable/runs.ts";
+import { departuresFrom } from "../../../transit/timetable/dated-trips.ts";
 import { networkAsGtfs } from "../../support/agency/full-timetable.ts";
 import { csv, DAILY, gtfsZip } from "../../support/agency/gtfs.ts";
 import { rivertonTables } from "../../support/agency/riverton.ts";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { downloadWith } from "../../../transit/feeds/download.ts";
-import { TimetableKeeper } from "../../../transit/timetable/keep/keeper.ts";
+import { TimetableKeeper } from "../../../transit/timetable/renewal/timetable-cache.ts";
 import { DAILY, gtfsZip, NOW, tripTables } from "../../support/agency/gtfs.ts";
 import { RIVERTON, RIVERTON_TRIPS, rivertonTables } from "../../support/agency/riverton.ts";
 import { startAgency } from "../../support/pretend-agency.ts";

@@ -1,4 +1,4 @@
-import { getOrInsert } from "../../../domain/collections.ts";
+import { getOrInsert } from "../../../lib/collections.ts";
 import type { AgencyParts } from "../../city/agency.ts";
 import { type Decode, type Feed, LIVE } from "../../feeds/feed.ts";
 

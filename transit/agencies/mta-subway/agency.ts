@@ -1,7 +1,7 @@
-import { DAY, HOUR } from "../../../domain/clock.ts";
-import { Latest, perPair, perValue } from "../../../domain/memo.ts";
+import { DAY, HOUR } from "../../../lib/clock.ts";
+import { Latest, perPair, perValue } from "../../../lib/memo.ts";
 import { ok } from "../../../domain/result.ts";
-import { listed } from "../../../domain/wording.ts";
+import { listed } from "../../../lib/wording.ts";
 import type { Agency, AgencyParts, Read, ReadRequest } from "../../city/agency.ts";
 import {
   ageOf,
@@ -18,7 +18,7 @@ import type { AlertFeed } from "../../realtime/alerts.ts";
 import { decodeMercuryAlerts, type MercuryNotice } from "../mta/mercury.ts";
 import { refuseIfFrozen } from "../../realtime/frozen-feed.ts";
 import type { UnitOutage } from "../../realtime/outages.ts";
-import { TimetableKeeper } from "../../timetable/keep/keeper.ts";
+import { TimetableKeeper } from "../../timetable/renewal/timetable-cache.ts";
 import type { Network } from "../../timetable/network.ts";
 import { subwayAccess } from "./access.ts";
 import { placeSubwayNotice } from "./alerts.ts";

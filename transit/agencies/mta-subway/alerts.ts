@@ -1,8 +1,8 @@
-import { HOUR } from "../../../domain/clock.ts";
-import { unique } from "../../../domain/collections.ts";
-import { once } from "../../../domain/memo.ts";
+import { HOUR } from "../../../lib/clock.ts";
+import { unique } from "../../../lib/collections.ts";
+import { once } from "../../../lib/memo.ts";
 import type { Directory } from "../../places/directory.ts";
-import { platformNamed } from "../../realtime/find-run.ts";
+import { platformNamed } from "../../realtime/find-trip.ts";
 import { plainLines } from "../../realtime/notice-text.ts";
 import { CLOSES_NOTHING, type Meaning, type Notice } from "../../realtime/notices.ts";
 import type { Line } from "../../timetable/network.ts";

@@ -1,9 +1,9 @@
 import local from "../../../data/agencies/mta-subway.json" with { type: "json" };
 import { formatDay } from "../../../domain/calendar-day.ts";
-import { HOUR } from "../../../domain/clock.ts";
+import { HOUR } from "../../../lib/clock.ts";
 import type { DailyArchive } from "../../city/archive.ts";
 import { TRIP_FEEDS } from "./lines.ts";
-import { matchRun } from "./match-run.ts";
+import { matchRun } from "./match-trip.ts";
 
 /** A run further than this from a train's first time is its namesake on another day. */
 const SAME_RUN_SECONDS = 6 * HOUR;

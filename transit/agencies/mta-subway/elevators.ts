@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { calendarDay } from "../../../domain/calendar-day.ts";
-import { DAY, HOUR, MINUTE } from "../../../domain/clock.ts";
+import { DAY, HOUR, MINUTE } from "../../../lib/clock.ts";
 import type { TimeZone } from "../../../domain/time-zone.ts";
-import { flattened } from "../../../domain/wording.ts";
+import { flattened } from "../../../lib/wording.ts";
 import { decodeRows, looseText, type Rows } from "../../feeds/json-rows.ts";
 import type { UnitOutage } from "../../realtime/outages.ts";
 import type { Network } from "../../timetable/network.ts";

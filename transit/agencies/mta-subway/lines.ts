@@ -1,5 +1,5 @@
 import local from "../../../data/agencies/mta-subway.json" with { type: "json" };
-import { HOUR } from "../../../domain/clock.ts";
+import { HOUR } from "../../../lib/clock.ts";
 import type { LineKnowledge } from "../../places/line-directory.ts";
 
 export interface TripFeed {

@@ -1,5 +1,5 @@
 import local from "../../../data/agencies/mta-subway.json" with { type: "json" };
-import { CsvReader } from "../../../domain/csv.ts";
+import { CsvReader } from "../../../lib/csv.ts";
 import type { Signage } from "../../city/signage.ts";
 import type { Directory } from "../../places/directory.ts";
 import type { Direction } from "../../timetable/network.ts";

@@ -1,5 +1,5 @@
 import { type CalendarDay, parseDay } from "../../../domain/calendar-day.ts";
-import { mapInTurns } from "../../../domain/map-in-turns.ts";
+import { mapInTurns } from "../../../lib/turns.ts";
 import {
   isTimed,
   type LiveCall,
@@ -15,7 +15,7 @@ import { readVehicle, type VehicleReport } from "../../realtime/vehicle-reports.
 import type { Network } from "../../timetable/network.ts";
 import { type NyctStopTimeUpdate, type NyctTripDescriptor, readWithNyct } from "./extensions.ts";
 import { timetableLineId } from "./lines.ts";
-import { matchRun } from "./match-run.ts";
+import { matchRun } from "./match-trip.ts";
 
 /** The MTA's own sign of a standing train: its last movement is this far behind the feed. */
 const STALLED_AFTER_SECONDS = 90;

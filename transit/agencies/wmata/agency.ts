@@ -1,4 +1,4 @@
-import { HOUR, MINUTE } from "../../../domain/clock.ts";
+import { HOUR, MINUTE } from "../../../lib/clock.ts";
 import { notFound, unavailable } from "../../../domain/errors.ts";
 import { ok } from "../../../domain/result.ts";
 import type { Agency, AgencyParts } from "../../city/agency.ts";
@@ -8,7 +8,7 @@ import { liveTripsFrom } from "../../realtime/live-feed.ts";
 import { standardTracking } from "../../realtime/tracking.ts";
 import { decodeTripUpdates, steadyUpdatesDecoder } from "../../realtime/trip-updates.ts";
 import { decodePositions } from "../../realtime/vehicle-reports.ts";
-import { TimetableKeeper } from "../../timetable/keep/keeper.ts";
+import { TimetableKeeper } from "../../timetable/renewal/timetable-cache.ts";
 import { MISSING_KEY, WmataApi } from "./api.ts";
 import { createMetrobus } from "./buses.ts";
 import { wmataDialect } from "./dialect.ts";

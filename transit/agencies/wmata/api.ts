@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import { type Clock, HOUR } from "../../../domain/clock.ts";
+import { type Clock, HOUR } from "../../../lib/clock.ts";
 import { err } from "../../../domain/result.ts";
 import type { Download, FeedFailure } from "../../feeds/download.ts";
 import type { CachePolicy, Decode, FeedOptions } from "../../feeds/feed.ts";

@@ -1,10 +1,10 @@
 import { LRUCache } from "lru-cache";
 import { z } from "zod";
 import local from "../../../data/agencies/wmata.json" with { type: "json" };
-import { HOUR } from "../../../domain/clock.ts";
-import { unique } from "../../../domain/collections.ts";
+import { HOUR } from "../../../lib/clock.ts";
+import { unique } from "../../../lib/collections.ts";
 import { invalid, notFound, unavailable } from "../../../domain/errors.ts";
-import { createLimiter } from "../../../domain/limiter.ts";
+import { createLimiter } from "../../../lib/limiter.ts";
 import { TimeZone } from "../../../domain/time-zone.ts";
 import type { AgencyParts, Buses } from "../../city/agency.ts";
 import { derived, Feed, LIVE, REFERENCE } from "../../feeds/feed.ts";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { flattened } from "../../../domain/wording.ts";
+import { flattened } from "../../../lib/wording.ts";
 import { type Access, ACCESS_FROM_TIMETABLE } from "../../city/access.ts";
 import { looseText } from "../../feeds/json-rows.ts";
 import { isAt, type UnitOutage } from "../../realtime/outages.ts";

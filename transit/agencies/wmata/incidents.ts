@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { Latest } from "../../../domain/memo.ts";
+import { Latest } from "../../../lib/memo.ts";
 import { plainLines, runningText } from "../../realtime/notice-text.ts";
 import type { Network } from "../../timetable/network.ts";
-import { flattened, shortened } from "../../../domain/wording.ts";
+import { flattened, shortened } from "../../../lib/wording.ts";
 import type { Read, ReadRequest } from "../../city/agency.ts";
 import { derived, LIVE } from "../../feeds/feed.ts";
 import type { FeedRegistry } from "../../feeds/feed-registry.ts";

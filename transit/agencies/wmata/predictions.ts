@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { MINUTE } from "../../../domain/clock.ts";
+import { MINUTE } from "../../../lib/clock.ts";
 import type { Directory } from "../../places/directory.ts";
 import { decodeRows, looseText } from "../../feeds/json-rows.ts";
 import type { Arrival, PlatformSigns } from "../../realtime/arrivals.ts";

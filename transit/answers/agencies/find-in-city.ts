@@ -1,6 +1,6 @@
-import { metersBetween } from "../../../domain/geography.ts";
+import { metersBetween } from "../../../lib/geography.ts";
 import { err, ok, type Result } from "../../../domain/result.ts";
-import { withId } from "../../../domain/wording.ts";
+import { withId } from "../../../lib/wording.ts";
 import type { Agency } from "../../city/agency.ts";
 import { ambiguousStation, type FoundStation } from "../../places/directory.ts";
 import { splitPlain } from "../../places/search/words.ts";

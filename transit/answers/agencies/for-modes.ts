@@ -1,6 +1,6 @@
 import { notFound, unavailable } from "../../../domain/errors.ts";
 import { ok, type Result } from "../../../domain/result.ts";
-import { listed } from "../../../domain/wording.ts";
+import { listed } from "../../../lib/wording.ts";
 import type { Mode } from "../../timetable/modes.ts";
 import type { Line, Station } from "../../timetable/network.ts";
 import type { QuestionContext } from "../question-context.ts";

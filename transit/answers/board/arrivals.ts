@@ -1,12 +1,12 @@
-import { HOUR, MINUTE } from "../../../domain/clock.ts";
+import { HOUR, MINUTE } from "../../../lib/clock.ts";
 import { ok, type Result } from "../../../domain/result.ts";
 import type { LineFeed } from "../../city/agency.ts";
 import type { Reading } from "../../feeds/feed.ts";
 import type { Arrival } from "../../realtime/arrivals.ts";
 import type { TimedTrips } from "../../realtime/live-trips.ts";
-import { rideOfRun } from "../../realtime/rides.ts";
+import { rideOfRun } from "../../realtime/trip-instances.ts";
 import type { Line, Station } from "../../timetable/network.ts";
-import { departuresFrom, type Span } from "../../timetable/runs.ts";
+import { departuresFrom, type Span } from "../../timetable/dated-trips.ts";
 import {
   type ArrivalBoards,
   GRACE_SECONDS,

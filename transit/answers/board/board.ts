@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { MINUTE } from "../../../domain/clock.ts";
-import { getOrInsert, unique } from "../../../domain/collections.ts";
+import { MINUTE } from "../../../lib/clock.ts";
+import { getOrInsert, unique } from "../../../lib/collections.ts";
 import { ok, type Result } from "../../../domain/result.ts";
 import type { Sign } from "../../city/signage.ts";
 import type { Arrival } from "../../realtime/arrivals.ts";

@@ -1,4 +1,4 @@
-import { unique } from "../../../domain/collections.ts";
+import { unique } from "../../../lib/collections.ts";
 import type { Arrival } from "../../realtime/arrivals.ts";
 import { closesWholeTrips, type Closure } from "../../realtime/closure.ts";
 import { type ClosuresInForce, holdsAt } from "../../realtime/closures-in-force.ts";

@@ -1,7 +1,7 @@
-import { unique } from "../../../domain/collections.ts";
+import { unique } from "../../../lib/collections.ts";
 import { invalid } from "../../../domain/errors.ts";
 import { ok, type Result } from "../../../domain/result.ts";
-import { listed } from "../../../domain/wording.ts";
+import { listed } from "../../../lib/wording.ts";
 import type { Signage } from "../../city/signage.ts";
 import type { QuestionContext } from "../question-context.ts";
 import type { Arrival } from "../../realtime/arrivals.ts";

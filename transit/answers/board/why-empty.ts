@@ -1,5 +1,5 @@
-import { unique } from "../../../domain/collections.ts";
-import { nextDeparture } from "../../timetable/runs.ts";
+import { unique } from "../../../lib/collections.ts";
+import { nextDeparture } from "../../timetable/dated-trips.ts";
 import type { QuestionContext } from "../question-context.ts";
 import { vehicleWords } from "../vehicle-words.ts";
 import type { BoardScope } from "./arrivals.ts";

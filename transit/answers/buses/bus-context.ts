@@ -1,4 +1,4 @@
-import { epochSeconds } from "../../../domain/clock.ts";
+import { epochSeconds } from "../../../lib/clock.ts";
 import { notFound } from "../../../domain/errors.ts";
 import type { Result } from "../../../domain/result.ts";
 import type { Work } from "../../../domain/work.ts";

@@ -1,10 +1,10 @@
-import { MINUTE } from "../../../domain/clock.ts";
-import { unique } from "../../../domain/collections.ts";
-import { closest } from "../../../domain/edit-distance.ts";
+import { MINUTE } from "../../../lib/clock.ts";
+import { unique } from "../../../lib/collections.ts";
+import { closest } from "../../../lib/edit-distance.ts";
 import { notFound } from "../../../domain/errors.ts";
-import { page, type PageRequest } from "../../../domain/page.ts";
+import { page, type PageRequest } from "../../../lib/page.ts";
 import { ok, type Result } from "../../../domain/result.ts";
-import { duration, listed } from "../../../domain/wording.ts";
+import { duration, listed } from "../../../lib/wording.ts";
 import { type BusContext, DEFAULT_BUS_ROWS } from "./bus-context.ts";
 import { routeAdvice, routeName } from "./routes.ts";
 import type { BusPositions } from "./schemas.ts";

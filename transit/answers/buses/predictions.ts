@@ -1,4 +1,4 @@
-import { MINUTE } from "../../../domain/clock.ts";
+import { MINUTE } from "../../../lib/clock.ts";
 import { err, ok, type Result } from "../../../domain/result.ts";
 import { ageOf } from "../../feeds/feed.ts";
 import type { BusContext } from "./bus-context.ts";

@@ -1,4 +1,4 @@
-import { page, type PageRequest } from "../../../domain/page.ts";
+import { page, type PageRequest } from "../../../lib/page.ts";
 import { ok, type Result } from "../../../domain/result.ts";
 import type { Buses } from "../../city/agency.ts";
 import { skippedRowWarnings } from "../provenance.ts";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { nextOffsetSchema } from "../../../domain/page.ts";
+import { nextOffsetSchema } from "../../../lib/page.ts";
 import { provenanceShape, warningsSchema } from "../provenance.ts";
 import { coordinatesSchema } from "../stations.ts";
 

@@ -1,6 +1,6 @@
 import { invalid, notFound } from "../../../domain/errors.ts";
-import { nearestFirst, type Point } from "../../../domain/geography.ts";
-import { page, type PageRequest } from "../../../domain/page.ts";
+import { nearestFirst, type Point } from "../../../lib/geography.ts";
+import { page, type PageRequest } from "../../../lib/page.ts";
 import { ok, type Result } from "../../../domain/result.ts";
 import { locatePlace } from "../nearby.ts";
 import { skippedRowWarnings } from "../provenance.ts";

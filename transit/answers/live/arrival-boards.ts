@@ -1,11 +1,16 @@
-import { getOrInsert } from "../../../domain/collections.ts";
-import { mapInTurns } from "../../../domain/map-in-turns.ts";
-import { perValue } from "../../../domain/memo.ts";
+import { getOrInsert } from "../../../lib/collections.ts";
+import { mapInTurns } from "../../../lib/turns.ts";
+import { perValue } from "../../../lib/memo.ts";
 import type { LineFeed } from "../../city/agency.ts";
 import { derived, derivedInTurns } from "../../feeds/feed.ts";
 import type { Arrival, PlatformSigns } from "../../realtime/arrivals.ts";
 import type { LiveTrips, TimedTrip, TimedTrips } from "../../realtime/live-trips.ts";
-import { headsignOf, isPredicted, type Ride, rideOfLiveTrip } from "../../realtime/rides.ts";
+import {
+  headsignOf,
+  isPredicted,
+  type Ride,
+  rideOfLiveTrip,
+} from "../../realtime/trip-instances.ts";
 import type { Line, Station } from "../../timetable/network.ts";
 import type { QuestionContext } from "../question-context.ts";
 import { timedTrips } from "./timed-trips.ts";

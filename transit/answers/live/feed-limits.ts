@@ -1,4 +1,4 @@
-import { HOUR } from "../../../domain/clock.ts";
+import { HOUR } from "../../../lib/clock.ts";
 import type { Reading } from "../../feeds/feed.ts";
 import type { QuestionContext } from "../question-context.ts";
 

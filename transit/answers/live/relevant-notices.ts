@@ -1,8 +1,8 @@
-import { shortened } from "../../../domain/wording.ts";
+import { shortened } from "../../../lib/wording.ts";
 import { EFFECTS, holdsDuring, type Notice } from "../../realtime/notices.ts";
 import type { Period } from "../../realtime/periods.ts";
 import type { Line } from "../../timetable/network.ts";
-import type { Span } from "../../timetable/runs.ts";
+import type { Span } from "../../timetable/dated-trips.ts";
 
 const MAX_QUOTED_CHARACTERS = 300;
 

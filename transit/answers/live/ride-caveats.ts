@@ -1,11 +1,11 @@
-import { MINUTE } from "../../../domain/clock.ts";
-import { unique } from "../../../domain/collections.ts";
-import { duration } from "../../../domain/wording.ts";
+import { MINUTE } from "../../../lib/clock.ts";
+import { unique } from "../../../lib/collections.ts";
+import { duration } from "../../../lib/wording.ts";
 import type { Directory } from "../../places/directory.ts";
-import { isPredicted, patternPosition, type Ride } from "../../realtime/rides.ts";
+import { isPredicted, patternPosition, type Ride } from "../../realtime/trip-instances.ts";
 import type { Arrangement } from "../../timetable/format.ts";
 import type { Line, Station } from "../../timetable/network.ts";
-import { headwayOf } from "../../timetable/runs.ts";
+import { headwayOf } from "../../timetable/dated-trips.ts";
 import type { QuestionContext } from "../question-context.ts";
 import { vehicleWords } from "../vehicle-words.ts";
 

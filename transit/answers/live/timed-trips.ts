@@ -1,6 +1,6 @@
-import { trimmed } from "../../../domain/collections.ts";
-import { mapInTurns } from "../../../domain/map-in-turns.ts";
-import { perValue } from "../../../domain/memo.ts";
+import { trimmed } from "../../../lib/collections.ts";
+import { mapInTurns } from "../../../lib/turns.ts";
+import { perValue } from "../../../lib/memo.ts";
 import {
   isTimed,
   type LiveCall,
@@ -11,7 +11,7 @@ import {
   type TimedTrips,
 } from "../../realtime/live-trips.ts";
 import { copyOf } from "../../realtime/unreported-call.ts";
-import { RunSet } from "../../timetable/runs.ts";
+import { RunSet } from "../../timetable/dated-trips.ts";
 
 /** What riders see of a feed: no cancelled or left-over trips, and no stops that will not be made. */
 export const timedTrips = perValue(async (feed: LiveTrips): Promise<TimedTrips> => {

@@ -1,4 +1,4 @@
-import { HOUR, MINUTE } from "../../../domain/clock.ts";
+import { HOUR, MINUTE } from "../../../lib/clock.ts";
 import { type EndWalk, type Journey, streetMeters } from "../../routing/journey.ts";
 import { MOST_JOURNEYS } from "../../routing/router.ts";
 import { longWaits } from "./late-night.ts";

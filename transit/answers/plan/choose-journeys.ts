@@ -1,8 +1,8 @@
-import { MINUTE } from "../../../domain/clock.ts";
+import { MINUTE } from "../../../lib/clock.ts";
 import { notFound } from "../../../domain/errors.ts";
 import { ok, type Result } from "../../../domain/result.ts";
 import type { Journey } from "../../routing/journey.ts";
-import type { Span } from "../../timetable/runs.ts";
+import type { Span } from "../../timetable/dated-trips.ts";
 import { howToCover } from "../agencies/for-modes.ts";
 import { type Option, withAlternatives } from "./alternatives.ts";
 import { type Conditions, isInReach } from "./conditions.ts";

@@ -1,11 +1,11 @@
-import { HOUR } from "../../../domain/clock.ts";
+import { HOUR } from "../../../lib/clock.ts";
 import type { Result } from "../../../domain/result.ts";
 import type { LineFeed } from "../../city/agency.ts";
 import { derivedInTurns, type Reading } from "../../feeds/feed.ts";
 import type { TimedTrips } from "../../realtime/live-trips.ts";
 import type { Notice } from "../../realtime/notices.ts";
 import type { UnitOutage } from "../../realtime/outages.ts";
-import type { Service } from "../../routing/rides.ts";
+import type { Service } from "../../routing/available-trips.ts";
 import type { Network } from "../../timetable/network.ts";
 import { timedTrips } from "../live/timed-trips.ts";
 import type { QuestionContext } from "../question-context.ts";

@@ -1,9 +1,9 @@
-import { unique } from "../../../domain/collections.ts";
-import { HOUR } from "../../../domain/clock.ts";
+import { unique } from "../../../lib/collections.ts";
+import { HOUR } from "../../../lib/clock.ts";
 import { closuresDuring } from "../../realtime/closures-in-force.ts";
 import type { Notice } from "../../realtime/notices.ts";
 import { type Journey, rideCount } from "../../routing/journey.ts";
-import { isMissing } from "../../routing/rides.ts";
+import { isMissing } from "../../routing/available-trips.ts";
 import type { Line } from "../../timetable/network.ts";
 import { quoted, shuttleNews } from "../live/relevant-notices.ts";
 import { vehicleWords } from "../vehicle-words.ts";

@@ -1,11 +1,11 @@
-import { unique } from "../../../domain/collections.ts";
+import { unique } from "../../../lib/collections.ts";
 import { invalid, notFound } from "../../../domain/errors.ts";
-import { metersBetween, nearestFirst, type Point } from "../../../domain/geography.ts";
+import { metersBetween, nearestFirst, type Point } from "../../../lib/geography.ts";
 import { ok, type Result } from "../../../domain/result.ts";
-import { withId } from "../../../domain/wording.ts";
+import { withId } from "../../../lib/wording.ts";
 import { stationsWithin } from "../../places/spatial-index.ts";
 import { listedWalksFrom, listedWalksInto } from "../../routing/between-stations.ts";
-import { joinsOnFoot, walkSeconds } from "../../routing/changes.ts";
+import { joinsOnFoot, walkSeconds } from "../../routing/transfers.ts";
 import { atStations, type EndWalk } from "../../routing/journey.ts";
 import type { Mode } from "../../timetable/modes.ts";
 import type { Station } from "../../timetable/network.ts";

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { unique } from "../../../domain/collections.ts";
-import { listed } from "../../../domain/wording.ts";
+import { unique } from "../../../lib/collections.ts";
+import { listed } from "../../../lib/wording.ts";
 import type { Journey } from "../../routing/journey.ts";
 import { ownerOf } from "../agencies/load-agencies.ts";
 import type { QuestionContext } from "../question-context.ts";

@@ -1,5 +1,5 @@
-import { MINUTE } from "../../../domain/clock.ts";
-import { duration, withId } from "../../../domain/wording.ts";
+import { MINUTE } from "../../../lib/clock.ts";
+import { duration, withId } from "../../../lib/wording.ts";
 import { listedWalksFrom } from "../../routing/between-stations.ts";
 import { type Journey, rideCount, streetMeters } from "../../routing/journey.ts";
 import type { Station } from "../../timetable/network.ts";

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { MINUTE } from "../../../domain/clock.ts";
-import { unique } from "../../../domain/collections.ts";
+import { MINUTE } from "../../../lib/clock.ts";
+import { unique } from "../../../lib/collections.ts";
 import { isAt } from "../../realtime/outages.ts";
 import { changeOf, type Journey, rideCount } from "../../routing/journey.ts";
 import { incidentSchema, toIncident } from "../incident.ts";

@@ -1,7 +1,7 @@
-import { DAY, HOUR, MINUTE } from "../../../domain/clock.ts";
+import { DAY, HOUR, MINUTE } from "../../../lib/clock.ts";
 import type { TimeZone } from "../../../domain/time-zone.ts";
 import type { Journey } from "../../routing/journey.ts";
-import type { Span } from "../../timetable/runs.ts";
+import type { Span } from "../../timetable/dated-trips.ts";
 import type { Planner } from "./planner.ts";
 
 const LONGEST_CHANGE_SECONDS = 90 * MINUTE;

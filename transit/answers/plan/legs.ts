@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { MINUTE } from "../../../domain/clock.ts";
-import { metersBetween, nearestFirst, type Point } from "../../../domain/geography.ts";
+import { MINUTE } from "../../../lib/clock.ts";
+import { metersBetween, nearestFirst, type Point } from "../../../lib/geography.ts";
 import type { TimeZone } from "../../../domain/time-zone.ts";
-import { headsignOf, isPredicted } from "../../realtime/rides.ts";
+import { headsignOf, isPredicted } from "../../realtime/trip-instances.ts";
 import { changeOf, type EndWalk, type Hop, type Journey } from "../../routing/journey.ts";
 import type { Station } from "../../timetable/network.ts";
 import { ownerOf } from "../agencies/load-agencies.ts";

@@ -1,4 +1,4 @@
-import type { Point } from "../../../domain/geography.ts";
+import type { Point } from "../../../lib/geography.ts";
 import { ok, type Result } from "../../../domain/result.ts";
 import type { Airport } from "../../places/directory.ts";
 import { splitPlain } from "../../places/search/words.ts";

@@ -1,8 +1,8 @@
 import { notFound } from "../../../domain/errors.ts";
 import type { Result } from "../../../domain/result.ts";
-import { counted } from "../../../domain/wording.ts";
+import { counted } from "../../../lib/wording.ts";
 import { rideCount } from "../../routing/journey.ts";
-import { nextDeparture } from "../../timetable/runs.ts";
+import { nextDeparture } from "../../timetable/dated-trips.ts";
 import { ownerOf } from "../agencies/load-agencies.ts";
 import { onDemandNotes } from "../live/ride-caveats.ts";
 import { vehicleWords } from "../vehicle-words.ts";

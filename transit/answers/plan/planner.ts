@@ -1,6 +1,6 @@
 import { isOfModes } from "../agencies/for-modes.ts";
 import { journeysBetweenStations, orOnFoot } from "../../routing/between-stations.ts";
-import { walkSeconds } from "../../routing/changes.ts";
+import { walkSeconds } from "../../routing/transfers.ts";
 import type { Journey } from "../../routing/journey.ts";
 import { Router, type Routing } from "../../routing/router.ts";
 import { journeysVia } from "../../routing/via.ts";

@@ -1,4 +1,4 @@
-import { MINUTE } from "../../../domain/clock.ts";
+import { MINUTE } from "../../../lib/clock.ts";
 import { invalid } from "../../../domain/errors.ts";
 import { ok, type Result } from "../../../domain/result.ts";
 import type { Mode } from "../../timetable/modes.ts";

@@ -1,8 +1,8 @@
-import { HOUR } from "../../../domain/clock.ts";
-import { unique } from "../../../domain/collections.ts";
-import { duration } from "../../../domain/wording.ts";
+import { HOUR } from "../../../lib/clock.ts";
+import { unique } from "../../../lib/collections.ts";
+import { duration } from "../../../lib/wording.ts";
 import { closuresDuring } from "../../realtime/closures-in-force.ts";
-import { isPredicted } from "../../realtime/rides.ts";
+import { isPredicted } from "../../realtime/trip-instances.ts";
 import type { Hop } from "../../routing/journey.ts";
 import { differentialWarning, warnOfUnknownWork } from "../live/feed-limits.ts";
 import { noticesDuring, unclearWarning } from "../live/relevant-notices.ts";

@@ -1,16 +1,16 @@
-import { HOUR, MINUTE } from "../../../domain/clock.ts";
-import { getOrInsert } from "../../../domain/collections.ts";
+import { HOUR, MINUTE } from "../../../lib/clock.ts";
+import { getOrInsert } from "../../../lib/collections.ts";
 import { unavailable } from "../../../domain/errors.ts";
 import { ok, type Result } from "../../../domain/result.ts";
-import { duration } from "../../../domain/wording.ts";
+import { duration } from "../../../lib/wording.ts";
 import type { LineFeed } from "../../city/agency.ts";
 import { ageOf } from "../../feeds/feed.ts";
 import type { Arrival } from "../../realtime/arrivals.ts";
 import type { ClosuresInForce } from "../../realtime/closures-in-force.ts";
 import type { TimedTrips } from "../../realtime/live-trips.ts";
-import { rideOfLiveTrip, rideOfRun } from "../../realtime/rides.ts";
+import { rideOfLiveTrip, rideOfRun } from "../../realtime/trip-instances.ts";
 import type { Line, Station } from "../../timetable/network.ts";
-import type { Run } from "../../timetable/runs.ts";
+import type { Run } from "../../timetable/dated-trips.ts";
 import { type ArrivalBoards, toArrival } from "../live/arrival-boards.ts";
 import type { QuestionContext } from "../question-context.ts";
 

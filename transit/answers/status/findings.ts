@@ -1,8 +1,8 @@
-import { MINUTE } from "../../../domain/clock.ts";
-import { listed } from "../../../domain/wording.ts";
+import { MINUTE } from "../../../lib/clock.ts";
+import { listed } from "../../../lib/wording.ts";
 import type { Fleet } from "./fleet.ts";
 import type { VehicleWords } from "../vehicle-words.ts";
-import type { Spacing } from "./gaps.ts";
+import type { Spacing } from "./headways.ts";
 import { LONG_STAND_SECONDS } from "./thresholds.ts";
 
 const MOST_NAMED = 3;

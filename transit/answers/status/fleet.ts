@@ -1,4 +1,4 @@
-import { MINUTE } from "../../../domain/clock.ts";
+import { MINUTE } from "../../../lib/clock.ts";
 import type { TimedTrip } from "../../realtime/live-trips.ts";
 import type { Vehicle } from "../../realtime/vehicles.ts";
 import type { Line } from "../../timetable/network.ts";

@@ -1,22 +1,22 @@
 import { z } from "zod";
-import { HOUR } from "../../../domain/clock.ts";
-import { unique } from "../../../domain/collections.ts";
+import { HOUR } from "../../../lib/clock.ts";
+import { unique } from "../../../lib/collections.ts";
 import { unavailable } from "../../../domain/errors.ts";
 import { ok, type Result } from "../../../domain/result.ts";
 import type { ClosuresInForce } from "../../realtime/closures-in-force.ts";
 import type { TimedTrips } from "../../realtime/live-trips.ts";
 import { vehicleWords } from "../vehicle-words.ts";
 import { filledIn, shareReported } from "./evidence.ts";
-import { toMinutes } from "../../../domain/statistics.ts";
+import { toMinutes } from "../../../lib/statistics.ts";
 import type { Fleet } from "./fleet.ts";
 import type { QuestionContext } from "../question-context.ts";
 import type { Notice } from "../../realtime/notices.ts";
 import { type ArrivalBoards, isStillToCome } from "../live/arrival-boards.ts";
 import { mainTerminal } from "../../city/signage.ts";
 import type { Line } from "../../timetable/network.ts";
-import { nextDeparture, type Run, runsDuring } from "../../timetable/runs.ts";
+import { nextDeparture, type Run, runsDuring } from "../../timetable/dated-trips.ts";
 import { type Finding, gapFindings, standFindings, WORST_FIRST } from "./findings.ts";
-import { measureSpacing, spanAround } from "./gaps.ts";
+import { measureSpacing, spanAround } from "./headways.ts";
 import { LEAST_SHARE_REPORTED, LOOK_AHEAD_SECONDS, TRAINS_MISSED } from "./thresholds.ts";
 
 const MOST_NOTICES = 4;

@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { unique } from "../../../domain/collections.ts";
-import { mapInTurns } from "../../../domain/map-in-turns.ts";
-import { page } from "../../../domain/page.ts";
+import { unique } from "../../../lib/collections.ts";
+import { mapInTurns } from "../../../lib/turns.ts";
+import { page } from "../../../lib/page.ts";
 import { ok, type Result } from "../../../domain/result.ts";
-import { median, roundToTenth } from "../../../domain/statistics.ts";
+import { median, roundToTenth } from "../../../lib/statistics.ts";
 import { closuresDuring } from "../../realtime/closures-in-force.ts";
 import type { Mode } from "../../timetable/modes.ts";
 import type { Line } from "../../timetable/network.ts";
@@ -18,7 +18,7 @@ import type { QuestionContext } from "../question-context.ts";
 import { boardsFor } from "./evidence.ts";
 import { WORST_FIRST } from "./findings.ts";
 import { type Fleet, fleetOfTrips, fleetOfVehicles } from "./fleet.ts";
-import { spanAround } from "./gaps.ts";
+import { spanAround } from "./headways.ts";
 import { judgeLine, type LineStatus, lineStatusSchema } from "./judge-line.ts";
 
 const MOST_LINES = 100;

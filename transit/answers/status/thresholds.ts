@@ -1,4 +1,4 @@
-import { MINUTE } from "../../../domain/clock.ts";
+import { MINUTE } from "../../../lib/clock.ts";
 
 /** Gaps that begin within this from now are measured; later predictions are too loose. */
 export const LOOK_AHEAD_SECONDS = 15 * MINUTE;

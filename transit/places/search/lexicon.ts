@@ -1,4 +1,4 @@
-import { editDistance } from "../../../domain/edit-distance.ts";
+import { editDistance } from "../../../lib/edit-distance.ts";
 
 /** A known word that a typed one may stand for. */
 export interface Guess {

@@ -1,4 +1,4 @@
-import { trimmed, unique } from "../../../domain/collections.ts";
+import { trimmed, unique } from "../../../lib/collections.ts";
 import { Lexicon } from "./lexicon.ts";
 import { LineHints } from "./line-hints.ts";
 import { type Part, toParts, toSinglePart, withoutClosingFillers } from "./phrase.ts";

@@ -1,4 +1,4 @@
-import { trimmed } from "../../../domain/collections.ts";
+import { trimmed } from "../../../lib/collections.ts";
 import { CONNECTORS, FILLERS, PLURAL_STREET_TYPES, STREET_TYPES } from "./vocabulary.ts";
 import type { Word, WordReader } from "./words.ts";
 

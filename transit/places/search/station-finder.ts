@@ -1,4 +1,4 @@
-import { mapInTurns } from "../../../domain/map-in-turns.ts";
+import { mapInTurns } from "../../../lib/turns.ts";
 import { type Candidate, findCandidates } from "./candidates.ts";
 import { type Landmark, NameIndex } from "./name-index.ts";
 import type { LocalNames, SearchableLine, SearchableStation } from "./searchable.ts";

@@ -1,5 +1,5 @@
-import { getOrInsert, unique } from "../../../domain/collections.ts";
-import { metersBetween } from "../../../domain/geography.ts";
+import { getOrInsert, unique } from "../../../lib/collections.ts";
+import { metersBetween } from "../../../lib/geography.ts";
 import type { Dialect } from "../dialect.ts";
 import type { CompiledNetwork, CompiledPlatform, CompiledStation, Entrance } from "../format.ts";
 import { DEFAULT_CHANGE_SECONDS } from "../network.ts";

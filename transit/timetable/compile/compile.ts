@@ -1,4 +1,4 @@
-import { runsSameWay, unique } from "../../../domain/collections.ts";
+import { runsSameWay, unique } from "../../../lib/collections.ts";
 import { invalid, messageOf } from "../../../domain/errors.ts";
 import { ok, type Result } from "../../../domain/result.ts";
 import { TimeZone } from "../../../domain/time-zone.ts";

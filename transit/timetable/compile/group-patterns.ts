@@ -1,4 +1,4 @@
-import { getOrInsert } from "../../../domain/collections.ts";
+import { getOrInsert } from "../../../lib/collections.ts";
 import { BY_DRIVER, BY_PHONE, FLEXIBLE, NOT_SERVED, type StopTime } from "./stop-time-log.ts";
 import type { Arrangement, CompiledPattern } from "../format.ts";
 import { completeStopTimes, type GtfsTrip } from "./read-trips.ts";

@@ -1,4 +1,4 @@
-import { getOrInsert } from "../../../domain/collections.ts";
+import { getOrInsert } from "../../../lib/collections.ts";
 
 /** Numbers texts in the order that they are first met. The empty text is -1. */
 export class Numbering {

@@ -1,4 +1,4 @@
-import { getOrInsert } from "../../../domain/collections.ts";
+import { getOrInsert } from "../../../lib/collections.ts";
 import type { GtfsArchive } from "./archive.ts";
 import { BOARDING_AREA, ENTRANCE, type GtfsStop } from "./read-stops.ts";
 

@@ -1,5 +1,5 @@
 import { parseDay, WEEKDAY_NAMES } from "../../../domain/calendar-day.ts";
-import { getOrInsert } from "../../../domain/collections.ts";
+import { getOrInsert } from "../../../lib/collections.ts";
 import type { GtfsArchive } from "./archive.ts";
 import type { Service } from "../format.ts";
 

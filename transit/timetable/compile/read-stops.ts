@@ -1,6 +1,6 @@
-import type { Point } from "../../../domain/geography.ts";
+import type { Point } from "../../../lib/geography.ts";
 import { TimeZone } from "../../../domain/time-zone.ts";
-import { flattened } from "../../../domain/wording.ts";
+import { flattened } from "../../../lib/wording.ts";
 import type { GtfsArchive } from "./archive.ts";
 import type { OtherNames } from "./read-translations.ts";
 

@@ -1,4 +1,4 @@
-import { metersBetween } from "../../../domain/geography.ts";
+import { metersBetween } from "../../../lib/geography.ts";
 import type { CompiledStation, CompiledTransfer, TransferRule } from "../format.ts";
 import { DEFAULT_CHANGE_SECONDS } from "../network.ts";
 import type { GtfsArchive } from "./archive.ts";

@@ -1,5 +1,5 @@
-import { getOrInsert, unique } from "../../../domain/collections.ts";
-import { flattened } from "../../../domain/wording.ts";
+import { getOrInsert, unique } from "../../../lib/collections.ts";
+import { flattened } from "../../../lib/wording.ts";
 import type { GtfsArchive } from "./archive.ts";
 
 const TABLE_OF_FIELD = new Map([

@@ -1,4 +1,4 @@
-import { DAY, HOUR } from "../../../domain/clock.ts";
+import { DAY, HOUR } from "../../../lib/clock.ts";
 import type { GtfsArchive } from "./archive.ts";
 import { GtfsFault } from "./gtfs-fault.ts";
 import { Numbering } from "./numbering.ts";

@@ -1,5 +1,5 @@
-import { CsvReader } from "../../../domain/csv.ts";
-import { decoderFor, type TextDecoding } from "../../../domain/decode-text.ts";
+import { CsvReader } from "../../../lib/csv.ts";
+import { decoderFor, type TextDecoding } from "../../../lib/decode-text.ts";
 import { GtfsFault } from "./gtfs-fault.ts";
 
 /** Gives a row's trimmed cell under a header, or "" when there is none. */

@@ -1,8 +1,8 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource preact */
 import type { JSX } from "preact";
-import { counted } from "../../../../domain/wording.ts";
-import type { LeaveAdvice } from "../../../../transit/answers/history/schemas.ts";
+import { counted } from "../../../../lib/wording.ts";
+import type { LeaveAdvice } from "../../../../history/schemas.ts";
 import { type Column, Columns } from "../../parts/columns.tsx";
 import { Figures } from "../../parts/figures.tsx";
 import { Icon } from "../../parts/icon.tsx";

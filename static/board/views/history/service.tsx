@@ -1,8 +1,8 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource preact */
 import type { JSX } from "preact";
-import { duration, listed } from "../../../../domain/wording.ts";
-import type { Service, ServiceHistory } from "../../../../transit/answers/history/schemas.ts";
+import { duration, listed } from "../../../../lib/wording.ts";
+import type { Service, ServiceHistory } from "../../../../history/schemas.ts";
 import { Figures } from "../../parts/figures.tsx";
 import { Badges, fullName, lookOf } from "../../parts/lines.tsx";
 import { Folded, Paged } from "../../parts/lists.tsx";
@@ -10,7 +10,7 @@ import { Message } from "../../parts/message.tsx";
 import { Table } from "../../parts/table.tsx";
 import { view } from "../../view.ts";
 import { capitalised, dayOf, dotted, figure, momentOf } from "../../wording.ts";
-import { wallTime } from "./holes.ts";
+import { wallTime } from "./coverage-gaps.ts";
 import { MOSTLY_RECORDED_PCT, MUCH_CLOSED_PCT, WaitsCompared, WaitsOverTime } from "./waits.tsx";
 
 const DAY_MS = 86_400_000;

@@ -1,13 +1,13 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource preact */
 import type { JSX } from "preact";
-import type { ServiceHistory } from "../../../../transit/answers/history/schemas.ts";
+import type { ServiceHistory } from "../../../../history/schemas.ts";
 import { Bar } from "../../parts/bar.tsx";
 import { type Column, Columns } from "../../parts/columns.tsx";
 import { Badge } from "../../parts/lines.tsx";
 import { Folded } from "../../parts/lists.tsx";
 import { dayOf, dotted, figure, shortDayOf } from "../../wording.ts";
-import { type Group, type Slot, slotsOf } from "./holes.ts";
+import { type Group, type Slot, slotsOf } from "./coverage-gaps.ts";
 
 export const MOSTLY_RECORDED_PCT = 90;
 /** A few stations of a long line are nearly always closed. */

@@ -1,7 +1,7 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource preact */
 import type { JSX } from "preact";
-import { counted } from "../../../../domain/wording.ts";
+import { counted } from "../../../../lib/wording.ts";
 import type { Itinerary } from "../../../../transit/answers/plan/itinerary.ts";
 import type { Leg } from "../../../../transit/answers/plan/legs.ts";
 import type { TripPlan } from "../../../../transit/answers/plan/plan.ts";

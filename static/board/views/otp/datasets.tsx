@@ -1,7 +1,7 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource preact */
 import type { JSX } from "preact";
-import { counted } from "../../../../domain/wording.ts";
+import { counted } from "../../../../lib/wording.ts";
 import type { Datasets } from "../../../../otp/measure/schemas/answers.ts";
 import { Message } from "../../parts/message.tsx";
 import { Tag } from "../../parts/tag.tsx";

@@ -1,7 +1,7 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource preact */
 import type { JSX } from "preact";
-import { counted } from "../../../../domain/wording.ts";
+import { counted } from "../../../../lib/wording.ts";
 import type { LateTrip, LateTrips } from "../../../../otp/measure/schemas/answers.ts";
 import type { QualityReport } from "../../../../otp/measure/schemas/answers.ts";
 import { Paged } from "../../parts/lists.tsx";

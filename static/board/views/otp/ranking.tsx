@@ -1,6 +1,6 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource preact */
-import { counted } from "../../../../domain/wording.ts";
+import { counted } from "../../../../lib/wording.ts";
 import type { Ranking } from "../../../../otp/measure/schemas/answers.ts";
 import type { Timepoints } from "../../../../otp/measure/schemas/parts.ts";
 import { TakeAway } from "../../parts/take-away.tsx";

@@ -1,4 +1,4 @@
-import { HOUR } from "../../../../domain/clock.ts";
+import { HOUR } from "../../../../lib/clock.ts";
 import type { Closure } from "../../../realtime/closure.ts";
 import { isAboutFacilities } from "../../mta/mercury.ts";
 

@@ -1,4 +1,4 @@
-import { unique } from "../../../../domain/collections.ts";
+import { unique } from "../../../../lib/collections.ts";
 import type { Directory } from "../../../places/directory.ts";
 import { splitPlain } from "../../../places/search/words.ts";
 import type { Direction, Line, Pattern, Station } from "../../../timetable/network.ts";

@@ -1,4 +1,4 @@
-import { unique } from "../../../../domain/collections.ts";
+import { unique } from "../../../../lib/collections.ts";
 import type { Directory } from "../../../places/directory.ts";
 import { type Closure, platformsOf } from "../../../realtime/closure.ts";
 import type { Meaning } from "../../../realtime/notices.ts";

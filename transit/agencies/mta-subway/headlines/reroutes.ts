@@ -1,4 +1,4 @@
-import { unique } from "../../../../domain/collections.ts";
+import { unique } from "../../../../lib/collections.ts";
 import type { Direction, Station } from "../../../timetable/network.ts";
 import type { Claim } from "./grammar.ts";
 import { type LineMap, waysOf } from "./line-map.ts";

@@ -1,0 +1,116 @@
+import { AwsClient } from "aws4fetch";
+import { ShelfFault } from "./blob-store.ts";
+
+const DEADLINE_MS = 15_000;
+const RETRY_AFTER_MS = 200;
+/** `BUCKET.s3.REGION.…`, as against a host that takes the bucket as the path's first part. */
+const NAMES_BUCKET = /^.+\.s3[.-]/;
+
+export interface BucketSettings {
+  /** `https://HOST/BUCKET/PREFIX`, `https://BUCKET.s3.HOST/PREFIX` or `s3://BUCKET/PREFIX`. */
+  url: string;
+  region: string;
+  /** Without these, requests are unsigned, which is enough to read a public bucket. */
+  accessKeyId?: string;
+  secretAccessKey?: string;
+  fetch: typeof fetch;
+  deadlineMs?: number;
+}
+
+interface Reply {
+  status: number;
+  body: Uint8Array;
+}
+
+/** The four calls of S3 that history needs, under one prefix. Failures are thrown as `ShelfFault`. */
+export class Bucket {
+  readonly #root: string;
+  readonly #prefix: string[];
+  readonly #signer?: AwsClient;
+
+  constructor(private readonly settings: BucketSettings) {
+    const { region, accessKeyId, secretAccessKey } = settings;
+    const url = new URL(
+      settings.url.replace(/^s3:\/\/([^/]+)/, `https://s3.${region}.amazonaws.com/$1`),
+    );
+    const path = url.pathname.split("/").filter(Boolean).map(decodeURIComponent);
+    const bucketParts = NAMES_BUCKET.test(url.hostname) ? 0 : 1;
+    this.#root = [url.origin, ...path.slice(0, bucketParts)].join("/");
+    this.#prefix = path.slice(bucketParts);
+    if (accessKeyId && secretAccessKey) {
+      this.#signer = new AwsClient({ accessKeyId, secretAccessKey, region, service: "s3" });
+    }
+  }
+
+  /** The names of the files in a folder. */
+  async list(folder: string): Promise<string[]> {
+    const prefix = [...this.#prefix, folder, ""].join("/");
+    const names: string[] = [];
+    let token = "";
+    do {
+      const from = token && `&continuation-token=${encodeURIComponent(token)}`;
+      const url = `${this.#root}?list-type=2&prefix=${encodeURIComponent(prefix)}${from}`;
+      const xml = new TextDecoder().decode(accepted(await this.#send("GET", url)));
+      // Anything else, such as a proxy's page, must not read as an empty history.
+      if (!xml.includes("</ListBucketResult>")) throw fault("did not answer as S3 does");
+      names.push(...[...xml.matchAll(/\/([\w.-]+)<\/Key>/g)].map(([, name]) => name));
+      token = /<NextContinuationToken>([^<]+)</.exec(xml)?.[1] ?? "";
+    } while (token);
+    return names;
+  }
+
+  /** Undefined when there is no such file. */
+  async get(key: string): Promise<Uint8Array | undefined> {
+    const reply = await this.#send("GET", this.#urlOf(key));
+    return reply.status === 404 ? undefined : accepted(reply);
+  }
+
+  async put(key: string, body: Uint8Array<ArrayBuffer>): Promise<void> {
+    accepted(await this.#send("PUT", this.#urlOf(key), body));
+  }
+
+  async remove(key: string): Promise<void> {
+    const reply = await this.#send("DELETE", this.#urlOf(key));
+    if (reply.status !== 404) accepted(reply);
+  }
+
+  #urlOf(key: string): string {
+    return [this.#root, ...this.#prefix.map(encodeURIComponent), key].join("/");
+  }
+
+  /** S3 expects its clients to try again after a 5xx. */
+  async #send(method: string, url: string, body?: Uint8Array<ArrayBuffer>): Promise<Reply> {
+    const first = await this.#sendOnce(method, url, body);
+    if (first.status < 500) return first;
+    await new Promise((resolve) => setTimeout(resolve, RETRY_AFTER_MS));
+    return await this.#sendOnce(method, url, body);
+  }
+
+  async #sendOnce(method: string, url: string, body?: Uint8Array<ArrayBuffer>): Promise<Reply> {
+    const init: RequestInit = { method, body, redirect: "manual" };
+    const request = await this.#signer?.sign(url, init) ?? new Request(url, init);
+    const controller = new AbortController();
+    const timer = setTimeout(() => controller.abort(), this.settings.deadlineMs ?? DEADLINE_MS);
+    try {
+      const response = await this.settings.fetch(request, { signal: controller.signal });
+      return { status: response.status, body: new Uint8Array(await response.arrayBuffer()) };
+    } catch {
+      throw fault(controller.signal.aborted ? "did not answer in time" : "could not be reached");
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+}
+
+function accepted({ status, body }: Reply): Uint8Array {
+  if (status >= 200 && status < 300) return body;
+  const code = /<Code>(\w{1,60})</.exec(new TextDecoder().decode(body))?.[1];
+  const advice = status < 500
+    ? "Check HISTORY_BUCKET_URL, AWS_REGION and the access key."
+    : undefined;
+  throw fault(`answered HTTP ${status}${code ? ` (${code})` : ""}`, advice);
+}
+
+function fault(what: string, advice = "Try again shortly."): ShelfFault {
+  return new ShelfFault(`The history bucket ${what}. ${advice}`);
+}

@@ -1,0 +1,21 @@
+import type { Database, Parameters } from "./database.ts";
+
+/** SQL for the rows in a parameter that holds a JSON array of objects, which binds far faster than lists. */
+export function jsonTable(parameter: string, columns: Readonly<Record<string, string>>): string {
+  return `(SELECT unnest(from_json($${parameter}, '${
+    JSON.stringify([columns])
+  }'), recursive := true))`;
+}
+
+/** Many small rows cross from the engine far faster as one text. */
+export async function jsonRows<Row>(
+  database: Database,
+  sql: string,
+  parameters: Parameters = {},
+): Promise<Row[]> {
+  const { json } = await database.row<{ json: string | null }>(
+    `SELECT to_json(list(found))::VARCHAR AS json FROM (${sql}) AS found`,
+    parameters,
+  );
+  return JSON.parse(json ?? "[]");
+}

@@ -1,0 +1,116 @@
+import { type CalendarDay, formatDay } from "../../domain/calendar-day.ts";
+import type { ScheduledTrip } from "../store/recorded-visit.ts";
+import { perValue } from "../../lib/memo.ts";
+import { unique } from "../../lib/collections.ts";
+import { ok, type Result } from "../../domain/result.ts";
+import { counted } from "../../lib/wording.ts";
+import type { Work } from "../../domain/work.ts";
+import { type ImportedDay, importJournal } from "./import-day.ts";
+import type { MatchTrip } from "./archive-tables.ts";
+import { type Journal, unpackJournal } from "./unpack.ts";
+import type { HistoryStore } from "../store/history-store.ts";
+import type { DailyArchive } from "../../transit/city/archive.ts";
+import type { Network, Pattern } from "../../transit/timetable/network.ts";
+import { tripIdOf } from "../../transit/timetable/dated-trips.ts";
+
+/** A day's file, on disk or on the web. */
+export interface ArchiveFile {
+  name: string;
+  /** The day that it should hold, where one was asked for. */
+  day?: CalendarDay;
+  read(): Promise<Result<Uint8Array<ArrayBuffer>>>;
+}
+
+export interface ArchiveTarget {
+  city: string;
+  network: Network;
+  archive: DailyArchive;
+  store: HistoryStore;
+}
+
+export interface ArchiveOutcome {
+  imported: Map<CalendarDay, ImportedDay>;
+  /** The names of files that the archive does not have. */
+  missing: string[];
+  /** A sentence for each file that could not be used. */
+  failed: string[];
+}
+
+/** A bad file is named and passed over. A store that cannot be written ends the import. */
+export async function importArchives(
+  { city, network, archive, store }: ArchiveTarget,
+  files: readonly ArchiveFile[],
+  work: Work,
+): Promise<Result<ArchiveOutcome>> {
+  const outcome: ArchiveOutcome = { imported: new Map(), missing: [], failed: [] };
+  const source = { city, zone: network.zone, feeds: archive.feeds, lineIds: archive.lineIds };
+  const match = matcher(network, archive);
+  let next = files[0] && open(files[0]);
+  for (const [at, { name, day: wanted }] of files.entries()) {
+    work.onProgress?.({ done: at, total: files.length, message: `Importing ${name}` });
+    const journal = await next;
+    // The next file is fetched and unpacked while the engine works on this one.
+    next = files[at + 1] && open(files[at + 1]);
+    if (!journal.ok) {
+      if (journal.error.kind === "not_found") outcome.missing.push(name);
+      else outcome.failed.push(`${name} was not imported: ${journal.error.message}.`);
+      continue;
+    }
+    const { day } = journal.value;
+    if (wanted !== undefined && wanted !== day) {
+      outcome.failed.push(`${name} was not imported: its file holds ${formatDay(day)}.`);
+      continue;
+    }
+    const done = await importJournal(store, journal.value, {
+      ...source,
+      match: network.calendar.covers(day) ? match : undefined,
+    });
+    if (done.ok) outcome.imported.set(day, done.value);
+    else if (done.error.kind !== "invalid") return done;
+    else outcome.failed.push(`${name} was not imported: ${done.error.message}.`);
+  }
+  return ok(outcome);
+}
+
+export function describeImported(
+  { network, archive }: ArchiveTarget,
+  imported: ArchiveOutcome["imported"],
+): string[] {
+  if (imported.size === 0) return [];
+  const days = [...imported.keys()].sort((a, b) => a - b);
+  const timetabled = days.filter((day) => network.calendar.covers(day));
+  const total = (some: CalendarDay[], field: keyof ImportedDay): number =>
+    some.reduce((sum, day) => sum + imported.get(day)![field], 0);
+  const matchedPct = Math.round(100 * total(timetabled, "matched") / total(timetabled, "trips"));
+  const untimetabled = days.length - timetabled.length;
+  return [
+    `Imported ${counted(days.length, "day")}, ${formatDay(days[0])} to ` +
+    `${formatDay(days.at(-1)!)}: ${
+      counted(total(days, "trips"), "trip")
+    }, recorded by ${archive.name}.`,
+    ...timetabled.length > 0 ? [`${matchedPct}% of trips matched the timetable in force.`] : [],
+    ...untimetabled === 0 ? [] : [
+      `No timetable is held for ${counted(untimetabled, "day")}, so they give waits and journey ` +
+      "times, but not punctuality.",
+    ],
+  ];
+}
+
+async function open(file: ArchiveFile): Promise<Result<Journal>> {
+  const bytes = await file.read();
+  return bytes.ok ? await unpackJournal(bytes.value) : bytes;
+}
+
+function matcher(network: Network, archive: DailyArchive): MatchTrip {
+  const positionsIn = perValue(({ stations }: Pattern): ScheduledTrip["positions"] =>
+    unique(stations).flatMap((station) =>
+      station.platforms.map(({ id }) => ({ stopId: id, position: stations.indexOf(station) }))
+    )
+  );
+  return (trip) => {
+    const run = archive.runOf(network, trip);
+    if (!run || !network.calendar.covers(run.day)) return undefined;
+    const { pattern, timing, start } = run;
+    return { id: tripIdOf(run) ?? trip.tripId, start, positions: positionsIn(pattern), timing };
+  };
+}

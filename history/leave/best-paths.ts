@@ -1,0 +1,125 @@
+import { MINUTE } from "../../lib/clock.ts";
+import { notFound } from "../../domain/errors.ts";
+import { ok, type Result } from "../../domain/result.ts";
+import { counted } from "../../lib/wording.ts";
+import { type HistoryContext, howToGetHistory } from "../history-context.ts";
+import type { Allowance } from "./allowance.ts";
+import { type Judged, RouteJudge, type Trial } from "./path-judge.ts";
+import type { Route, RouteFinder, Unserved } from "./paths.ts";
+
+const LEAST_DAYS = 10;
+const LEAST_DAYS_ABOVE_95 = 20;
+/** How many platforms in turn may be found to have gone unserved. */
+const MOST_DETOURS = 3;
+
+export type Promising = Judged & { allowance: Allowance };
+
+export interface RouteQuestion extends Trial {
+  kind: "weekday" | "weekend";
+}
+
+/** The routes on which the confidence can be promised, best first; or why there are none. */
+export async function bestRoutes(
+  context: HistoryContext,
+  finder: RouteFinder,
+  usual: readonly Route[],
+  question: RouteQuestion,
+): Promise<Result<Promising[]>> {
+  const needed = question.confidence > 0.95 ? LEAST_DAYS_ABOVE_95 : LEAST_DAYS;
+  const judge = new RouteJudge(context, question);
+  const recorded = Math.max(...usual.map((route) => daysHeard(judge, route, question)));
+  if (recorded < needed) return tooFewDays(context, question, recorded, needed);
+  const first = await judge.judge(usual);
+  if (!first.ok) return first;
+
+  const judged = first.value;
+  const holds = (route: Route): boolean =>
+    judged.some((one) => one.route === route && one.allowance);
+  // The timetable's best way may call where nothing has stopped for months.
+  let failing = holds(usual[0]) ? [] : [{ route: usual[0], avoided: [] as Unserved[] }];
+  for (let round = 0; round < MOST_DETOURS && failing.length > 0; round++) {
+    const detours: typeof failing = [];
+    for (const { route, avoided } of failing) {
+      const { from, to, ride: { course: { direction } } } = judge.weakestLeg(route).planned!;
+      for (const platform of [from, to]) {
+        const more = [...avoided, { platform, direction }];
+        detours.push(
+          ...(await finder.without(more)).map((next) => ({ route: next, avoided: more })),
+        );
+      }
+    }
+    const routes = [
+      ...detours.map(({ route }) => route),
+      ...failing.flatMap(({ route }) => finder.doublingBack(route, judge.weakestLeg(route))),
+    ];
+    const tried = await judge.judge(routes);
+    if (!tried.ok) return tried;
+    judged.push(...tried.value);
+    failing = routes.some(holds) ? [] : detours;
+  }
+
+  const promising = judged.filter((one): one is Promising => one.allowance !== undefined);
+  if (promising.length === 0) return neverSure(judged, question);
+  const proven = promising.filter(({ allowance }) => allowance.days >= needed);
+  if (proven.length > 0) return ok(proven.sort((a, b) => a.cost - b.cost));
+  const most = Math.max(...promising.map(({ allowance }) => allowance.days));
+  return tooFewDays(context, question, most, needed);
+}
+
+function daysHeard(
+  judge: RouteJudge,
+  { legs, plannedSeconds }: Route,
+  { deadlines }: Trial,
+): number {
+  const lines = legs.flatMap(({ planned }) => planned?.ride.course.line ?? []);
+  const heard = lines.length > 0 ? judge.heard(lines) : [];
+  return deadlines.filter((deadline) =>
+    heard.some(({ from, to }) => from <= deadline - plannedSeconds && deadline <= to)
+  ).length;
+}
+
+function tooFewDays(
+  context: HistoryContext,
+  { kind, confidence }: RouteQuestion,
+  recorded: number,
+  needed: number,
+): Result<never> {
+  const days = kind === "weekday" ? "weekdays" : "weekend days";
+  const isPossible = kind === "weekday" || needed === LEAST_DAYS;
+  return notFound(
+    `A confidence of ${confidence} needs ${needed} comparable days, and there ` +
+      `${
+        recorded === 1 ? "is" : "are"
+      } ${recorded}: ${days} in the eight weeks before, with this ` +
+      `journey's lines recorded at that time of day. ${
+        isPossible
+          ? howToGetHistory(context, 56)
+          : "Eight weeks hold only 16, so ask for 0.95 or less."
+      } plan_trip gives the timetable's answer.`,
+  );
+}
+
+function neverSure(judged: readonly Judged[], question: RouteQuestion): Result<never> {
+  const { confidence, longestMinutes } = question;
+  const [best] = judged.map(({ replay }) => replay.score(longestMinutes, 0))
+    .filter(({ tries }) => tries > 0).sort((a, b) => b.held / b.tries - a.held / a.tries);
+  if (!best) {
+    return notFound(
+      "On the recorded days nothing ran the way that the timetable says at that time, so no time " +
+        "can be promised. plan_trip gives the timetable's answer.",
+    );
+  }
+  return notFound(
+    `No time to leave can be promised with a confidence of ${confidence}. Even allowing ` +
+      `${longestMinutes} minutes, the best route was in time on only ${best.held} of ` +
+      `${
+        counted(best.tries, "comparable day")
+      }, as when planned work closes it. Ask with a lower ` +
+      "confidence, or use plan_trip, which keeps off what is closed that day.",
+  );
+}
+
+/** The longest allowance that is tried: enough for a very bad day. */
+export function longestMinutesFor({ plannedSeconds }: Route): number {
+  return Math.ceil(1.5 * plannedSeconds / MINUTE) + 75;
+}

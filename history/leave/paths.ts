@@ -1,0 +1,193 @@
+import { HOUR } from "../../lib/clock.ts";
+import { unique } from "../../lib/collections.ts";
+import type { Notice } from "../../transit/realtime/notices.ts";
+import { journeysBetweenStations } from "../../transit/routing/between-stations.ts";
+import { changeBetween } from "../../transit/routing/transfers.ts";
+import {
+  atStations,
+  changeOf,
+  type EndWalk,
+  type Hop,
+  type Journey,
+} from "../../transit/routing/journey.ts";
+import { Router, type Routing } from "../../transit/routing/router.ts";
+import type {
+  Direction,
+  Line,
+  Network,
+  Platform,
+  Station,
+} from "../../transit/timetable/network.ts";
+import type { Ends } from "../../transit/answers/plan/ends.ts";
+import type { QuestionContext } from "../../transit/answers/question-context.ts";
+
+const MOST_RIDES = 4;
+const MOST_STOPS_BACK = 2;
+/** The timetable's best way differs from minute to minute, so it is also asked for earlier. */
+const EARLIER_SECONDS = [420, 840];
+/** A journey that must start longer ahead than this waits out a closed night. */
+const LONGEST_JOURNEY_SECONDS = 5 * HOUR;
+const NO_NOTICES: readonly Notice[] = [];
+
+export interface RouteLeg {
+  from: Station;
+  to: Station;
+  changeSeconds: number;
+  /** How the planner made it, unless it is only being tried. */
+  planned?: Hop;
+}
+
+/** Where to board, change and get off. Which lines to take is left to the record. */
+export interface Route {
+  access: EndWalk;
+  legs: RouteLeg[];
+  egress: EndWalk;
+  /** How long before the deadline the timetable would set out. */
+  plannedSeconds: number;
+}
+
+/** A platform that vehicles going one way seem to have passed by. */
+export interface Unserved {
+  platform: Platform;
+  direction: Direction | undefined;
+}
+
+/** Offers routes between two ends, each once. */
+export class RouteFinder {
+  readonly #router: Router;
+  readonly #routing: Routing;
+  readonly #network: Network;
+  readonly #offered = new Set<string>();
+
+  constructor(context: QuestionContext, private readonly ends: Ends, deadline: number) {
+    const { network } = context.directory;
+    const own = (walks: EndWalk[]): EndWalk[] =>
+      walks.filter(({ station }) => station.network === network);
+    this.#network = network;
+    this.#router = Router.over([network]);
+    this.#routing = {
+      services: [{ network, feeds: [], notices: NO_NOTICES }],
+      access: own(ends.from.walks),
+      egress: own(ends.to.walks),
+      arriveBy: true,
+      time: deadline,
+      now: context.now,
+      maxRides: MOST_RIDES,
+      longestWalkMeters: ends.maxWalkMeters,
+    };
+  }
+
+  /** The timetable's best first, then those without each of its lines, and any way without a change. */
+  async usual(notices: readonly Notice[]): Promise<Route[]> {
+    const routes = await this.#plan({});
+    for (const seconds of EARLIER_SECONDS) {
+      routes.push(...await this.#plan({ time: this.#routing.time - seconds, isBestOnly: true }));
+    }
+    if (routes.length === 0) return [];
+    const [{ legs, plannedSeconds }] = routes;
+    for (const avoided of unique(legs.map(({ planned }) => planned!.ride.course.line))) {
+      routes.push(...await this.#plan({ mayRide: (line) => line !== avoided, isBestOnly: true }));
+    }
+    if (notices.length > 0) routes.push(...await this.#plan(this.#under(notices)));
+    // A line may have run from one end to the other in a season that this timetable does not know.
+    const at = (walks: readonly EndWalk[]): EndWalk[] => walks.filter(({ seconds }) => !seconds);
+    const direct = at(this.#routing.access).flatMap((access) =>
+      at(this.#routing.egress).map((egress): Route => ({
+        access,
+        legs: [{ from: access.station, to: egress.station, changeSeconds: 0 }],
+        egress,
+        plannedSeconds,
+      }))
+    );
+    return [...routes, ...this.#fresh(direct)];
+  }
+
+  /** Ways that keep off some platforms, doubling back if need be. */
+  async without(unserved: readonly Unserved[]): Promise<Route[]> {
+    const mayUse: Routing["mayUse"] = ({ direction }, platform) =>
+      !unserved.some((one) => one.platform === platform && one.direction === direction);
+    const routing = { ...this.#routing, mayUse };
+    return this.#routesOf(await this.#router.journeys(routing), routing.time);
+  }
+
+  /**
+   * The route with one leg ridden away from its start, or past its end, and then back. The planner
+   * cannot offer this where its timetable has the other platform closed.
+   */
+  doublingBack(route: Route, leg: RouteLeg): Route[] {
+    const { ride, boarded, left } = leg.planned!;
+    const { platforms } = ride.course;
+    const turns = [
+      ...platforms.slice(Math.max(boarded - MOST_STOPS_BACK, 0), boarded),
+      ...platforms.slice(left + 1, left + 1 + MOST_STOPS_BACK),
+    ];
+    return this.#fresh(turns.flatMap((platform) => {
+      const { station } = platform;
+      const other = station.platforms.find((one) => one !== platform) ?? platform;
+      const change = changeBetween({ platform: other }, { platform });
+      if (!change) return [];
+      const halves = [
+        { from: leg.from, to: station, changeSeconds: leg.changeSeconds },
+        { from: station, to: leg.to, changeSeconds: change.seconds },
+      ];
+      return { ...route, legs: route.legs.flatMap((one) => one === leg ? halves : one) };
+    }));
+  }
+
+  /** Whether notices stop these lines from making a leg, which the timetable has them make. */
+  async isClosed(
+    { from, to }: RouteLeg,
+    mayRide: (line: Line) => boolean,
+    notices: readonly Notice[],
+    earliest: number,
+  ): Promise<boolean> {
+    const ends = { access: atStations([from]), egress: atStations([to]) };
+    const routing = { ...this.#routing, ...ends, mayRide, earliest, maxRides: 1 };
+    return !await this.#router.quickest({ ...routing, ...this.#under(notices) }) &&
+      await this.#router.quickest(routing) !== undefined;
+  }
+
+  #under(notices: readonly Notice[]): Partial<Routing> {
+    return { services: [{ network: this.#network, feeds: [], notices }] };
+  }
+
+  async #plan(changes: Partial<Routing>): Promise<Route[]> {
+    const routing = { ...this.#routing, ...changes, isSoonOnly: true };
+    if (routing.access.length === 0 || routing.egress.length === 0) return [];
+    const journeys = this.ends.isWithinOneSystem
+      ? await journeysBetweenStations(this.#router, routing)
+      : await this.#router.journeys(routing);
+    return this.#routesOf(journeys, routing.time);
+  }
+
+  #routesOf(journeys: readonly Journey[], deadline: number): Route[] {
+    const ridden = journeys.filter(({ hops, departure }) =>
+      hops.length > 0 && deadline - departure <= LONGEST_JOURNEY_SECONDS
+    );
+    return this.#fresh(ridden.map(({ access, hops, egress, departure }) => ({
+      access: access ?? { station: hops[0].from.station, seconds: 0 },
+      legs: hops.map((hop, at) => ({
+        from: hop.from.station,
+        to: hop.to.station,
+        changeSeconds: at === 0 ? 0 : changeOf(hops[at - 1], hop)?.seconds ?? 0,
+        planned: hop,
+      })),
+      egress: egress ?? { station: hops.at(-1)!.to.station, seconds: 0 },
+      plannedSeconds: deadline - departure,
+    })));
+  }
+
+  #fresh(routes: readonly Route[]): Route[] {
+    const fresh: Route[] = [];
+    for (const route of routes) {
+      const key = route.legs.map(legKey).join();
+      if (!this.#offered.has(key)) fresh.push(route);
+      this.#offered.add(key);
+    }
+    return fresh;
+  }
+}
+
+export function legKey({ from, to }: RouteLeg): string {
+  return `${from.index}-${to.index}`;
+}

@@ -1,0 +1,190 @@
+import { formatDay } from "../../domain/calendar-day.ts";
+import { DAY, HOUR, MINUTE } from "../../lib/clock.ts";
+import { invalid, notFound } from "../../domain/errors.ts";
+import { ok, type Result } from "../../domain/result.ts";
+import { toMinutes } from "../../lib/statistics.ts";
+import type { TimeZone } from "../../domain/time-zone.ts";
+import type { EndWalk } from "../../transit/routing/journey.ts";
+import { type End, type Ends, readEnds } from "../../transit/answers/plan/ends.ts";
+import { type Place, toPlace } from "../../transit/answers/plan/legs.ts";
+import { readAskedTime } from "../../transit/answers/time-arguments.ts";
+import { type HistoryContext, inferredWarning, recordedDays } from "../history-context.ts";
+import type { LeaveAdvice } from "../schemas.ts";
+import { bestRoutes, longestMinutesFor, type Promising } from "./best-paths.ts";
+import { type Comparable, comparableDays } from "./comparable-days.ts";
+import { incidentsOn, openRoute, readNotices } from "./planned-work.ts";
+import { MINUTES_AFTER } from "./path-judge.ts";
+import { RouteFinder } from "./paths.ts";
+
+const DEFAULT_CONFIDENCE = 0.95;
+const MOST_WORST_DAYS = 3;
+/** History that ends longer ago than this may be of another service. */
+const STALE_DAYS = 14;
+
+export interface LeaveQuery {
+  from: string;
+  to: string;
+  arriveBy: string;
+  confidence?: number;
+}
+
+export async function whenToLeave(
+  context: HistoryContext,
+  query: LeaveQuery,
+): Promise<Result<LeaveAdvice>> {
+  const { city, directory, now, provenance, record } = context;
+  const { zone, calendar } = directory.network;
+  const { confidence = DEFAULT_CONFIDENCE } = query;
+  const asked = readDeadline(context, query.arriveBy);
+  if (!asked.ok) return asked;
+  const deadline = asked.value;
+  const held = await recordedDays(context);
+  if (!held.ok) return held;
+  const ends = await readEnds(context, query);
+  if (!ends.ok) return ends;
+
+  const date = zone.dayOf(deadline);
+  const comparable = comparableDays(city.code, calendar, date, zone.dayOf(now));
+  const { days, kind } = comparable;
+  const [coverage, notices] = await Promise.all([
+    record.coverage({ from: days[0] - 1, to: days.at(-1)! + 1 }),
+    readNotices(context, deadline),
+  ]);
+  if (!coverage.ok) return coverage;
+  const finder = new RouteFinder(context, ends.value, deadline);
+  const usual = await finder.usual(notices);
+  if (usual.length === 0) return noRoute(context, ends.value);
+  const routes = await bestRoutes(context, finder, usual, {
+    deadlines: days.map((day) => zone.instantAt(zone.wallTime(deadline) + (day - date) * DAY)),
+    coverage: coverage.value,
+    confidence,
+    longestMinutes: longestMinutesFor(usual[0]),
+    kind,
+  });
+  if (!routes.ok) return routes;
+
+  const best = await openRoute(context, finder, routes.value, notices, deadline);
+  const { route, lines, allowance } = best;
+  const leaveBy = deadline - allowance.minutes * MINUTE;
+  const evidence = evidenceOf(best, zone, kind);
+  provenance.warn(inferredWarning(context, coverage.value));
+  warnOfLimits(context, ends.value, comparable, { leaveBy, deadline, evidence });
+  const incidents = incidentsOn(context, best, notices, { from: leaveBy, to: deadline });
+  return ok({
+    city: city.code,
+    from: placeOf(ends.value.from, route.access),
+    to: placeOf(ends.value.to, route.egress),
+    leaveBy: zone.format(leaveBy),
+    arriveBy: zone.format(deadline),
+    confidence,
+    allowMinutes: allowance.minutes,
+    typicalMinutes: Math.round(allowance.typicalSeconds / MINUTE),
+    walkMinutes: {
+      before: Math.ceil(route.access.seconds / MINUTE),
+      after: Math.ceil(route.egress.seconds / MINUTE),
+    },
+    route: route.legs.map(({ from, to, changeSeconds }, at) => ({
+      lines: lines[at].map(({ id }) => id),
+      from: toPlace(from),
+      to: toPlace(to),
+      changeSeconds,
+    })),
+    evidence,
+    incidents,
+    isClosed: best.isClosed ?? false,
+    lineLabels: directory.lines.labels([
+      ...lines.flat().map(({ id }) => id),
+      ...incidents.flatMap(({ linesAffected }) => linesAffected),
+    ]),
+    ...provenance.notes,
+  });
+}
+
+/** A time of day alone means the next time that the clocks show it. */
+function readDeadline(context: HistoryContext, text: string): Result<number> {
+  if (!text.trim()) return invalid("arriveBy is empty. Give a time such as 2026-09-15T09:00.");
+  const [, hours, minutes] = /^([01]?\d|2[0-3]):([0-5]\d)$/.exec(text.trim()) ?? [];
+  if (!hours) return readAskedTime(context, text, "arriveBy");
+  const { now, provenance: { zone } } = context;
+  const wallTime = zone.dayOf(now) * DAY + Number(hours) * HOUR + Number(minutes) * MINUTE;
+  return ok(zone.instantAt(wallTime > zone.wallTime(now) ? wallTime : wallTime + DAY));
+}
+
+function noRoute({ agency }: HistoryContext, { from, to, metersOnFoot }: Ends): Result<never> {
+  const onFoot = metersOnFoot === undefined ? "" : ` They are ${metersOnFoot} m apart on foot.`;
+  return notFound(
+    `${agency.name}, whose history is kept, has no ride from ${from.name} to ${to.name} in the ` +
+      `hours before that time.${onFoot} plan_trip can say what else there is.`,
+  );
+}
+
+function placeOf(end: End, walk: EndWalk): Place {
+  const used = end.found.find(({ station }) => station.complex === walk.station.complex);
+  return toPlace(used?.station ?? end);
+}
+
+function evidenceOf(
+  { replay, allowance: { minutes } }: Promising,
+  zone: TimeZone,
+  kind: Comparable["kind"],
+): LeaveAdvice["evidence"] {
+  const days = replay.deadlines.flatMap((deadline, day) =>
+    replay.heardFor(day, -minutes) < minutes * MINUTE ? [] : {
+      date: formatDay(zone.dayOf(deadline)),
+      late: replay.duration(day, -minutes) - minutes * MINUTE,
+    }
+  );
+  const worded = (
+    { date, late }: typeof days[number],
+  ): LeaveAdvice["evidence"]["results"][number] => ({
+    date,
+    // Later than the rides that were read, the next one found is another day's.
+    minutesLate: late > 2 * MINUTES_AFTER * MINUTE
+      ? null
+      : toMinutes(late > 0 ? Math.max(late, 6) : late),
+  });
+  const missed = days.filter(({ late }) => late > 0);
+  return {
+    days: days.length,
+    kind,
+    from: days[0].date,
+    to: days.at(-1)!.date,
+    heldOnDays: days.length - missed.length,
+    worstDays: missed.toSorted((a, b) => b.late - a.late || 0).slice(0, MOST_WORST_DAYS).map(
+      worded,
+    ),
+    results: days.map(worded),
+  };
+}
+
+function warnOfLimits(
+  { provenance, now }: HistoryContext,
+  { from, to, metersOnFoot }: Ends,
+  { holiday, days }: Comparable,
+  advice: { leaveBy: number; deadline: number; evidence: LeaveAdvice["evidence"] },
+): void {
+  const { leaveBy, deadline, evidence } = advice;
+  if (leaveBy < now && now < deadline) {
+    provenance.warn("That time has passed. plan_trip gives the soonest arrival from now.");
+  }
+  if (holiday) {
+    provenance.warn(
+      `That day is ${holiday}, so weekend days stand in for it. Its service may differ.`,
+    );
+  }
+  if (evidence.to < formatDay(days.at(-1)! - STALE_DAYS)) {
+    provenance.warn(`The newest day on record is ${evidence.to}. The service may have changed.`);
+  }
+  for (const end of [from, to]) {
+    if (end.airport) {
+      provenance.warn(`The way between ${end.name} and its station is not included in the times.`);
+    } else if (end.stations.length === 0) {
+      provenance.warn("Walks are estimates, at one second for each metre of straight line.");
+    }
+  }
+  if (metersOnFoot !== undefined && metersOnFoot < deadline - leaveBy) {
+    provenance.warn(
+      `Walking all the way is surer: about ${Math.ceil(metersOnFoot / MINUTE)} minutes.`,
+    );
+  }
+}

@@ -1,0 +1,137 @@
+import { BoundedKv } from "../../lib/bounded-kv.ts";
+import { type Clock, epochSeconds, MINUTE } from "../../lib/clock.ts";
+import { withDeadline } from "../../lib/deadline.ts";
+import type { HistoryWriter } from "../store/recorded-visit.ts";
+import { Lease, type LeaseState } from "../../lib/lease.ts";
+import type { TimeZone } from "../../domain/time-zone.ts";
+import { yieldToRequests } from "../../domain/work.ts";
+import type { Agency } from "../../transit/city/agency.ts";
+import { Followers } from "./followers.ts";
+import { HistorySender } from "./history-sender.ts";
+import { LONGEST_SILENCE_SECONDS, SETTLING_SECONDS } from "./inference/limits.ts";
+import type { RecorderState } from "./recorder-state.ts";
+
+/** A kill loses what has not settled, and what is not written. Half a minute is kept in hand. */
+const MOST_UNWRITTEN_SECONDS = 5 * MINUTE - SETTLING_SECONDS - 30;
+/** Polling waits this long for a write, and then goes on beside it. */
+const WRITE_WAIT_MS = 2000;
+const SILENT_AFTER_MS = 5 * MINUTE * 1000;
+
+export interface RecorderParts {
+  clock: Clock;
+  transitClock: Clock;
+  everySeconds: number;
+  openKv(): Promise<Deno.Kv>;
+  openWriter(): Promise<HistoryWriter>;
+}
+
+/** Records one agency under its city's code, while it holds the city's lease. */
+export class CityRecorder {
+  readonly #lease: Lease;
+  readonly #followers = new Followers();
+  readonly #sender: HistorySender;
+  #leaseState?: LeaseState;
+  #zone?: TimeZone;
+  #pollFailure?: string;
+  #heldSince = 0;
+  #lastHeard?: number;
+  #lastWholePoll = 0;
+  #lastTaken = 0;
+
+  constructor(readonly city: string, readonly agency: Agency, readonly parts: RecorderParts) {
+    const { openKv, openWriter, clock } = parts;
+    this.#lease = new Lease(new BoundedKv(openKv), ["v1", "recorder", city, "lease"], clock);
+    this.#sender = new HistorySender(city, openWriter, clock);
+  }
+
+  get state(): RecorderState {
+    const failure = this.#failure();
+    const whenWell = this.#leaseState === "held" ? "recording" : "standby";
+    const whenStarted = failure ? "failing" : whenWell;
+    return {
+      city: this.city,
+      state: this.#leaseState ? whenStarted : "starting",
+      failure: failure ?? null,
+      lastHeard: isoOrNull(this.#lastHeard),
+      lastWrite: isoOrNull(this.#sender.lastWrite),
+      visitsWaiting: this.#sender.outbox.size,
+      visitsDropped: this.#sender.outbox.dropped,
+    };
+  }
+
+  /** Polls each feed once, and writes what is due. False if the city is not this recorder's. */
+  async step(): Promise<boolean> {
+    const { clock, everySeconds } = this.parts;
+    const isOurs = await this.#hold();
+    if (isOurs) await this.#poll();
+    // The clock counts too, so that a feed's last findings are written when it falls silent.
+    const seconds = Math.max(this.#followers.secondsUntaken, (clock() - this.#lastTaken) / 1000);
+    const isDue = seconds >= MOST_UNWRITTEN_SECONDS - Math.max(everySeconds, 30);
+    if (isDue && this.#zone) {
+      this.#lastTaken = clock();
+      this.#sender.add(this.#followers.take(), this.#zone);
+    }
+    const write = this.#sender.sendIfFree();
+    if (write) await withDeadline(WRITE_WAIT_MS, () => write).catch(() => {});
+    return isOurs;
+  }
+
+  /** Writes all that is known, and hands the city on. */
+  async stop(): Promise<void> {
+    this.#finish();
+    await this.#sender.sendNow();
+    await this.#lease.release();
+  }
+
+  async #hold(): Promise<boolean> {
+    if (this.#lease.isHeld) return true;
+    const before = this.#leaseState;
+    this.#leaseState = await this.#lease.acquire();
+    if (this.#leaseState !== "held") this.#finish();
+    else if (before !== "held") this.#heldSince = this.parts.clock();
+    return this.#leaseState === "held";
+  }
+
+  #finish(): void {
+    if (this.#zone) this.#sender.add(this.#followers.finish(), this.#zone);
+  }
+
+  async #poll(): Promise<void> {
+    const { agency, parts: { clock, transitClock, everySeconds } } = this;
+    const timetable = await agency.timetable({});
+    if (!timetable.ok) {
+      this.#pollFailure = timetable.error.message;
+      return;
+    }
+    const now = epochSeconds(transitClock);
+    const network = agency.amendedTimetable?.(now, now) ?? timetable.value;
+    this.#zone = network.zone;
+    // A copy that a rider's question fetched since halfway to this poll will do.
+    const snapshots = await Promise.all(
+      agency.tracking.readers.map((read) => read({ network, now }, everySeconds / 2)),
+    );
+    const failures = snapshots.flatMap((snapshot) => snapshot.ok ? [] : snapshot.error.message);
+    if (failures.length === 0) this.#lastWholePoll = clock();
+    // One feed of several often fails for a poll or two, which leaves no hole.
+    const hasLasted = clock() - this.#lastWholePoll > LONGEST_SILENCE_SECONDS * 1000;
+    this.#pollFailure = hasLasted || failures.length === snapshots.length ? failures[0] : undefined;
+    for (const snapshot of snapshots) {
+      if (!snapshot.ok || !this.#followers.observe(snapshot.value)) continue;
+      this.#lastHeard = clock();
+      await yieldToRequests();
+    }
+  }
+
+  #failure(): string | undefined {
+    if (this.#sender.failure) return this.#sender.failure;
+    if (this.#leaseState === "unknown") return "Deno KV does not answer, so the lease is not held.";
+    if (this.#leaseState !== "held") return undefined;
+    const quietMs = this.parts.clock() - Math.max(this.#lastHeard ?? 0, this.#heldSince);
+    const silence = quietMs > SILENT_AFTER_MS ? "No feed has moved on for 5 minutes." : undefined;
+    return this.#pollFailure ?? silence;
+  }
+}
+
+function isoOrNull(time: number | undefined): string | null {
+  return time === undefined ? null : new Date(time).toISOString();
+}

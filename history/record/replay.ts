@@ -1,0 +1,57 @@
+import { HOUR } from "../../lib/clock.ts";
+import type { HistoryWriter } from "../store/recorded-visit.ts";
+import { ok, type Result } from "../../domain/result.ts";
+import type { Tracking } from "../../transit/realtime/tracking.ts";
+import type { Network } from "../../transit/timetable/network.ts";
+import { Followers } from "./followers.ts";
+import type { Findings } from "./inference/feed-follower.ts";
+import { Outbox } from "./outbox.ts";
+import { ReplayTally } from "./replay-tally.ts";
+import { decodeFile, inOrderOfTime } from "./snapshot-files.ts";
+
+const VISITS_IN_A_BATCH = 30_000;
+const PROGRESS_STEPS = 20;
+
+export interface ReplayTarget {
+  city: string;
+  network: Network;
+  tracking: Tracking;
+  writer: HistoryWriter;
+}
+
+/** Records stored snapshots as if they were polled. A bad file is noted and passed over. */
+export async function replayFiles(
+  { city, network, tracking, writer }: ReplayTarget,
+  paths: readonly string[],
+  onProgress: (done: number, total: number) => void,
+): Promise<Result<ReplayTally>> {
+  const tally = new ReplayTally();
+  const files = await inOrderOfTime(paths, tally);
+  const decode = tracking.replay();
+  const followers = new Followers();
+  const outbox = new Outbox(Infinity);
+  const keep = (findings: Findings): void => {
+    tally.count(findings);
+    outbox.add(findings);
+  };
+  const send = (): Promise<Result<void>> =>
+    outbox.send((batch) => writer.append(city, { ...batch, timeZone: network.zone.name }));
+
+  for (const [index, file] of files.entries()) {
+    if (index % Math.ceil(files.length / PROGRESS_STEPS) === 0) onProgress(index, files.length);
+    const snapshot = await decodeFile(
+      file.path,
+      (body) => decode(body, { network, now: file.time }),
+    );
+    if (!snapshot.ok) tally.passOver(file.path, snapshot.error.message);
+    else if (snapshot.value) tally.countSnapshot(followers.observe(snapshot.value));
+    if (followers.secondsUntaken >= HOUR) keep(followers.take());
+    if (outbox.size < VISITS_IN_A_BATCH) continue;
+    const sent = await send();
+    if (!sent.ok) return sent;
+  }
+  keep(followers.finish());
+  onProgress(files.length, files.length);
+  const sent = await send();
+  return sent.ok ? ok(tally) : sent;
+}

@@ -1,0 +1,95 @@
+import { z } from "zod";
+import { nextOffsetSchema } from "../lib/page.ts";
+import { incidentSchema } from "../transit/answers/incident.ts";
+import { lineLabelsSchema } from "../transit/answers/line-labels.ts";
+import { placeSchema } from "../transit/answers/plan/legs.ts";
+import { notesShape, warningsSchema } from "../transit/answers/provenance.ts";
+
+const figure = z.number().nullable();
+
+const serviceSchema = z.object({
+  trips: z.int(),
+  meanWaitMinutes: figure.describe("For a rider who comes at random, and waits for one line"),
+  p90WaitMinutes: figure.describe("Nine such riders in ten wait less"),
+  longestGapMinutes: figure,
+  scheduledWaitMinutes: figure,
+  excessWaitMinutes: figure.describe("The mean wait less the scheduled one"),
+  closedPct: figure.describe(
+    "Timetabled hours lost to gaps of over 3 hours, which the waits leave out",
+  ),
+  endToEndMinutes: figure.describe("The median, for one line"),
+  onTimePct: figure.describe("Within 5 minutes at the last stop. Not the agency's own figure"),
+  matchedPct: figure.describe("Trips found in the timetable of their day"),
+});
+
+export const serviceHistorySchema = z.object({
+  city: z.string(),
+  period: z.object({ from: z.string(), to: z.string() }),
+  lines: z.array(z.string()),
+  station: placeSchema.nullable(),
+  coverage: z.object({
+    recordedPct: z.number(),
+    gaps: z.array(z.object({
+      from: z.string(),
+      to: z.string(),
+      lines: z.array(z.string()).nullable().describe("Null for all that were asked about"),
+    })).describe("Holes in the record, not in the service; the 20 longest"),
+  }),
+  overall: serviceSchema,
+  by: z.enum(["line", "day", "hour", "station"]),
+  groups: z.array(z.object({
+    key: z.string(),
+    name: z.string(),
+    ...serviceSchema.shape,
+    recordedPct: z.number(),
+    usualMeanWaitMinutes: figure.describe("By day, for the same day of the week"),
+  })).describe("Those with anything recorded. Stations come longest wait first"),
+  totalGroups: z.int(),
+  nextOffset: nextOffsetSchema,
+  usual: serviceSchema.nullable().describe("The same question over the four weeks before"),
+  verdict: z.enum(["better", "usual", "worse", "unknown"]).describe(
+    "Waits against the usual, allowing for how much days differ",
+  ),
+  lineLabels: lineLabelsSchema,
+  warnings: warningsSchema,
+});
+
+const dayResultSchema = z.object({
+  date: z.string(),
+  minutesLate: figure.describe("Negative with time to spare; null when the route did not run"),
+});
+
+export const leaveAdviceSchema = z.object({
+  city: z.string(),
+  from: placeSchema,
+  to: placeSchema,
+  leaveBy: z.string().describe("From a station, when to be on the first platform"),
+  arriveBy: z.string(),
+  confidence: z.number(),
+  allowMinutes: z.number(),
+  typicalMinutes: z.number().describe("The median journey, with its waits and walks"),
+  walkMinutes: z.object({ before: z.int(), after: z.int() }).describe("Included in the times"),
+  route: z.array(z.object({
+    lines: z.array(z.string()).describe("Take the first of these that goes there"),
+    from: placeSchema,
+    to: placeSchema,
+    changeSeconds: z.int().describe("Needed before boarding"),
+  })),
+  evidence: z.object({
+    days: z.int(),
+    kind: z.enum(["weekday", "weekend"]),
+    from: z.string(),
+    to: z.string(),
+    heldOnDays: z.int().describe("Days on which leaving at this time was in time"),
+    worstDays: z.array(dayResultSchema).describe("The latest of the days that were late"),
+    results: z.array(dayResultSchema).describe("Every day, in order"),
+  }),
+  incidents: z.array(incidentSchema).describe("Notices for the route at that time"),
+  isClosed: z.boolean().describe("A notice closes this route then, so the advice does not hold"),
+  lineLabels: lineLabelsSchema,
+  ...notesShape,
+});
+
+export type Service = z.infer<typeof serviceSchema>;
+export type ServiceHistory = z.infer<typeof serviceHistorySchema>;
+export type LeaveAdvice = z.infer<typeof leaveAdviceSchema>;

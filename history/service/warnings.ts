@@ -1,0 +1,89 @@
+import { type CalendarDay, formatDay } from "../../domain/calendar-day.ts";
+import type { Coverage } from "../../domain/time-span.ts";
+import { counted, duration } from "../../lib/wording.ts";
+import {
+  heldDays,
+  type HistoryContext,
+  howToGetHistory,
+  inferredWarning,
+} from "../history-context.ts";
+import type { ServiceHistory } from "../schemas.ts";
+import type { Closed } from "./line-record.ts";
+import { ASKED, type Period } from "./period.ts";
+
+/** A few stations of a large network are nearly always closed. */
+const LEAST_CLOSED_PCT = 0.5;
+
+export interface HistoryFacts {
+  held: readonly CalendarDay[];
+  period: Period;
+  coverage: readonly Coverage[];
+  closures: readonly Closed[];
+  unknownGaps: number;
+  usualRecordedPct: number;
+}
+
+type Answer = Omit<ServiceHistory, "warnings">;
+
+export function historyWarnings(
+  context: HistoryContext,
+  answer: Answer,
+  facts: HistoryFacts,
+): string[] {
+  const { recordedPct } = answer.coverage;
+  if (recordedPct === 0) {
+    const daysBack = context.provenance.zone.dayOf(context.now) - facts.period.from;
+    return [
+      "Nothing was recorded in the time asked about, which says nothing of what ran. " +
+      `${heldDays(facts.held)} ${howToGetHistory(context, Math.max(daysBack, 1))}`,
+    ];
+  }
+  const holes = recordedPct < 100 ? " Gaps that touch a hole in the record are left out." : "";
+  return [
+    `${recordedPct}% of the time asked about was recorded.${holes}`,
+    inferredWarning(context, facts.coverage),
+    answer.overall.trips === 0 && "The feed was heard, and showed no departure that fits.",
+    facts.unknownGaps > 0 &&
+    `Left out of the waits: ${counted(facts.unknownGaps, "gap")} next to a vehicle that the feed ` +
+      "had lost for a time.",
+    closureWarning(context, answer, facts),
+    standInWarning(context, answer, facts),
+    usualWarning(answer, facts),
+  ].filter((warning) => warning !== false);
+}
+
+function closureWarning(
+  { directory }: HistoryContext,
+  { overall: { closedPct } }: Answer,
+  { closures }: HistoryFacts,
+): string | false {
+  if ((closedPct ?? 0) < LEAST_CLOSED_PCT || closures.length === 0) return false;
+  const { zone, stations } = directory.network;
+  const { from, to, line, station } = closures
+    .reduce((longest, one) => one.to - one.from > longest.to - longest.from ? one : longest);
+  return `For ${closedPct}% of timetabled hours a platform went over 3 hours with no departure, ` +
+    "as in planned work. The waits leave that out. The longest was " +
+    `${duration(to - from)} on the ${directory.lines.nameOf(line)} at ${stations[station].name}, ` +
+    `from ${zone.format(from)}.`;
+}
+
+function standInWarning(
+  { directory }: HistoryContext,
+  { overall }: Answer,
+  { period }: HistoryFacts,
+): string | false {
+  const { calendar } = directory.network;
+  if (period.slots.every((slot) => slot.period !== ASKED || calendar.covers(slot.day))) {
+    return overall.matchedPct === null && overall.trips > 0 &&
+      "These trips were stored without their timetable, so punctuality is unknown.";
+  }
+  const unknown = overall.matchedPct === null ? ", and punctuality is unknown" : "";
+  return `The timetable covers ${formatDay(calendar.first)} to ${formatDay(calendar.last)}. ` +
+    `Outside that it stands in, so scheduled waits and closures are approximate${unknown}.`;
+}
+
+function usualWarning({ verdict }: Answer, { usualRecordedPct }: HistoryFacts): string | false {
+  if (verdict === "unknown") return "Too few days were recorded to say whether this is usual.";
+  return usualRecordedPct < 90 &&
+    `The usual rests on the ${usualRecordedPct}% of the four weeks before that was recorded.`;
+}

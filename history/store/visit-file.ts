@@ -1,0 +1,136 @@
+import type { Coverage } from "../../domain/time-span.ts";
+import type { RecordedVisit } from "./recorded-visit.ts";
+import { STOP_VISIT_COLUMNS } from "../../domain/stop-visit.ts";
+import type { Database, Parameters } from "../../db/database.ts";
+import { parquet } from "../../otp/store/relations.ts";
+import { jsonTable } from "../../db/sql.ts";
+
+const RECORDED_COLUMNS: Readonly<Record<keyof RecordedVisit, string>> = {
+  ...STOP_VISIT_COLUMNS,
+  time_source: "VARCHAR",
+  trip_id_scheduled: "VARCHAR",
+  is_last_stop: "BOOLEAN",
+};
+const COLUMNS = Object.entries(RECORDED_COLUMNS) as [keyof RecordedVisit, string][];
+
+/** Two reports of a trip at a stop, with no scheduled time to tell by, are one visit within this. */
+const SAME_VISIT_SECONDS = 600;
+
+/** A line's rows lie together, so a question about one line skips most groups. */
+const ROWS_IN_A_GROUP = 32_768;
+/** Room for a group's stops and trips, but not its times, which are smaller as differences. */
+const MOST_IN_A_DICTIONARY = 2000;
+
+/**
+ * `select` gives the columns of a `RecordedVisit` in their stored types, and `origin`. `order` must
+ * keep each trip together, and each line.
+ */
+export function writeVisitFile(
+  database: Database,
+  select: string,
+  parameters: Parameters,
+  path: string,
+  order = "route_id, direction_id, trip_id_performed",
+): Promise<void> {
+  const columns = COLUMNS.map(([name, type]) => `${name}::${type} AS ${name}`);
+  return database.run(
+    `COPY (SELECT ${columns}, origin FROM (${select})
+      ORDER BY ${order}, trip_stop_sequence)
+    TO $path (FORMAT parquet, COMPRESSION zstd, PARQUET_VERSION v2,
+      DICTIONARY_SIZE_LIMIT ${MOST_IN_A_DICTIONARY}, WRITE_BLOOM_FILTER false,
+      ROW_GROUP_SIZE ${ROWS_IN_A_GROUP})`,
+    { ...parameters, path },
+  );
+}
+
+export async function writeVisits(
+  database: Database,
+  visits: readonly RecordedVisit[],
+  path: string,
+): Promise<void> {
+  const plain = COLUMNS.map(([name, type]) => `${name} ${plainType(type)}`);
+  await database.run(`CREATE OR REPLACE TEMP TABLE batch (${plain})`);
+  const appender = await database.connection.createAppender("batch", "main", "temp");
+  for (const visit of visits) {
+    for (const [name] of COLUMNS) {
+      const value = visit[name];
+      if (value === null) appender.appendNull();
+      else if (typeof value === "number") appender.appendDouble(value);
+      else if (typeof value === "boolean") appender.appendBoolean(value);
+      else appender.appendVarchar(value);
+    }
+    appender.endRow();
+  }
+  appender.closeSync();
+  const stored = COLUMNS.map(([name, type]) => `${fromPlain(name, type)} AS ${name}`);
+  await writeVisitFile(database, `SELECT ${stored}, 'feed' AS origin FROM batch`, {}, path);
+}
+
+export function readVisits(database: Database, path: string): Promise<RecordedVisit[]> {
+  const plain = COLUMNS.map(([name, type]) => `${toPlain(name, type)} AS ${name}`);
+  return database.rows(
+    `SELECT ${plain} FROM ${parquet("path")} ORDER BY trip_id_performed, trip_stop_sequence`,
+    { path },
+  );
+}
+
+/**
+ * Makes one file of a day's files, given from the oldest. An archive fills only what `heard`, the
+ * coverage of Headway's own recording, leaves open, and its newest copy stands for the whole day.
+ */
+export function mergeVisitFiles(
+  database: Database,
+  paths: readonly string[],
+  heard: readonly Coverage[],
+  path: string,
+): Promise<void> {
+  const spans = heard.flatMap(({ routes, from, to }) =>
+    (routes ?? [null]).map((route) => ({ route, since: from, until: to }))
+  );
+  const select = `
+    WITH written AS MATERIALIZED (
+      SELECT *, file_index::INTEGER AS part,
+        epoch(coalesce(actual_arrival_time, actual_departure_time)) AS came,
+        coalesce(schedule_arrival_time, schedule_departure_time) AS due
+      FROM ${parquet("paths")}
+    ), heard AS (
+      FROM ${jsonTable("spans", { route: "VARCHAR", since: "DOUBLE", until: "DOUBLE" })}
+    ), offered AS MATERIALIZED (
+      SELECT *, part + 1e6 * (origin = 'feed')::INTEGER + 2e6 * (came IS NOT NULL)::INTEGER AS rank
+      FROM written
+      WHERE origin = 'feed' OR (
+        part = (SELECT max(part) FROM written WHERE origin = 'archive')
+        AND NOT EXISTS (FROM heard WHERE route = route_id AND came >= since AND came < until)
+        AND NOT EXISTS (FROM heard WHERE route IS NULL AND came >= since AND came < until))
+    ), kept AS (
+      SELECT * FROM offered AS old ANTI JOIN offered AS new
+        ON new.trip_id_performed = old.trip_id_performed
+        AND new.stop_id IS NOT DISTINCT FROM old.stop_id
+        AND new.rank > old.rank AND new.part <> old.part
+        AND coalesce(new.due = old.due, abs(new.came - old.came) <= ${SAME_VISIT_SECONDS}, true)
+    ), placed AS (
+      -- A visit without a time stays behind the one before it in its part.
+      SELECT *, coalesce(
+        max(came) OVER (PARTITION BY trip_id_performed, part ORDER BY trip_stop_sequence),
+        min(came) OVER (PARTITION BY trip_id_performed, part), epoch(due)) AS place
+      FROM kept
+    )
+    SELECT * REPLACE (row_number() OVER (PARTITION BY trip_id_performed
+      ORDER BY place, part, trip_stop_sequence) AS trip_stop_sequence)
+    FROM placed`;
+  return writeVisitFile(database, select, { paths, spans: JSON.stringify(spans) }, path);
+}
+
+function plainType(type: string): string {
+  return type === "VARCHAR" || type === "BOOLEAN" ? type : "DOUBLE";
+}
+
+function fromPlain(name: string, type: string): string {
+  if (type === "DATE") return `DATE '1970-01-01' + ${name}::INTEGER`;
+  return type === "TIMESTAMPTZ" ? `to_timestamp(round(${name}))` : name;
+}
+
+function toPlain(name: string, type: string): string {
+  if (type === "DATE") return `${name} - DATE '1970-01-01'`;
+  return type === "TIMESTAMPTZ" ? `epoch(${name})` : name;
+}

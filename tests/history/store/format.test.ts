@@ -1,0 +1,73 @@
+// Users keep these files for years. A change here needs a new version and a migration.
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { DAY_ONE, NOON, tempHistory, visit, ZONE } from "../../support/history.ts";
+
+const batch = {
+  timeZone: ZONE,
+  visits: [visit("t", 1, "A", 0)],
+  coverage: [{ routes: ["R"], from: NOON, to: NOON + 60 }],
+};
+
+Deno.test("history's names, columns and coverage are those of version 1", async () => {
+  await using history = await tempHistory();
+  await history.store.append("town", batch);
+  const [[visits], [coverage]] = [history.files("visits"), history.files("coverage")];
+  assert.match(
+    `${visits} ${coverage}`,
+    /^2025-10-06\.\d{13}-[\da-f]{8}\.parquet 2025-10-06\.\d{13}-[\da-f]{8}\.json$/,
+  );
+  const folder = join(history.dataDir, "history/v1/town");
+  assert.deepEqual(JSON.parse(await Deno.readTextFile(join(folder, "coverage", coverage))), {
+    timeZone: "America/New_York",
+    spans: [{ origin: "feed", routes: ["R"], from: 1759766400, to: 1759766460 }],
+  });
+  const columns = await history.store.engine.use((database) =>
+    database.rows("DESCRIBE FROM read_parquet($path)", { path: join(folder, "visits", visits) })
+  );
+  const instant = "TIMESTAMP WITH TIME ZONE";
+  assert.deepEqual(columns.map((column) => `${column.column_name} ${column.column_type}`), [
+    "service_date DATE",
+    "trip_id_performed VARCHAR",
+    "trip_stop_sequence INTEGER",
+    "route_id VARCHAR",
+    "direction_id VARCHAR",
+    "vehicle_id VARCHAR",
+    "stop_id VARCHAR",
+    `schedule_arrival_time ${instant}`,
+    `schedule_departure_time ${instant}`,
+    `actual_arrival_time ${instant}`,
+    `actual_departure_time ${instant}`,
+    "schedule_relationship VARCHAR",
+    "time_source VARCHAR",
+    "trip_id_scheduled VARCHAR",
+    "is_last_stop BOOLEAN",
+    "origin VARCHAR",
+  ]);
+});
+
+Deno.test("a damaged file is named, and a stray one is passed over", async () => {
+  await using history = await tempHistory();
+  await history.store.append("town", batch);
+  const pathOf = (kind) =>
+    join(history.dataDir, "history/v1/town", kind, history.files(kind).at(-1));
+  await Deno.writeTextFile(join(pathOf("visits"), "../.DS_Store"), "");
+  assert.equal((await history.store.visits("town", DAY_ONE)).value.length, 1);
+  for (const kind of ["visits", "coverage"]) await Deno.truncate(pathOf(kind), 30);
+  const { store } = history;
+  assert.match(
+    (await store.visits("town", DAY_ONE)).error.message,
+    /file 2025-10-06\.\S+\.parquet is damaged/,
+  );
+  assert.match(
+    (await store.coverage("town", { from: DAY_ONE, to: DAY_ONE })).error.message,
+    /file 2025-10-06\.\S+\.json is damaged/,
+  );
+});
+
+Deno.test("a folder that cannot be written is an error, with no path in it", async () => {
+  await using history = await tempHistory();
+  await Deno.writeTextFile(join(history.dataDir, "history"), "");
+  const { error } = await history.store.append("town", batch);
+  assert.equal(error.message, "History in DATA_DIR could not be read or written: Not a directory.");
+});

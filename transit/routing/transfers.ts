@@ -1,0 +1,168 @@
+import { getOrInsert, unique } from "../../lib/collections.ts";
+import { metersBetween } from "../../lib/geography.ts";
+import { perValue } from "../../lib/memo.ts";
+import { stationsWithin } from "../places/spatial-index.ts";
+import type { TransferRule } from "../timetable/format.ts";
+import {
+  DEFAULT_CHANGE_SECONDS,
+  type Network,
+  type Platform,
+  type Station,
+} from "../timetable/network.ts";
+
+/** To get off one vehicle and onto the next at the same stop. No walk between two is quicker. */
+const SAME_STOP_SECONDS = 60;
+const LONGEST_STREET_CHANGE_METERS = 400;
+
+/** A platform, as some trip uses it. The route and trip are given only where a rule names them. */
+export interface Stop {
+  platform: Platform;
+  routeId?: string;
+  tripId?: string;
+}
+
+export interface Change {
+  seconds: number;
+  /** The length of a walk that is worked out from the map; 0 for one that the agency lists. */
+  meters: number;
+  /** Whether the second vehicle waits for the first. */
+  isTimed?: boolean;
+}
+
+/** A walk takes a second for each metre of straight line, which allows for corners. */
+export function walkSeconds(meters: number): number {
+  return Math.round(meters);
+}
+
+const rulesOf = perValue(({ transferRules }: Network) => {
+  const rules = transferRules.filter(({ kind }) => kind !== "stay_aboard" && kind !== "get_off");
+  const named = (
+    pick: (rule: TransferRule) => (string | undefined)[][],
+  ): Map<string, Set<string>> => {
+    const stops = new Map<string, Set<string>>();
+    for (const [id, stop] of rules.flatMap(pick)) {
+      if (id) getOrInsert(stops, id, () => new Set()).add(stop!);
+    }
+    return stops;
+  };
+  return {
+    all: rules,
+    byOrigin: Map.groupBy(rules, ({ fromStop, fromTrip = "" }) => `${fromStop}\n${fromTrip}`),
+    stopsByTrip: named((rule) => [[rule.fromTrip, rule.fromStop], [rule.toTrip, rule.toStop]]),
+    stopsByRoute: named((rule) => [[rule.fromRoute, rule.fromStop], [rule.toRoute, rule.toStop]]),
+  };
+});
+
+export function isRuledTrip(network: Network, tripId: string | undefined): tripId is string {
+  return tripId !== undefined && rulesOf(network).stopsByTrip.has(tripId);
+}
+
+/** Keeps only as much of a trip's identity as the rules at this platform can tell apart. */
+export function stopOf(
+  platform: Platform,
+  routeId: string | undefined,
+  tripId: string | undefined,
+): Stop {
+  const { stopsByTrip, stopsByRoute } = rulesOf(platform.station.network);
+  const isHere = (stops: Set<string> | undefined): boolean =>
+    stops !== undefined && (stops.has(platform.feedId) || stops.has(platform.station.feedId));
+  if (tripId !== undefined && isHere(stopsByTrip.get(tripId))) return { platform, routeId, tripId };
+  return routeId !== undefined && isHere(stopsByRoute.get(routeId))
+    ? { platform, routeId }
+    : { platform };
+}
+
+/** Undefined when the change cannot be made. */
+export function changeBetween(from: Stop, to: Stop): Change | undefined {
+  const here = from.platform.station;
+  const there = to.platform.station;
+  const rule = here.network === there.network ? ruleFor(from, to) : undefined;
+  if (!rule) return usualChange(from.platform, to.platform);
+  if (rule.kind === "forbidden") return undefined;
+  const isTimed = rule.kind === "timed";
+  const onFoot = walkSeconds(metersBetween(here, there));
+  if (isTimed || rule.seconds !== undefined) {
+    return { seconds: rule.seconds ?? onFoot, meters: 0, isTimed };
+  }
+  return usualChange(from.platform, to.platform) ??
+    { seconds: Math.max(DEFAULT_CHANGE_SECONDS, onFoot), meters: 0 };
+}
+
+const listedNeighbours = perValue((network: Network) => {
+  const stationOf = (id = ""): Station | undefined =>
+    network.platformsById.get(id)?.station ?? network.stationsById.get(id);
+  const pairs = [
+    ...network.stations.flatMap((from) => from.walks.map(({ to }) => [from, to])),
+    ...rulesOf(network).all.map(({ fromStop, toStop }) => [stationOf(fromStop), stationOf(toStop)]),
+  ];
+  const neighbours = new Map<Station, Set<Station>>();
+  for (const [a, b] of pairs) {
+    if (!a || !b) continue;
+    getOrInsert(neighbours, a, () => new Set()).add(b);
+    getOrInsert(neighbours, b, () => new Set()).add(a);
+  }
+  return neighbours;
+});
+
+/** Every station that a change might lead to from this one, or from to this one; itself included. */
+export function neighboursOf(station: Station, networks: readonly Network[]): Station[] {
+  const onFoot = networks.filter((network) => joinsOnFoot(station.network, network));
+  return unique([
+    station,
+    ...listedNeighbours(station.network).get(station) ?? [],
+    ...stationsWithin(onFoot, station, LONGEST_STREET_CHANGE_METERS).map((near) => near.station),
+  ]);
+}
+
+export function joinsOnFoot(a: Network, b: Network): boolean {
+  return a !== b || !a.dialect.hasCompleteTransfers;
+}
+
+function usualChange(from: Platform, to: Platform): Change | undefined {
+  const here = from.station;
+  const there = to.station;
+  if (here === there) {
+    const seconds = secondsWithin(here, from === to);
+    return seconds === Infinity ? undefined : { seconds, meters: 0 };
+  }
+  const listed = here.walks.find((walk) => walk.to === there);
+  if (listed) return { seconds: listed.seconds, meters: 0 };
+  if (here.barred.includes(there) || !joinsOnFoot(here.network, there.network)) return undefined;
+  const meters = metersBetween(here, there);
+  if (meters > LONGEST_STREET_CHANGE_METERS) return undefined;
+  return { seconds: Math.max(SAME_STOP_SECONDS, walkSeconds(meters)), meters: Math.round(meters) };
+}
+
+function secondsWithin({ changeSeconds, network }: Station, isSamePlatform: boolean): number {
+  const { samePlatformSeconds = SAME_STOP_SECONDS, crossPlatformSeconds = 0 } = network.dialect;
+  if (isSamePlatform) return changeSeconds ?? samePlatformSeconds;
+  const isForOnePlatform = changeSeconds === undefined || changeSeconds < crossPlatformSeconds;
+  return isForOnePlatform ? DEFAULT_CHANGE_SECONDS : changeSeconds;
+}
+
+function ruleFor(from: Stop, to: Stop): TransferRule | undefined {
+  const { byOrigin } = rulesOf(from.platform.station.network);
+  if (byOrigin.size === 0) return undefined;
+  const idsOf = ({ platform }: Stop): string[] =>
+    unique([platform.feedId, platform.station.feedId]);
+  const targets = idsOf(to);
+  const fitting = idsOf(from)
+    .flatMap((stop) =>
+      unique(["", from.tripId ?? ""]).flatMap((trip) => byOrigin.get(`${stop}\n${trip}`) ?? [])
+    )
+    .filter((rule) =>
+      targets.includes(rule.toStop!) && (rule.toTrip ?? to.tripId) === to.tripId &&
+      (rule.fromTrip !== undefined || (rule.fromRoute ?? from.routeId) === from.routeId) &&
+      (rule.toTrip !== undefined || (rule.toRoute ?? to.routeId) === to.routeId)
+    );
+  // The GTFS reference ranks trips over routes. Between equals, a platform beats its station.
+  const specificity = (rule: TransferRule): number =>
+    sideRank(rule.fromTrip, rule.fromRoute) + sideRank(rule.toTrip, rule.toRoute) +
+    Number(rule.fromStop === from.platform.feedId) + Number(rule.toStop === to.platform.feedId);
+  return fitting.sort((a, b) => specificity(b) - specificity(a)).at(0);
+}
+
+function sideRank(trip: string | undefined, route: string | undefined): number {
+  if (trip !== undefined) return 9;
+  return route === undefined ? 0 : 3;
+}

@@ -1,0 +1,191 @@
+import { createHash } from "node:crypto";
+import { BoundedKv } from "../../../lib/bounded-kv.ts";
+import { type Clock, DAY, HOUR } from "../../../lib/clock.ts";
+import { unavailable } from "../../../domain/errors.ts";
+import { Lease } from "../../../lib/lease.ts";
+import { ok, type Result } from "../../../domain/result.ts";
+import { type Progress, SharedWork, type Work } from "../../../domain/work.ts";
+import { BackOff } from "../../feeds/back-off.ts";
+import type { FeedFailure } from "../../feeds/download.ts";
+import { type FeedState, feedState } from "../../feeds/feed-state.ts";
+import { COMPILER_REVISION } from "../compile/revision.ts";
+import type { Network } from "../network.ts";
+import { doubtAbout } from "./completeness.ts";
+import { Editions } from "./feed-versions.ts";
+import { openNetwork } from "./open-network.ts";
+import type { TimetableSource } from "./source.ts";
+import { NetworkStore } from "./store.ts";
+
+const BETWEEN_TRIES_MS = HOUR * 1000;
+/** How soon to look again while another instance is renewing. */
+const LOOK_AGAIN_MS = 3000;
+const LONGEST_BACK_OFF_SECONDS = 120;
+/** A smaller timetable that the agency stands by for this long is a real cut in service. */
+const DOUBT_MS = 3 * DAY * 1000;
+
+export interface KeeperParts {
+  clock: Clock;
+  transitClock: Clock;
+  openKv(): Promise<Deno.Kv>;
+  /** Runs a task once the current request is out of the way, if the process lives that long. */
+  inBackground(task: () => Promise<void>): void;
+}
+
+/** Keeps one agency's network: from KV, the bundle or a download, and renewed as it ages. */
+export class TimetableKeeper {
+  readonly #source: TimetableSource;
+  readonly #parts: KeeperParts;
+  readonly #store: NetworkStore;
+  readonly #lease: Lease;
+  readonly #editions: Editions;
+  readonly #backOff: BackOff;
+  #failure?: string;
+  #firstLoad?: SharedWork<Network>;
+  #isBusyInBackground = false;
+  #nextRenewalAt = -Infinity;
+  #doubtedSince?: number;
+
+  constructor(source: TimetableSource, parts: KeeperParts) {
+    this.#source = source;
+    this.#parts = parts;
+    const origin = createHash("sha256").update(`${source.url} ${source.dialect.routeTypes ?? ""}`);
+    const prefix = ["v1", "timetable", source.storeKey, origin.digest("hex").slice(0, 16)];
+    const kv = new BoundedKv(parts.openKv);
+    this.#store = new NetworkStore(kv, prefix);
+    this.#lease = new Lease(kv, [...prefix, "lease"], parts.clock);
+    this.#editions = new Editions(parts.transitClock, source.dialect);
+    this.#backOff = new BackOff(parts.clock, LONGEST_BACK_OFF_SECONDS);
+  }
+
+  get state(): FeedState {
+    return feedState(this.#source.name, this.#editions.fetchedAt, this.#failure);
+  }
+
+  /** Waits for the first load, and never for a renewal. */
+  async network(work: Work): Promise<Result<Network>> {
+    await this.#editions.startHeldBack();
+    if (!this.#editions.inForce) {
+      const loaded = await this.#joinFirstLoad(work);
+      if (!loaded.ok) return loaded;
+    }
+    return ok(this.networkIfReady()!);
+  }
+
+  /** Never waits: any load or renewal that is due is started in the background. */
+  networkIfReady(): Network | undefined {
+    const network = this.#editions.inForce?.network;
+    if (this.#editions.startHeldBack()) return network;
+    if (this.#isBusyInBackground || this.#firstLoad) return network;
+    if (!network) {
+      if (!this.#backOff.isWaiting) this.#inBackground(() => this.network({}));
+    } else if (this.#parts.clock() >= this.#nextRenewalAt && this.#needsRenewal()) {
+      this.#inBackground(() => this.#renew());
+    }
+    return network;
+  }
+
+  #inBackground(task: () => Promise<unknown>): void {
+    this.#isBusyInBackground = true;
+    this.#parts.inBackground(async () => {
+      try {
+        await task();
+      } finally {
+        this.#isBusyInBackground = false;
+      }
+    });
+  }
+
+  #joinFirstLoad(work: Work): Promise<Result<Network>> {
+    if (this.#backOff.isWaiting) return Promise.resolve(this.#unavailable());
+    this.#firstLoad ??= new SharedWork((report) =>
+      this.#loadFirst(report).finally(() => {
+        this.#firstLoad = undefined;
+      })
+    );
+    return this.#firstLoad.join(work);
+  }
+
+  async #loadFirst(report: (progress: Progress) => void): Promise<Result<Network>> {
+    const { bundled } = this.#source;
+    await this.#editions.takeStored(await this.#store.load(0));
+    if (!this.#editions.inForce) {
+      if (bundled) await this.#editions.takeBundled(await Deno.readFile(bundled));
+      else await this.#download(report);
+    }
+    const { inForce } = this.#editions;
+    return inForce ? ok(inForce.network) : this.#unavailable();
+  }
+
+  #needsRenewal(): boolean {
+    return this.#editions.needsRenewal(this.#parts.clock(), this.#source.renewAfterSeconds);
+  }
+
+  /** One instance renews for all. While KV is down, each does so for itself. */
+  async #renew(): Promise<void> {
+    this.#nextRenewalAt = this.#parts.clock() + LOOK_AGAIN_MS;
+    if (await this.#lease.acquire() === "taken") return;
+    try {
+      await this.#renewUnlessDone();
+    } finally {
+      await this.#lease.release();
+    }
+  }
+
+  async #renewUnlessDone(): Promise<void> {
+    const { clock } = this.#parts;
+    await this.#editions.takeStored(await this.#store.load(this.#editions.fetchedAt ?? 0));
+    if (!this.#needsRenewal()) {
+      this.#failure = undefined;
+      return;
+    }
+    const { renewAfterSeconds = Infinity } = this.#source;
+    const betweenTries = Math.min(BETWEEN_TRIES_MS, renewAfterSeconds * 1000);
+    const tries = await this.#store.tries();
+    if (tries) {
+      this.#doubtedSince = tries.doubtedSince;
+      this.#nextRenewalAt = tries.endedAt + betweenTries;
+      if (clock() < this.#nextRenewalAt) return;
+    }
+    this.#nextRenewalAt = clock() + betweenTries;
+    await this.#download(() => {});
+    // Only now, so that a try which was cut short holds nobody up.
+    await this.#store.noteTry({ endedAt: clock(), doubtedSince: this.#doubtedSince });
+  }
+
+  async #download(report: (progress: Progress) => void): Promise<void> {
+    const { fetchTimetable } = await import("./fetch-timetable.ts");
+    const packed = await fetchTimetable(this.#source, report);
+    if (!packed.ok) return this.#fail(packed.error);
+    const network = await openNetwork(packed.value, this.#source.dialect);
+    const reason = this.#reasonToRefuse(network);
+    if (reason) return this.#fail({ reason });
+    const edition = this.#editions.takeFresh(network, packed.value, this.#parts.clock());
+    this.#failure = undefined;
+    this.#doubtedSince = undefined;
+    this.#backOff.succeeded();
+    await this.#store.save(edition, this.#editions.inForce!.fetchedAt);
+  }
+
+  #reasonToRefuse(fresh: Network): string | undefined {
+    const old = this.#editions.inForce?.network;
+    if (!old) return undefined;
+    const today = this.#editions.todayIn(old);
+    const doubt = doubtAbout(fresh, old, today);
+    if (!doubt) return undefined;
+    this.#doubtedSince ??= this.#parts.clock();
+    const hasLasted = this.#parts.clock() - this.#doubtedSince >= DOUBT_MS;
+    // Another compiler may have counted unusable trips differently.
+    const isComparable = this.#editions.inForce?.revision === COMPILER_REVISION;
+    const isOldBetter = doubt.isDamaged && isComparable && today <= old.calendar.last;
+    return hasLasted && !isOldBetter ? undefined : doubt.reason;
+  }
+
+  #fail({ reason, retryAfterSeconds }: FeedFailure): void {
+    this.#failure = reason;
+    this.#backOff.failed(retryAfterSeconds);
+  }
+
+  #unavailable(): Result<never> {
+    return unavailable(`Could not load ${this.#source.name}: ${this.#failure}.`);
+  }
+}
