@@ -1,7 +1,7 @@
 import { join, resolve } from "node:path";
 import { z } from "zod";
-import { messageOf } from "./domain/errors.ts";
 import { err, ok, type Result } from "./domain/result.ts";
+import { messageOf } from "./lib/thrown.ts";
 import { type CityConfig, parseCities } from "./transit/agencies/gtfs/cities-file.ts";
 
 export type Environment = Readonly<Record<string, string | undefined>>;

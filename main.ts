@@ -5,15 +5,17 @@ import dcLocal from "./data/cities/dc.json" with { type: "json" };
 import nycLocal from "./data/cities/nyc.json" with { type: "json" };
 import dcNames from "./data/station-names/dc.json" with { type: "json" };
 import nycNames from "./data/station-names/nyc.json" with { type: "json" };
+import type { BucketSettings } from "./db/bucket.ts";
+import { Engine } from "./db/engine.ts";
+import { err, ok, type Result } from "./domain/result.ts";
+import { Recording } from "./history/record/recording.ts";
 import type { Clock } from "./lib/clock.ts";
-import { messageOf } from "./domain/errors.ts";
 import { faultLog, logBug } from "./lib/fault-log.ts";
 import { LineWriter } from "./lib/line-writer.ts";
-import { err, ok, type Result } from "./domain/result.ts";
+import { once } from "./lib/memo.ts";
+import { messageOf } from "./lib/thrown.ts";
 import type { Services } from "./mcp/services.ts";
 import { Catalog } from "./otp/ingest/catalog.ts";
-import { Engine } from "./db/engine.ts";
-import type { BucketSettings } from "./db/bucket.ts";
 import { createGtfsAgency } from "./transit/agencies/gtfs/agency.ts";
 import { SharedFeeds } from "./transit/agencies/gtfs/shared-feeds.ts";
 import { createMtaRailroads } from "./transit/agencies/mta-railroad/agency.ts";
@@ -22,11 +24,10 @@ import { subwayArchive } from "./transit/agencies/mta-subway/archive.ts";
 import { createWmata } from "./transit/agencies/wmata/agency.ts";
 import { Transit } from "./transit/answers/transit.ts";
 import type { AgencyParts } from "./transit/city/agency.ts";
-import { Geocoder } from "./transit/places/geocoder.ts";
 import { City, type CityDefinition } from "./transit/city/city.ts";
 import { downloadWith } from "./transit/feeds/download.ts";
 import { FeedRegistry } from "./transit/feeds/feed-registry.ts";
-import { Recording } from "./history/record/recording.ts";
+import { Geocoder } from "./transit/places/geocoder.ts";
 
 /** Long enough for the request that set off a renewal to be answered first. */
 const BACKGROUND_DELAY_MS = 1000;
@@ -99,25 +100,23 @@ function wireServices(settings: Settings, platform: Platform): Wiring {
   };
   const cities = wireCities(settings, parts);
   const engine = new Engine(settings.DATA_DIR);
-  let opened: ReturnType<Services["history"]> | undefined;
-  const history: Services["history"] = () =>
-    opened ??= import("./history/store/open-history.ts")
-      .then(({ openHistory }) => openHistory(engine, bucketOf(settings, fetch)));
-  const archives = new Map([["nyc", subwayArchive(settings.NYC_ARCHIVE_URL)]]);
   const transit = new Transit(cities, transitClock);
+  const archives = new Map([["nyc", subwayArchive(settings.NYC_ARCHIVE_URL)]]);
+  const history = once(async () => {
+    const { History } = await import("./history/history.ts");
+    return new History(transit, archives, engine, bucketOf(settings, fetch));
+  });
   const datasets = new Catalog({
     source: settings.OTP_TRIPS_CSV,
     profilePath: settings.OTP_PROFILE,
     folder: settings.OTP_DATASETS,
-    others: async () =>
-      (await import("./history/service/recorded-datasets.ts"))
-        .recordedDatasets({ transit, history, archives }),
+    others: async () => (await history()).datasets(),
     engine,
     fetch,
     clock,
   });
   return {
-    services: { transit, history, archives, datasets },
+    services: { transit, history, datasets },
     feeds,
   };
 }
@@ -132,7 +131,7 @@ function wireRecording(
     transitClock: transit.clock,
     everySeconds: settings.RECORD_EVERY_SECONDS,
     openKv,
-    openWriter: history,
+    openStore: async () => (await history()).store,
   });
 }
 

@@ -1,8 +1,8 @@
 import { CodeChallengeMethod, OAuth2Client, OAuth2RequestError } from "arctic";
 import { z } from "zod";
-import { withDeadline } from "../lib/deadline.ts";
-import { messageOf } from "../domain/errors.ts";
 import { ok } from "../domain/result.ts";
+import { withDeadline } from "../lib/deadline.ts";
+import { messageOf } from "../lib/thrown.ts";
 import { type Outcome, refuse } from "./errors.ts";
 import type { User } from "./users.ts";
 

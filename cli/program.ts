@@ -112,7 +112,11 @@ function addImport(program: Command, perform: (job: Job) => Promise<void>): void
       if (!hasOneSource) command.error("error: give either paths or --last");
       const { importHistory } = await import("./import.ts");
       await perform(async ({ services, download }, work) => {
-        const report = await importHistory(services, download, { city, paths, last }, work);
+        const report = await importHistory(await services.history(), download, {
+          city,
+          paths,
+          last,
+        }, work);
         return report.ok ? ok(report.value.join("\n")) : report;
       });
     });

@@ -1,8 +1,8 @@
 import { getOrInsert } from "../lib/collections.ts";
+import { type BlobStore, FileGone } from "./blob-store.ts";
 import type { Bucket } from "./bucket.ts";
-import type { FolderShelf } from "./folder-store.ts";
+import type { FolderStore } from "./folder-store.ts";
 import type { Scratch } from "./scratch.ts";
-import { FileGone, type Shelf } from "./blob-store.ts";
 
 /** How far a reader may lag behind the recorder. */
 const LISTING_KEPT_MS = 10_000;
@@ -13,13 +13,13 @@ interface Listing {
 }
 
 /** History in a bucket. Files never change, so each is fetched once and kept in `copies`. */
-export class BucketShelf implements Shelf {
+export class BucketStore implements BlobStore {
   readonly #listings = new Map<string, Listing>();
   readonly #fetching = new Map<string, Promise<void>>();
 
   constructor(
     private readonly bucket: Bucket,
-    private readonly copies: FolderShelf,
+    private readonly copies: FolderStore,
     private readonly scratch: Scratch,
   ) {}
 

@@ -1,5 +1,5 @@
 import { AwsClient } from "aws4fetch";
-import { ShelfFault } from "./blob-store.ts";
+import { StoreFault } from "./blob-store.ts";
 
 const DEADLINE_MS = 15_000;
 const RETRY_AFTER_MS = 200;
@@ -22,7 +22,7 @@ interface Reply {
   body: Uint8Array;
 }
 
-/** The four calls of S3 that history needs, under one prefix. Failures are thrown as `ShelfFault`. */
+/** The four calls of S3 that history needs, under one prefix. Failures are thrown as `StoreFault`. */
 export class Bucket {
   readonly #root: string;
   readonly #prefix: string[];
@@ -111,6 +111,6 @@ function accepted({ status, body }: Reply): Uint8Array {
   throw fault(`answered HTTP ${status}${code ? ` (${code})` : ""}`, advice);
 }
 
-function fault(what: string, advice = "Try again shortly."): ShelfFault {
-  return new ShelfFault(`The history bucket ${what}. ${advice}`);
+function fault(what: string, advice = "Try again shortly."): StoreFault {
+  return new StoreFault(`The history bucket ${what}. ${advice}`);
 }

@@ -53,6 +53,21 @@ export class Database implements Disposable {
     return (await this.rows<Row>(sql, parameters))[0];
   }
 
+  /** Adds rows to a temporary table whose numbers are all `DOUBLE`. */
+  async append(table: string, rows: Iterable<(string | number | boolean | null)[]>): Promise<void> {
+    const appender = await this.connection.createAppender(table, "main", "temp");
+    for (const row of rows) {
+      for (const value of row) {
+        if (value === null) appender.appendNull();
+        else if (typeof value === "number") appender.appendDouble(value);
+        else if (typeof value === "boolean") appender.appendBoolean(value);
+        else appender.appendVarchar(value);
+      }
+      appender.endRow();
+    }
+    appender.closeSync();
+  }
+
   /** A long result in batches of rows. The connection can run nothing else until it ends. */
   async *batches<Row extends unknown[]>(
     sql: string,

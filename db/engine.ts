@@ -1,11 +1,12 @@
 import { join } from "node:path";
 import type { DuckDBInstance } from "@duckdb/node-api";
-import { cancelled, messageOf, unavailable } from "../domain/errors.ts";
-import { logFault } from "../lib/fault-log.ts";
+import { cancelled, unavailable } from "../domain/errors.ts";
 import { type Err, ok, type Result } from "../domain/result.ts";
-import { clip } from "../otp/wording.ts";
-import { Database, type DuckDb } from "./database.ts";
+import { logFault } from "../lib/fault-log.ts";
 import { removeOlderThan } from "../lib/folders.ts";
+import { messageOf } from "../lib/thrown.ts";
+import { clip } from "../lib/wording.ts";
+import { Database, type DuckDb } from "./database.ts";
 
 /** Leaves room in a 512 MB instance for the runtime, the timetables and an import's readers. */
 const MEMORY_LIMIT = "160MB";

@@ -1,8 +1,8 @@
 import { dirname, join } from "node:path";
-import type { Shelf } from "./blob-store.ts";
+import type { BlobStore } from "./blob-store.ts";
 
 /** History in a folder of this machine. */
-export class FolderShelf implements Shelf {
+export class FolderStore implements BlobStore {
   constructor(readonly root: string) {}
 
   async list(folder: string): Promise<string[]> {

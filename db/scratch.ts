@@ -7,7 +7,7 @@ const KEPT_MS = 15 * 60_000;
 
 export type WriteFile = (path: string) => Promise<void>;
 
-/** Files on their way to a shelf, and files made from a shelf's. All are safe to delete. */
+/** Files on their way to a blob store, and files made from a blob store's. All are safe to delete. */
 export class Scratch {
   #sweptAt = 0;
   readonly #making = new Map<string, Promise<void>>();

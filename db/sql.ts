@@ -19,3 +19,8 @@ export async function jsonRows<Row>(
   );
   return JSON.parse(json ?? "[]");
 }
+
+/** The files in a parameter. A folder named like `a=b` is not to be taken for a column. */
+export function parquet(parameter: string): string {
+  return `read_parquet($${parameter}, hive_partitioning = false)`;
+}

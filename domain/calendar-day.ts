@@ -34,3 +34,13 @@ export const WEEKDAY_NAMES: readonly string[] = [
   "Saturday",
   "Sunday",
 ];
+
+/** Both ends are included. */
+export interface DayRange {
+  from: CalendarDay;
+  to: CalendarDay;
+}
+
+export function isWeekend(day: CalendarDay): boolean {
+  return weekdayOf(day) >= 5;
+}

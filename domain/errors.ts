@@ -1,5 +1,5 @@
-import { type Err, err } from "./result.ts";
 import type { Replacements } from "./domain-error.ts";
+import { type Err, err } from "./result.ts";
 
 export type { Candidate, DomainError } from "./domain-error.ts";
 
@@ -23,8 +23,4 @@ export function forbidden(message: string): Err {
 
 export function cancelled(): Err {
   return err({ kind: "cancelled", message: "The request was cancelled." });
-}
-
-export function messageOf(thrown: unknown): string {
-  return thrown instanceof Error ? thrown.message : String(thrown);
 }

@@ -1,15 +1,7 @@
-/** Epoch seconds. `from` is included, and `to` is not. */
+/** Epoch seconds. `from` is included, and `to` is not unless a function says so. */
 export interface TimeSpan {
   from: number;
   to: number;
-}
-
-/** A span in which a feed was really being heard, so that no visit means no vehicle. */
-export interface Coverage extends TimeSpan {
-  /** The ids of the lines that the feed speaks for; null for all of the agency's. */
-  routes: readonly string[] | null;
-  /** Whether Headway heard it, or a public archive did. Given when read, and not when written. */
-  origin?: "feed" | "archive";
 }
 
 /** In order, with those that touch or overlap made one. */
@@ -53,11 +45,4 @@ export function subtractSpans(
 
 export function secondsIn(spans: readonly TimeSpan[]): number {
   return spans.reduce((sum, { from, to }) => sum + to - from, 0);
-}
-
-/** When a line's feed was heard, under any of its ids. */
-export function heardSpans(coverage: readonly Coverage[], routeIds: readonly string[]): TimeSpan[] {
-  return joinSpans(
-    coverage.filter(({ routes }) => !routes || routeIds.some((id) => routes.includes(id))),
-  );
 }

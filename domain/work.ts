@@ -1,10 +1,5 @@
-import { setImmediate } from "node:timers";
 import { cancelled } from "./errors.ts";
 import type { Result } from "./result.ts";
-
-const LONG_STEP_MS = 40;
-/** A request takes several turns of the event loop, and must not meet a long step in each. */
-const REST = { turns: 4, ms: 5 };
 
 export interface Progress {
   done: number;
@@ -51,27 +46,4 @@ export class SharedWork<T> {
       this.#waiting.delete(work);
     }
   }
-}
-
-let lastTurn = Promise.resolve();
-
-/**
- * Lets waiting requests run in the middle of a long computation. Computations resume one at a time,
- * since ten that resumed together would be one ten times as long.
- */
-export function yieldToRequests(restMs = 0): Promise<void> {
-  // The timer starts once the last turn is over, so that the network is surely served in between.
-  lastTurn = lastTurn.then(() =>
-    new Promise((resolve) => setImmediate(() => setTimeout(resolve, restMs)))
-  );
-  return lastTurn;
-}
-
-/** For a step that cannot be split. If it was long, waiting requests are served before the next. */
-export async function restingAfter<T>(step: () => T): Promise<T> {
-  const start = performance.now();
-  const result = step();
-  const turns = performance.now() - start > LONG_STEP_MS ? REST.turns : 0;
-  for (let turn = 0; turn < turns; turn++) await yieldToRequests(REST.ms);
-  return result;
 }

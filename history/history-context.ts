@@ -1,21 +1,21 @@
 import { type CalendarDay, formatDay } from "../domain/calendar-day.ts";
-import type { Coverage } from "../domain/time-span.ts";
+import type { Coverage } from "../domain/coverage.ts";
 import { notFound } from "../domain/errors.ts";
 import type { Result } from "../domain/result.ts";
-import type { ServiceRecord } from "./service/service-query.ts";
-import type { Line } from "../transit/timetable/network.ts";
 import type { QuestionContext } from "../transit/answers/question-context.ts";
+import type { Line } from "../transit/timetable/network.ts";
+import type { HistoryStore } from "./store/history-store.ts";
 
 /** A question about what really ran. History is kept for a city's first agency. */
 export interface HistoryContext extends QuestionContext {
-  record: ServiceRecord;
+  store: HistoryStore;
   /** Whom to credit for imported days, where the city has a public archive. */
   archiveName: string | undefined;
 }
 
 /** The days that have visits, or an error that says how to get some. */
 export async function recordedDays(context: HistoryContext): Promise<Result<CalendarDay[]>> {
-  const days = await context.record.days();
+  const days = await context.store.days(context.city.code);
   if (!days.ok || days.value.length > 0) return days;
   return notFound(`No history of ${context.city.name} is held yet. ${howToGetHistory(context)}`);
 }

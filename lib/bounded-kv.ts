@@ -1,5 +1,5 @@
 import { withDeadline } from "./deadline.ts";
-import { messageOf } from "../domain/errors.ts";
+import { messageOf } from "./thrown.ts";
 
 const DEADLINE_MS = 4000;
 

@@ -30,3 +30,9 @@ export function shortened(text: string, maxLength: number): string {
 export function withId(name: string, id: string): string {
   return `${name} (id ${id})`;
 }
+
+/** Outside text is shown short and on one line, so that it cannot flood an answer. */
+export function clip(text: string, length = 80): string {
+  const line = text.slice(0, length + 1).replace(/[\s\p{Cc}]+/gu, " ");
+  return (text.length > length ? `${line.slice(0, length - 1)}…` : line).toWellFormed();
+}

@@ -1,6 +1,7 @@
 import type { z } from "zod";
-import { invalid, messageOf } from "../domain/errors.ts";
+import { invalid } from "../domain/errors.ts";
 import { ok, type Result } from "../domain/result.ts";
+import { messageOf } from "../lib/thrown.ts";
 
 export type Schema = z.core.JSONSchema.BaseSchema;
 

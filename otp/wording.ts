@@ -1,12 +1,8 @@
+import { clip } from "../lib/wording.ts";
+
 /** `1 trip`, `1,200 trips`. */
 export function count(amount: number, noun: string): string {
   return `${String(amount).replace(/\B(?=(\d{3})+$)/g, ",")} ${noun}${amount === 1 ? "" : "s"}`;
-}
-
-/** Text from an export is shown short and on one line, so that no cell can flood an answer. */
-export function clip(text: string, length = 80): string {
-  const line = text.slice(0, length + 1).replace(/[\s\p{Cc}]+/gu, " ");
-  return (text.length > length ? `${line.slice(0, length - 1)}…` : line).toWellFormed();
 }
 
 export function quote(text: string): string {

@@ -1,7 +1,7 @@
 import { StreamableHTTPTransport } from "@hono/mcp";
 import type { Server } from "@modelcontextprotocol/server";
 import type { Context } from "hono";
-import { yieldToRequests } from "../domain/work.ts";
+import { yieldToRequests } from "../lib/turns.ts";
 
 const ACCEPTED = 202;
 

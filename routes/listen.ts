@@ -1,7 +1,7 @@
 import type { Settings } from "../config.ts";
-import { messageOf } from "../domain/errors.ts";
-import { faultLog, logBug } from "../lib/fault-log.ts";
 import { err, ok, type Result } from "../domain/result.ts";
+import { faultLog, logBug } from "../lib/fault-log.ts";
+import { messageOf } from "../lib/thrown.ts";
 import { stopSignal } from "./stop-signal.ts";
 
 /** A request waits at most one agency deadline at each of two steps; past this, it is stuck. */

@@ -3,10 +3,20 @@ import { dirname, join } from "node:path";
 import { ROOT } from "./support/headway.ts";
 
 // Each list runs from the top down. A part imports only from itself and from lower rows.
-const TOP = [["main.ts"], ["routes", "cli"], ["mcp", "auth"], ["transit", "otp"], ["domain"]];
+const TOP = [
+  ["main.ts"],
+  ["routes", "cli"],
+  ["mcp", "auth"],
+  ["history"],
+  ["transit", "otp"],
+  ["db"],
+  ["domain"],
+  ["lib"],
+];
 const INSIDE = {
+  history: [["record", "import", "service", "leave"], ["store"]],
   transit: [
-    ["answers", "recorder", "agencies"],
+    ["answers", "agencies"],
     ["city", "routing"],
     ["places", "realtime"],
     ["timetable"],
@@ -38,11 +48,12 @@ function isAllowed(from, to) {
   const row = (rows, part) => rows.findIndex((parts) => parts.includes(part));
   if (from === "config.ts") return true;
   if (to === "config.ts") return ["main.ts", "routes"].includes(a[0]);
-  if (a[0] === "auth") return ["auth", "domain"].includes(b[0]);
+  if (a[0] === "auth") return ["auth", "domain", "lib"].includes(b[0]);
   if (a[0] !== b[0]) return row(TOP, a[0]) < row(TOP, b[0]);
   const rows = INSIDE[a[0]];
-  // A file that lies loose in a half is shared by all of it.
-  return !rows || a[1] === b[1] || b.length === 2 || row(rows, a[1]) < row(rows, b[1]);
+  // A file that lies loose in a layer is shared by all of it, or is its entrance.
+  if (!rows || a[1] === b[1] || a.length === 2 || b.length === 2) return true;
+  return row(rows, a[1]) < row(rows, b[1]);
 }
 
 Deno.test("imports run one way between the layers", () => {
@@ -67,15 +78,24 @@ Deno.test("only the wiring imports an agency, and only the protocol's layers kno
     agencyOf(to) && !agencyOf(from) && !["main.ts", "config.ts"].includes(from)
   );
   assert.deepEqual(strays, []);
-  const inner = [...sources].filter(([file]) => /^(transit|otp|auth|domain)\//.test(file));
+  const inner = [...sources].filter(([file]) =>
+    /^(history|transit|otp|auth|db|domain|lib)\//.test(file)
+  );
   const knowing = inner.filter(([, text]) => /from "(hono|@hono|@modelcontextprotocol)/.test(text));
   assert.deepEqual(knowing.map(([file]) => file), []);
+});
+
+Deno.test("only db/ knows DuckDB's interface, or signs a bucket's requests", () => {
+  const knowing = [...sources].filter(([, text]) =>
+    /"(@duckdb\/|aws4fetch)|database\.(connection|duckdb)/.test(text)
+  );
+  assert.deepEqual(new Set(knowing.map(([file]) => dirname(file))), new Set(["db"]));
 });
 
 Deno.test("generic code names no agency or city", () => {
   const local = /\b(WMATA|MTA|BART|LIRR|nyc|dc|New York|Washington|Manhattan|Broadway|uptown)\b/i;
   const naming = [...sources].filter(([file, text]) =>
-    /^(transit|otp|domain)\//.test(file) && !file.startsWith("transit/agencies/") &&
+    /^(history|transit|otp|db|domain|lib)\//.test(file) && !file.startsWith("transit/agencies/") &&
     local.test(text)
   );
   assert.deepEqual(naming.map(([file, text]) => `${file}: ${local.exec(text)[0]}`), []);

@@ -1,11 +1,11 @@
+import type { Database } from "../../db/database.ts";
 import type { CalendarDay } from "../../domain/calendar-day.ts";
-import { DAY, HOUR, MINUTE } from "../../lib/clock.ts";
 import { intersectSpans, joinSpans, subtractSpans, type TimeSpan } from "../../domain/time-span.ts";
 import type { TimeZone } from "../../domain/time-zone.ts";
-import type { Database } from "../../db/database.ts";
+import { DAY, HOUR, MINUTE } from "../../lib/clock.ts";
 import type { StoredCoverage } from "../store/coverage-file.ts";
 
-/** A stop last seen this long before it was first missed shows that the feed went unheard. */
+/** A stop last seen this long before it was first missed shows that the feed was not covered. */
 const OUTAGE_SECONDS = 3 * MINUTE;
 /** By day, some stop leaves even the quietest feed more often than this. */
 const LONGEST_SILENCE_SECONDS = 45 * MINUTE;
@@ -20,8 +20,8 @@ interface Silence extends TimeSpan {
   isUnheard: boolean;
 }
 
-/** When each feed was heard, going by the table `calls`. An archive lists no outages itself. */
-export async function journalCoverage(
+/** When each feed was covered, going by the table `calls`. An archive lists no outages itself. */
+export async function archiveCoverage(
   database: Database,
   day: CalendarDay,
   zone: TimeZone,
@@ -31,13 +31,13 @@ export async function journalCoverage(
   const [before, after] = [day, day + 1].map((morning) => nightBefore(morning, zone));
   const daytime = { from: before.to, to: after.from };
   return [...silences].flatMap(([feed, quiet]) => {
-    const holes = joinSpans(quiet.filter((span) => {
+    const coverageGaps = joinSpans(quiet.filter((span) => {
       const [byDay] = intersectSpans([span], [daytime]);
       return span.isUnheard || byDay && byDay.to - byDay.from > LONGEST_SILENCE_SECONDS;
     }));
     const claim = (span: TimeSpan, half?: StoredCoverage["half"]): StoredCoverage[] =>
-      subtractSpans([span], holes)
-        .map((heard) => ({ origin: "archive", routes: feeds[feed], ...heard, half }));
+      subtractSpans([span], coverageGaps)
+        .map((covered) => ({ origin: "archive", routes: feeds[feed], ...covered, half }));
     return [...claim(before, "morning"), ...claim(daytime), ...claim(after, "evening")];
   });
 }

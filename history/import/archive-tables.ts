@@ -1,8 +1,8 @@
-import { formatDay } from "../../domain/calendar-day.ts";
-import { getOrInsert } from "../../lib/collections.ts";
-import type { ArchivedTrip, ScheduledTrip } from "../store/recorded-visit.ts";
 import type { Database } from "../../db/database.ts";
 import { jsonRows, jsonTable } from "../../db/sql.ts";
+import { formatDay } from "../../domain/calendar-day.ts";
+import { getOrInsert } from "../../lib/collections.ts";
+import type { ArchivedTrip } from "../../transit/city/archive.ts";
 import { writeVisitFile } from "../store/visit-file.ts";
 
 /** A stop that left the feed more than this before it was due was never made. */
@@ -19,9 +19,19 @@ const RUN_COLUMNS = {
 };
 const POSITION_COLUMNS = { pattern: "INTEGER", stopId: "VARCHAR", position: "INTEGER" };
 
+/** A trip of the timetable. Trips that call alike share `positions`, and those timed alike `timing`. */
+export interface ScheduledTrip {
+  id: string;
+  start: number;
+  /** The place of each call, under each platform of its station. */
+  positions: readonly { stopId: string; position: number }[];
+  /** Seconds after `start`: the arrival, then the departure, for each call. */
+  timing: readonly number[];
+}
+
 export type MatchTrip = (trip: ArchivedTrip) => ScheduledTrip | undefined;
 
-export interface JournalPaths {
+export interface ArchivePaths {
   trips: string;
   stopTimes: string;
 }
@@ -30,9 +40,9 @@ export interface JournalPaths {
  * Makes the tables `trains` and `calls`. A train whose id changed on the way has a record under
  * each id; its start time and train id tell that they are one.
  */
-export async function loadJournal(
+export async function loadArchive(
   database: Database,
-  paths: JournalPaths,
+  paths: ArchivePaths,
   lineIds: Readonly<Record<string, string>>,
 ): Promise<void> {
   await database.run(
@@ -77,7 +87,7 @@ export async function loadSchedule(database: Database, match?: MatchTrip): Promi
   );
   const patterns = new Map<ScheduledTrip["positions"], number>();
   const timings = new Map<ScheduledTrip["timing"], number>();
-  // Every timing, end to end; a run knows where its own begins.
+  // Every timing, end to end; a dated trip knows where its own begins.
   const times: number[] = [];
   const claimed = new Set<string>();
   const runs = trains.flatMap((trip) => {
@@ -113,7 +123,7 @@ export async function loadSchedule(database: Database, match?: MatchTrip): Promi
 }
 
 /** Stops that were never made are left out, but for the last, which shows a trip cut short. */
-export function writeJournal(database: Database, day: number, path: string): Promise<void> {
+export function writeArchiveVisits(database: Database, day: number, path: string): Promise<void> {
   const select = `
     WITH judged AS NOT MATERIALIZED (
       SELECT *, coalesce(due <= coalesce(missed, seen) + ${EARLIEST_DROP_SECONDS}, false) AS was_made,

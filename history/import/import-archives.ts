@@ -1,17 +1,16 @@
 import { type CalendarDay, formatDay } from "../../domain/calendar-day.ts";
-import type { ScheduledTrip } from "../store/recorded-visit.ts";
-import { perValue } from "../../lib/memo.ts";
-import { unique } from "../../lib/collections.ts";
 import { ok, type Result } from "../../domain/result.ts";
-import { counted } from "../../lib/wording.ts";
 import type { Work } from "../../domain/work.ts";
-import { type ImportedDay, importJournal } from "./import-day.ts";
-import type { MatchTrip } from "./archive-tables.ts";
-import { type Journal, unpackJournal } from "./unpack.ts";
-import type { HistoryStore } from "../store/history-store.ts";
+import { unique } from "../../lib/collections.ts";
+import { perValue } from "../../lib/memo.ts";
+import { counted } from "../../lib/wording.ts";
 import type { DailyArchive } from "../../transit/city/archive.ts";
-import type { Network, Pattern } from "../../transit/timetable/network.ts";
 import { tripIdOf } from "../../transit/timetable/dated-trips.ts";
+import type { Network, Pattern } from "../../transit/timetable/network.ts";
+import type { HistoryStore } from "../store/history-store.ts";
+import type { MatchTrip, ScheduledTrip } from "./archive-tables.ts";
+import { importDay, type ImportedDay } from "./import-day.ts";
+import { type ArchiveDay, unpackDay } from "./unpack.ts";
 
 /** A day's file, on disk or on the web. */
 export interface ArchiveFile {
@@ -48,20 +47,20 @@ export async function importArchives(
   let next = files[0] && open(files[0]);
   for (const [at, { name, day: wanted }] of files.entries()) {
     work.onProgress?.({ done: at, total: files.length, message: `Importing ${name}` });
-    const journal = await next;
+    const archived = await next;
     // The next file is fetched and unpacked while the engine works on this one.
     next = files[at + 1] && open(files[at + 1]);
-    if (!journal.ok) {
-      if (journal.error.kind === "not_found") outcome.missing.push(name);
-      else outcome.failed.push(`${name} was not imported: ${journal.error.message}.`);
+    if (!archived.ok) {
+      if (archived.error.kind === "not_found") outcome.missing.push(name);
+      else outcome.failed.push(`${name} was not imported: ${archived.error.message}.`);
       continue;
     }
-    const { day } = journal.value;
+    const { day } = archived.value;
     if (wanted !== undefined && wanted !== day) {
       outcome.failed.push(`${name} was not imported: its file holds ${formatDay(day)}.`);
       continue;
     }
-    const done = await importJournal(store, journal.value, {
+    const done = await importDay(store, archived.value, {
       ...source,
       match: network.calendar.covers(day) ? match : undefined,
     });
@@ -96,9 +95,9 @@ export function describeImported(
   ];
 }
 
-async function open(file: ArchiveFile): Promise<Result<Journal>> {
+async function open(file: ArchiveFile): Promise<Result<ArchiveDay>> {
   const bytes = await file.read();
-  return bytes.ok ? await unpackJournal(bytes.value) : bytes;
+  return bytes.ok ? await unpackDay(bytes.value) : bytes;
 }
 
 function matcher(network: Network, archive: DailyArchive): MatchTrip {
@@ -108,9 +107,14 @@ function matcher(network: Network, archive: DailyArchive): MatchTrip {
     )
   );
   return (trip) => {
-    const run = archive.runOf(network, trip);
-    if (!run || !network.calendar.covers(run.day)) return undefined;
-    const { pattern, timing, start } = run;
-    return { id: tripIdOf(run) ?? trip.tripId, start, positions: positionsIn(pattern), timing };
+    const datedTrip = archive.datedTripOf(network, trip);
+    if (!datedTrip || !network.calendar.covers(datedTrip.day)) return undefined;
+    const { pattern, timing, start } = datedTrip;
+    return {
+      id: tripIdOf(datedTrip) ?? trip.tripId,
+      start,
+      positions: positionsIn(pattern),
+      timing,
+    };
   };
 }

@@ -1,13 +1,14 @@
-import { invalid, messageOf } from "../../domain/errors.ts";
+import type { Database } from "../../db/database.ts";
+import { invalid } from "../../domain/errors.ts";
 import { ok, type Result } from "../../domain/result.ts";
 import type { TimeZone } from "../../domain/time-zone.ts";
-import type { Database } from "../../db/database.ts";
+import { messageOf } from "../../lib/thrown.ts";
 import type { HistoryStore } from "../store/history-store.ts";
-import { journalCoverage } from "./archive-coverage.ts";
-import { loadJournal, loadSchedule, type MatchTrip, writeJournal } from "./archive-tables.ts";
-import type { Journal } from "./unpack.ts";
+import { archiveCoverage } from "./archive-coverage.ts";
+import { loadArchive, loadSchedule, type MatchTrip, writeArchiveVisits } from "./archive-tables.ts";
+import type { ArchiveDay } from "./unpack.ts";
 
-export interface JournalSource {
+export interface ArchiveSource {
   city: string;
   zone: TimeZone;
   feeds: readonly (readonly string[])[];
@@ -22,22 +23,22 @@ export interface ImportedDay {
 }
 
 /** Adds one day. Its coverage is written last, so a day that was cut off is still lacking. */
-export function importJournal(
+export function importDay(
   store: HistoryStore,
-  journal: Journal,
-  source: JournalSource,
+  archived: ArchiveDay,
+  source: ArchiveSource,
 ): Promise<Result<ImportedDay>> {
-  const { day } = journal;
+  const { day } = archived;
   return store.withEngine(source.city, async (files, database) => {
-    const loaded = await load(store, database, journal, source);
+    const loaded = await load(store, database, archived, source);
     if (!loaded.ok) return loaded;
     await loadSchedule(database, source.match);
     const counts = await database.row<ImportedDay>(
       "SELECT count(DISTINCT train) AS trips, (SELECT count(*) FROM runs) AS matched FROM calls",
     );
     if (counts.trips === 0) return invalid("it lists no trips");
-    const coverage = await journalCoverage(database, day, source.zone, source.feeds);
-    await files.add("visits", day, (path) => writeJournal(database, day, path));
+    const coverage = await archiveCoverage(database, day, source.zone, source.feeds);
+    await files.add("visits", day, (path) => writeArchiveVisits(database, day, path));
     await files.addCoverage(coverage, source.zone);
     return ok(counts);
   });
@@ -46,15 +47,15 @@ export function importJournal(
 function load(
   { scratch }: HistoryStore,
   database: Database,
-  journal: Journal,
-  { lineIds }: JournalSource,
+  archived: ArchiveDay,
+  { lineIds }: ArchiveSource,
 ): Promise<Result<void>> {
   return scratch.lend((trips) =>
     scratch.lend(async (stopTimes) => {
-      await Deno.writeFile(trips, journal.trips);
-      await Deno.writeFile(stopTimes, journal.stopTimes);
+      await Deno.writeFile(trips, archived.trips);
+      await Deno.writeFile(stopTimes, archived.stopTimes);
       try {
-        return ok(await loadJournal(database, { trips, stopTimes }, lineIds));
+        return ok(await loadArchive(database, { trips, stopTimes }, lineIds));
       } catch (thrown) {
         const [cause] = messageOf(thrown).split("\n");
         if (!/^(Binder|Conversion|Invalid Input) Error/.test(cause)) throw thrown;

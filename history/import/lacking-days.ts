@@ -1,15 +1,15 @@
-import { type CalendarDay, formatDay } from "../../domain/calendar-day.ts";
-import { DAY, MINUTE } from "../../lib/clock.ts";
-import { heardSpans, intersectSpans, secondsIn } from "../../domain/time-span.ts";
+import { type CalendarDay, type DayRange, formatDay } from "../../domain/calendar-day.ts";
+import { coveredSpans } from "../../domain/coverage.ts";
 import { notFound, unavailable } from "../../domain/errors.ts";
-import type { DayRange } from "../store/recorded-visit.ts";
 import { ok, type Result } from "../../domain/result.ts";
+import { intersectSpans, secondsIn } from "../../domain/time-span.ts";
+import { DAY, MINUTE } from "../../lib/clock.ts";
 import type { Download } from "../../transit/feeds/download.ts";
 import type { ArchiveFile, ArchiveTarget } from "./import-archives.ts";
 
 const DOWNLOAD_MS = 5 * MINUTE * 1000;
 
-/** The files of the days that are neither imported nor recorded without a hole, newest first. */
+/** The files of the days that are neither imported nor recorded without a coverage gap, newest first. */
 export async function lackingDays(
   { city, network: { zone }, archive, store }: ArchiveTarget,
   days: DayRange,
@@ -17,15 +17,15 @@ export async function lackingDays(
 ): Promise<Result<ArchiveFile[]>> {
   const coverage = await store.coverage(city, days);
   if (!coverage.ok) return coverage;
-  const archived = heardSpans(
+  const archived = coveredSpans(
     coverage.value.filter(({ origin }) => origin === "archive"),
     archive.feeds.flat(),
   );
-  const heard = archive.feeds.map((lines) => heardSpans(coverage.value, lines));
+  const covered = archive.feeds.map((lines) => coveredSpans(coverage.value, lines));
   const isLacking = (day: CalendarDay): boolean => {
     const whole = [{ from: zone.instantAt(day * DAY), to: zone.instantAt((day + 1) * DAY) }];
     return intersectSpans(archived, whole).length === 0 &&
-      heard.some((spans) => secondsIn(intersectSpans(spans, whole)) < secondsIn(whole));
+      covered.some((spans) => secondsIn(intersectSpans(spans, whole)) < secondsIn(whole));
   };
   const all = Array.from({ length: days.to - days.from + 1 }, (_, back) => days.to - back);
   return ok(

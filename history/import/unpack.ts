@@ -1,23 +1,23 @@
 import { parseTar } from "nanotar";
 import xz from "xz-decompress";
 import { type CalendarDay, parseDay } from "../../domain/calendar-day.ts";
-import { concatBytes } from "../../lib/collections.ts";
 import { invalid } from "../../domain/errors.ts";
 import { ok, type Result } from "../../domain/result.ts";
+import { concatBytes } from "../../lib/collections.ts";
 
 /** Ten times a weekday's. */
 const MOST_BYTES = 170_000_000;
 const TABLE = /(?:^|\/)[^./][^/]*_(\d{4}-\d\d-\d\d)_(trips|stop_times)\.csv$/;
 
 /** One day of an archive: a CSV of its trips, and one of their stops' last predictions. */
-export interface Journal {
+export interface ArchiveDay {
   day: CalendarDay;
   trips: Uint8Array;
   stopTimes: Uint8Array;
 }
 
 /** The day is read from the names inside, since a download may have been renamed. */
-export async function unpackJournal(packed: Uint8Array<ArrayBuffer>): Promise<Result<Journal>> {
+export async function unpackDay(packed: Uint8Array<ArrayBuffer>): Promise<Result<ArchiveDay>> {
   const parts: Uint8Array[] = [];
   let size = 0;
   try {

@@ -51,7 +51,7 @@ function pooled(
     confidence * (1 + (2 * spread + 1) / (tries * trials));
   const holds = (minutes: number): boolean => {
     const { tries, held } = replay.score(minutes, spread);
-    // So long an allowance that every try meets a hole says nothing against a shorter one.
+    // So long an allowance that every try meets a coverage gap says nothing against a shorter one.
     return tries === 0 || held >= Math.min(levelFor(tries), 1) * tries;
   };
   if (!holds(longestMinutes)) return undefined;
@@ -82,7 +82,7 @@ function typicalFor(replay: Replay, allowance: number, spread: number): number {
   const durations: number[] = [];
   for (let day = 0; day < replay.deadlines.length; day++) {
     for (let minute = -allowance - spread; minute <= spread - allowance; minute++) {
-      if (replay.heardFor(day, minute) < allowance * MINUTE) continue;
+      if (replay.coveredFor(day, minute) < allowance * MINUTE) continue;
       durations.push(Math.min(replay.duration(day, minute), Number.MAX_SAFE_INTEGER));
     }
   }

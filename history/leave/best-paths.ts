@@ -1,11 +1,11 @@
-import { MINUTE } from "../../lib/clock.ts";
 import { notFound } from "../../domain/errors.ts";
 import { ok, type Result } from "../../domain/result.ts";
+import { MINUTE } from "../../lib/clock.ts";
 import { counted } from "../../lib/wording.ts";
 import { type HistoryContext, howToGetHistory } from "../history-context.ts";
 import type { Allowance } from "./allowance.ts";
-import { type Judged, RouteJudge, type Trial } from "./path-judge.ts";
-import type { Route, RouteFinder, Unserved } from "./paths.ts";
+import { type Judged, PathJudge, type Trial } from "./path-judge.ts";
+import type { Path, PathFinder, Unserved } from "./paths.ts";
 
 const LEAST_DAYS = 10;
 const LEAST_DAYS_ABOVE_95 = 20;
@@ -14,48 +14,47 @@ const MOST_DETOURS = 3;
 
 export type Promising = Judged & { allowance: Allowance };
 
-export interface RouteQuestion extends Trial {
+export interface PathQuestion extends Trial {
   kind: "weekday" | "weekend";
 }
 
-/** The routes on which the confidence can be promised, best first; or why there are none. */
-export async function bestRoutes(
+/** The paths on which the confidence can be promised, best first; or why there are none. */
+export async function bestPaths(
   context: HistoryContext,
-  finder: RouteFinder,
-  usual: readonly Route[],
-  question: RouteQuestion,
+  finder: PathFinder,
+  usual: readonly Path[],
+  question: PathQuestion,
 ): Promise<Result<Promising[]>> {
   const needed = question.confidence > 0.95 ? LEAST_DAYS_ABOVE_95 : LEAST_DAYS;
-  const judge = new RouteJudge(context, question);
-  const recorded = Math.max(...usual.map((route) => daysHeard(judge, route, question)));
+  const judge = new PathJudge(context, question);
+  const recorded = Math.max(...usual.map((path) => daysCovered(judge, path, question)));
   if (recorded < needed) return tooFewDays(context, question, recorded, needed);
   const first = await judge.judge(usual);
   if (!first.ok) return first;
 
   const judged = first.value;
-  const holds = (route: Route): boolean =>
-    judged.some((one) => one.route === route && one.allowance);
+  const holds = (path: Path): boolean => judged.some((one) => one.path === path && one.allowance);
   // The timetable's best way may call where nothing has stopped for months.
-  let failing = holds(usual[0]) ? [] : [{ route: usual[0], avoided: [] as Unserved[] }];
+  let failing = holds(usual[0]) ? [] : [{ path: usual[0], avoided: [] as Unserved[] }];
   for (let round = 0; round < MOST_DETOURS && failing.length > 0; round++) {
     const detours: typeof failing = [];
-    for (const { route, avoided } of failing) {
-      const { from, to, ride: { course: { direction } } } = judge.weakestLeg(route).planned!;
+    for (const { path, avoided } of failing) {
+      const { from, to, trip: { stopPattern: { direction } } } = judge.weakestLeg(path).planned!;
       for (const platform of [from, to]) {
         const more = [...avoided, { platform, direction }];
         detours.push(
-          ...(await finder.without(more)).map((next) => ({ route: next, avoided: more })),
+          ...(await finder.without(more)).map((next) => ({ path: next, avoided: more })),
         );
       }
     }
-    const routes = [
-      ...detours.map(({ route }) => route),
-      ...failing.flatMap(({ route }) => finder.doublingBack(route, judge.weakestLeg(route))),
+    const paths = [
+      ...detours.map(({ path }) => path),
+      ...failing.flatMap(({ path }) => finder.doublingBack(path, judge.weakestLeg(path))),
     ];
-    const tried = await judge.judge(routes);
+    const tried = await judge.judge(paths);
     if (!tried.ok) return tried;
     judged.push(...tried.value);
-    failing = routes.some(holds) ? [] : detours;
+    failing = paths.some(holds) ? [] : detours;
   }
 
   const promising = judged.filter((one): one is Promising => one.allowance !== undefined);
@@ -66,21 +65,21 @@ export async function bestRoutes(
   return tooFewDays(context, question, most, needed);
 }
 
-function daysHeard(
-  judge: RouteJudge,
-  { legs, plannedSeconds }: Route,
+function daysCovered(
+  judge: PathJudge,
+  { legs, plannedSeconds }: Path,
   { deadlines }: Trial,
 ): number {
-  const lines = legs.flatMap(({ planned }) => planned?.ride.course.line ?? []);
-  const heard = lines.length > 0 ? judge.heard(lines) : [];
+  const lines = legs.flatMap(({ planned }) => planned?.trip.stopPattern.line ?? []);
+  const covered = lines.length > 0 ? judge.covered(lines) : [];
   return deadlines.filter((deadline) =>
-    heard.some(({ from, to }) => from <= deadline - plannedSeconds && deadline <= to)
+    covered.some(({ from, to }) => from <= deadline - plannedSeconds && deadline <= to)
   ).length;
 }
 
 function tooFewDays(
   context: HistoryContext,
-  { kind, confidence }: RouteQuestion,
+  { kind, confidence }: PathQuestion,
   recorded: number,
   needed: number,
 ): Result<never> {
@@ -99,7 +98,7 @@ function tooFewDays(
   );
 }
 
-function neverSure(judged: readonly Judged[], question: RouteQuestion): Result<never> {
+function neverSure(judged: readonly Judged[], question: PathQuestion): Result<never> {
   const { confidence, longestMinutes } = question;
   const [best] = judged.map(({ replay }) => replay.score(longestMinutes, 0))
     .filter(({ tries }) => tries > 0).sort((a, b) => b.held / b.tries - a.held / a.tries);
@@ -120,6 +119,6 @@ function neverSure(judged: readonly Judged[], question: RouteQuestion): Result<n
 }
 
 /** The longest allowance that is tried: enough for a very bad day. */
-export function longestMinutesFor({ plannedSeconds }: Route): number {
+export function longestMinutesFor({ plannedSeconds }: Path): number {
   return Math.ceil(1.5 * plannedSeconds / MINUTE) + 75;
 }

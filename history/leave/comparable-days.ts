@@ -3,11 +3,11 @@ import {
   type CalendarDay,
   calendarDay,
   formatDay,
+  isWeekend,
   WEEKDAY_NAMES,
   weekdayOf,
 } from "../../domain/calendar-day.ts";
 import type { Calendar } from "../../transit/timetable/calendar.ts";
-import { isWeekend } from "../service/period.ts";
 
 const DAYS_BACK = 56;
 /** A date with less than this share of its weekday's trips has a holiday's timetable. */

@@ -1,9 +1,9 @@
 import { MINUTE } from "../../lib/clock.ts";
-import type { RecordedRides } from "../service/service-query.ts";
 import { median } from "../../lib/statistics.ts";
 import type { Directory } from "../../transit/places/directory.ts";
 import type { Line } from "../../transit/timetable/network.ts";
-import type { RouteLeg } from "./paths.ts";
+import type { PathLeg } from "./paths.ts";
+import type { RecordedRides } from "./recorded-rides.ts";
 
 /** A line that made a leg on fewer of the days than this was only diverted. */
 const LEAST_SHARE_OF_DAYS = 1 / 3;
@@ -20,7 +20,7 @@ export interface LineChoice {
 /** All the lines that really made a leg, then ever fewer, leaving out the slowest. */
 export function lineChoices(
   directory: Directory,
-  leg: RouteLeg,
+  leg: PathLeg,
   recorded: readonly RecordedRides[],
   dayOf: (time: number) => number,
 ): LineChoice[] {
@@ -51,7 +51,7 @@ export function lineChoices(
 }
 
 /** A rider can wait on only one platform, so a line that the timetable puts on another is no use. */
-function boardsAsPlanned(line: Line, { from, to, planned }: RouteLeg): boolean {
+function boardsAsPlanned(line: Line, { from, to, planned }: PathLeg): boolean {
   const platforms = from.calls
     .filter(({ pattern, position }) =>
       pattern.line === line && pattern.stations.includes(to, position + 1)

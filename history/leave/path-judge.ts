@@ -1,27 +1,24 @@
+import { type Coverage, coveredSpans } from "../../domain/coverage.ts";
+import { ok, type Result } from "../../domain/result.ts";
+import { intersectSpans, type TimeSpan } from "../../domain/time-span.ts";
 import { DAY, MINUTE } from "../../lib/clock.ts";
 import { unique } from "../../lib/collections.ts";
-import {
-  type Coverage,
-  heardSpans,
-  intersectSpans,
-  type TimeSpan,
-} from "../../domain/time-span.ts";
-import { ok, type Result } from "../../domain/result.ts";
 import { median } from "../../lib/statistics.ts";
+import { headwaysBetween } from "../../transit/timetable/dated-trips.ts";
 import type { Line, Station } from "../../transit/timetable/network.ts";
-import { gapsBetween } from "../../transit/timetable/dated-trips.ts";
 import { type HistoryContext, routeIdsOf } from "../history-context.ts";
 import { type Allowance, allowanceFor, WIDEST_SPREAD } from "./allowance.ts";
 import { type LineChoice, lineChoices } from "./leg-lines.ts";
+import { legKey, type Path, type PathLeg } from "./paths.ts";
+import { recordedRides } from "./recorded-rides.ts";
 import { Replay } from "./replay.ts";
-import { legKey, type Route, type RouteLeg } from "./paths.ts";
 
 /** Rides are read this far past the last deadline, to tell how late a late day was. */
 export const MINUTES_AFTER = 90;
-/** With gaps this long, riders aim for one vehicle. */
+/** With headways this long, riders aim for one vehicle. */
 const SPARSE_SECONDS = 25 * MINUTE;
 /** In minutes of allowance: what a change is worth avoiding, and a minute of the typical journey. */
-const CHANGE_COST = 2;
+const TRANSFER_COST = 2;
 const TYPICAL_WEIGHT = 0.5;
 
 export interface Trial {
@@ -32,49 +29,49 @@ export interface Trial {
   longestMinutes: number;
 }
 
-/** A route with its lines chosen, as it fared. It has no allowance if none held often enough. */
+/** A path with its lines chosen, as it fared. It has no allowance if none held often enough. */
 export interface Judged {
-  route: Route;
+  path: Path;
   lines: Line[][];
   replay: Replay;
   allowance: Allowance | undefined;
   cost: number;
 }
 
-/** Rides routes over the trains that really ran. */
-export class RouteJudge {
+/** Rides paths over the trains that really ran. */
+export class PathJudge {
   readonly #choices = new Map<string, LineChoice[]>();
 
   constructor(private readonly context: HistoryContext, private readonly trial: Trial) {}
 
-  /** Leaves out a route with a leg that nothing made. */
-  async judge(routes: readonly Route[]): Promise<Result<Judged[]>> {
-    const loaded = await this.#load(routes.flatMap(({ legs }) => legs));
+  /** Leaves out a path with a leg that nothing made. */
+  async judge(paths: readonly Path[]): Promise<Result<Judged[]>> {
+    const loaded = await this.#load(paths.flatMap(({ legs }) => legs));
     if (!loaded.ok) return loaded;
-    const ridden = routes.filter(({ legs }) =>
+    const ridden = paths.filter(({ legs }) =>
       legs.every((leg) => this.#choicesFor(leg).length > 0)
     );
-    return ok(ridden.map((route) => this.#withBestLines(route)));
+    return ok(ridden.map((path) => this.#withBestLines(path)));
   }
 
   /** The leg that the fewest vehicles made. */
-  weakestLeg({ legs }: Route): RouteLeg {
-    const rides = (leg: RouteLeg): number => this.#choicesFor(leg)[0]?.departures.length ?? 0;
+  weakestLeg({ legs }: Path): PathLeg {
+    const rides = (leg: PathLeg): number => this.#choicesFor(leg)[0]?.departures.length ?? 0;
     return legs.reduce((weakest, leg) => rides(leg) < rides(weakest) ? leg : weakest);
   }
 
-  heard(lines: readonly Line[]): TimeSpan[] {
+  covered(lines: readonly Line[]): TimeSpan[] {
     return unique(lines)
-      .map((line) => heardSpans(this.trial.coverage, routeIdsOf(this.context, line)))
+      .map((line) => coveredSpans(this.trial.coverage, routeIdsOf(this.context, line)))
       .reduce(intersectSpans);
   }
 
-  #choicesFor(leg: RouteLeg): LineChoice[] {
+  #choicesFor(leg: PathLeg): LineChoice[] {
     return this.#choices.get(legKey(leg))!;
   }
 
-  async #load(all: readonly RouteLeg[]): Promise<Result<void>> {
-    const { directory, record } = this.context;
+  async #load(all: readonly PathLeg[]): Promise<Result<void>> {
+    const { city, directory, store, work } = this.context;
     const { deadlines, longestMinutes } = this.trial;
     const firsts = [...Map.groupBy(all, legKey).values()].map(([leg]) => leg);
     const legs = firsts.filter((leg) => !this.#choices.has(legKey(leg)));
@@ -90,11 +87,13 @@ export class RouteJudge {
     );
     const stopsOf = ({ feedId, platforms }: Station): string[] =>
       unique([feedId, ...platforms.map((platform) => platform.feedId)]);
-    const rides = await record.rides({
-      days: unique(days),
-      spans,
-      legs: legs.map(({ from, to }) => ({ from: stopsOf(from), to: stopsOf(to) })),
-    });
+    const ends = legs.map(({ from, to }) => ({ from: stopsOf(from), to: stopsOf(to) }));
+    const rides = await store.query(
+      city.code,
+      unique(days),
+      (database, paths) => recordedRides(database, paths, { spans, legs: ends }),
+      work.signal,
+    );
     if (!rides.ok) return rides;
     const trialOf = (time: number): number => Math.round((time - deadlines[0]) / DAY);
     for (const [at, leg] of legs.entries()) {
@@ -105,12 +104,12 @@ export class RouteJudge {
   }
 
   /** Starts with every line, and tries each leg in turn without its slowest. */
-  #withBestLines(route: Route): Judged {
-    let chosen = route.legs.map((leg) => this.#choicesFor(leg)[0]);
-    let best = this.#ride(route, chosen);
-    for (const [at, leg] of route.legs.entries()) {
+  #withBestLines(path: Path): Judged {
+    let chosen = path.legs.map((leg) => this.#choicesFor(leg)[0]);
+    let best = this.#ride(path, chosen);
+    for (const [at, leg] of path.legs.entries()) {
       for (const choice of this.#choicesFor(leg).slice(1)) {
-        const other = this.#ride(route, chosen.with(at, choice));
+        const other = this.#ride(path, chosen.with(at, choice));
         if (other.cost >= best.cost) continue;
         chosen = chosen.with(at, choice);
         best = other;
@@ -119,27 +118,27 @@ export class RouteJudge {
     return best;
   }
 
-  #ride(route: Route, chosen: readonly LineChoice[]): Judged {
+  #ride(path: Path, chosen: readonly LineChoice[]): Judged {
     const { deadlines, confidence, longestMinutes } = this.trial;
     const lines = chosen.map((choice) => choice.lines);
     const journey = {
       legs: chosen.map(({ departures, arrivals }, at) => ({
-        secondsBefore: at === 0 ? route.access.seconds : route.legs[at].changeSeconds,
+        secondsBefore: at === 0 ? path.access.seconds : path.legs[at].transferSeconds,
         departures,
         arrivals,
       })),
-      secondsAfter: route.egress.seconds,
-      heard: this.heard(lines.flat()),
+      secondsAfter: path.egress.seconds,
+      covered: this.covered(lines.flat()),
     };
     const replay = new Replay(journey, deadlines, -longestMinutes - WIDEST_SPREAD, WIDEST_SPREAD);
     const isSparse = chosen.some(({ departures }) =>
-      (median(gapsBetween(departures)) ?? Infinity) >= SPARSE_SECONDS
+      (median(headwaysBetween(departures)) ?? Infinity) >= SPARSE_SECONDS
     );
     const allowance = allowanceFor(replay, { confidence, longestMinutes, isSparse });
     const cost = allowance
       ? allowance.minutes + TYPICAL_WEIGHT * allowance.typicalSeconds / MINUTE +
-        CHANGE_COST * route.legs.length
+        TRANSFER_COST * path.legs.length
       : Infinity;
-    return { route, lines, replay, allowance, cost };
+    return { path, lines, replay, allowance, cost };
   }
 }

@@ -1,16 +1,18 @@
 import { HOUR } from "../../lib/clock.ts";
 import { unique } from "../../lib/collections.ts";
+import type { Ends } from "../../transit/answers/plan/ends.ts";
+import type { QuestionContext } from "../../transit/answers/question-context.ts";
 import type { Notice } from "../../transit/realtime/notices.ts";
 import { journeysBetweenStations } from "../../transit/routing/between-stations.ts";
-import { changeBetween } from "../../transit/routing/transfers.ts";
 import {
   atStations,
-  changeOf,
   type EndWalk,
-  type Hop,
   type Journey,
+  transferOf,
+  type TransitLeg,
 } from "../../transit/routing/journey.ts";
 import { Router, type Routing } from "../../transit/routing/router.ts";
+import { transferBetween } from "../../transit/routing/transfers.ts";
 import type {
   Direction,
   Line,
@@ -18,8 +20,6 @@ import type {
   Platform,
   Station,
 } from "../../transit/timetable/network.ts";
-import type { Ends } from "../../transit/answers/plan/ends.ts";
-import type { QuestionContext } from "../../transit/answers/question-context.ts";
 
 const MOST_RIDES = 4;
 const MOST_STOPS_BACK = 2;
@@ -29,18 +29,18 @@ const EARLIER_SECONDS = [420, 840];
 const LONGEST_JOURNEY_SECONDS = 5 * HOUR;
 const NO_NOTICES: readonly Notice[] = [];
 
-export interface RouteLeg {
+export interface PathLeg {
   from: Station;
   to: Station;
-  changeSeconds: number;
+  transferSeconds: number;
   /** How the planner made it, unless it is only being tried. */
-  planned?: Hop;
+  planned?: TransitLeg;
 }
 
 /** Where to board, change and get off. Which lines to take is left to the record. */
-export interface Route {
+export interface Path {
   access: EndWalk;
-  legs: RouteLeg[];
+  legs: PathLeg[];
   egress: EndWalk;
   /** How long before the deadline the timetable would set out. */
   plannedSeconds: number;
@@ -52,8 +52,8 @@ export interface Unserved {
   direction: Direction | undefined;
 }
 
-/** Offers routes between two ends, each once. */
-export class RouteFinder {
+/** Offers paths between two ends, each once. */
+export class PathFinder {
   readonly #router: Router;
   readonly #routing: Routing;
   readonly #network: Network;
@@ -78,45 +78,45 @@ export class RouteFinder {
   }
 
   /** The timetable's best first, then those without each of its lines, and any way without a change. */
-  async usual(notices: readonly Notice[]): Promise<Route[]> {
-    const routes = await this.#plan({});
+  async usual(notices: readonly Notice[]): Promise<Path[]> {
+    const paths = await this.#plan({});
     for (const seconds of EARLIER_SECONDS) {
-      routes.push(...await this.#plan({ time: this.#routing.time - seconds, isBestOnly: true }));
+      paths.push(...await this.#plan({ time: this.#routing.time - seconds, isBestOnly: true }));
     }
-    if (routes.length === 0) return [];
-    const [{ legs, plannedSeconds }] = routes;
-    for (const avoided of unique(legs.map(({ planned }) => planned!.ride.course.line))) {
-      routes.push(...await this.#plan({ mayRide: (line) => line !== avoided, isBestOnly: true }));
+    if (paths.length === 0) return [];
+    const [{ legs, plannedSeconds }] = paths;
+    for (const avoided of unique(legs.map(({ planned }) => planned!.trip.stopPattern.line))) {
+      paths.push(...await this.#plan({ mayRide: (line) => line !== avoided, isBestOnly: true }));
     }
-    if (notices.length > 0) routes.push(...await this.#plan(this.#under(notices)));
+    if (notices.length > 0) paths.push(...await this.#plan(this.#under(notices)));
     // A line may have run from one end to the other in a season that this timetable does not know.
     const at = (walks: readonly EndWalk[]): EndWalk[] => walks.filter(({ seconds }) => !seconds);
     const direct = at(this.#routing.access).flatMap((access) =>
-      at(this.#routing.egress).map((egress): Route => ({
+      at(this.#routing.egress).map((egress): Path => ({
         access,
-        legs: [{ from: access.station, to: egress.station, changeSeconds: 0 }],
+        legs: [{ from: access.station, to: egress.station, transferSeconds: 0 }],
         egress,
         plannedSeconds,
       }))
     );
-    return [...routes, ...this.#fresh(direct)];
+    return [...paths, ...this.#fresh(direct)];
   }
 
   /** Ways that keep off some platforms, doubling back if need be. */
-  async without(unserved: readonly Unserved[]): Promise<Route[]> {
+  async without(unserved: readonly Unserved[]): Promise<Path[]> {
     const mayUse: Routing["mayUse"] = ({ direction }, platform) =>
       !unserved.some((one) => one.platform === platform && one.direction === direction);
     const routing = { ...this.#routing, mayUse };
-    return this.#routesOf(await this.#router.journeys(routing), routing.time);
+    return this.#pathsOf(await this.#router.journeys(routing), routing.time);
   }
 
   /**
-   * The route with one leg ridden away from its start, or past its end, and then back. The planner
+   * The path with one leg ridden away from its start, or past its end, and then back. The planner
    * cannot offer this where its timetable has the other platform closed.
    */
-  doublingBack(route: Route, leg: RouteLeg): Route[] {
-    const { ride, boarded, left } = leg.planned!;
-    const { platforms } = ride.course;
+  doublingBack(path: Path, leg: PathLeg): Path[] {
+    const { trip, boarded, left } = leg.planned!;
+    const { platforms } = trip.stopPattern;
     const turns = [
       ...platforms.slice(Math.max(boarded - MOST_STOPS_BACK, 0), boarded),
       ...platforms.slice(left + 1, left + 1 + MOST_STOPS_BACK),
@@ -124,19 +124,19 @@ export class RouteFinder {
     return this.#fresh(turns.flatMap((platform) => {
       const { station } = platform;
       const other = station.platforms.find((one) => one !== platform) ?? platform;
-      const change = changeBetween({ platform: other }, { platform });
-      if (!change) return [];
+      const transfer = transferBetween({ platform: other }, { platform });
+      if (!transfer) return [];
       const halves = [
-        { from: leg.from, to: station, changeSeconds: leg.changeSeconds },
-        { from: station, to: leg.to, changeSeconds: change.seconds },
+        { from: leg.from, to: station, transferSeconds: leg.transferSeconds },
+        { from: station, to: leg.to, transferSeconds: transfer.seconds },
       ];
-      return { ...route, legs: route.legs.flatMap((one) => one === leg ? halves : one) };
+      return { ...path, legs: path.legs.flatMap((one) => one === leg ? halves : one) };
     }));
   }
 
   /** Whether notices stop these lines from making a leg, which the timetable has them make. */
   async isClosed(
-    { from, to }: RouteLeg,
+    { from, to }: PathLeg,
     mayRide: (line: Line) => boolean,
     notices: readonly Notice[],
     earliest: number,
@@ -151,43 +151,43 @@ export class RouteFinder {
     return { services: [{ network: this.#network, feeds: [], notices }] };
   }
 
-  async #plan(changes: Partial<Routing>): Promise<Route[]> {
+  async #plan(changes: Partial<Routing>): Promise<Path[]> {
     const routing = { ...this.#routing, ...changes, isSoonOnly: true };
     if (routing.access.length === 0 || routing.egress.length === 0) return [];
     const journeys = this.ends.isWithinOneSystem
       ? await journeysBetweenStations(this.#router, routing)
       : await this.#router.journeys(routing);
-    return this.#routesOf(journeys, routing.time);
+    return this.#pathsOf(journeys, routing.time);
   }
 
-  #routesOf(journeys: readonly Journey[], deadline: number): Route[] {
-    const ridden = journeys.filter(({ hops, departure }) =>
-      hops.length > 0 && deadline - departure <= LONGEST_JOURNEY_SECONDS
+  #pathsOf(journeys: readonly Journey[], deadline: number): Path[] {
+    const ridden = journeys.filter(({ legs, departure }) =>
+      legs.length > 0 && deadline - departure <= LONGEST_JOURNEY_SECONDS
     );
-    return this.#fresh(ridden.map(({ access, hops, egress, departure }) => ({
-      access: access ?? { station: hops[0].from.station, seconds: 0 },
-      legs: hops.map((hop, at) => ({
-        from: hop.from.station,
-        to: hop.to.station,
-        changeSeconds: at === 0 ? 0 : changeOf(hops[at - 1], hop)?.seconds ?? 0,
-        planned: hop,
+    return this.#fresh(ridden.map(({ access, legs, egress, departure }) => ({
+      access: access ?? { station: legs[0].from.station, seconds: 0 },
+      legs: legs.map((leg, at) => ({
+        from: leg.from.station,
+        to: leg.to.station,
+        transferSeconds: at === 0 ? 0 : transferOf(legs[at - 1], leg)?.seconds ?? 0,
+        planned: leg,
       })),
-      egress: egress ?? { station: hops.at(-1)!.to.station, seconds: 0 },
+      egress: egress ?? { station: legs.at(-1)!.to.station, seconds: 0 },
       plannedSeconds: deadline - departure,
     })));
   }
 
-  #fresh(routes: readonly Route[]): Route[] {
-    const fresh: Route[] = [];
-    for (const route of routes) {
-      const key = route.legs.map(legKey).join();
-      if (!this.#offered.has(key)) fresh.push(route);
+  #fresh(paths: readonly Path[]): Path[] {
+    const fresh: Path[] = [];
+    for (const path of paths) {
+      const key = path.legs.map(legKey).join();
+      if (!this.#offered.has(key)) fresh.push(path);
       this.#offered.add(key);
     }
     return fresh;
   }
 }
 
-export function legKey({ from, to }: RouteLeg): string {
+export function legKey({ from, to }: PathLeg): string {
   return `${from.index}-${to.index}`;
 }

@@ -1,12 +1,12 @@
+import type { TimeSpan } from "../../domain/time-span.ts";
 import { HOUR, MINUTE } from "../../lib/clock.ts";
-import type { Notice } from "../../transit/realtime/notices.ts";
-import type { Line } from "../../transit/timetable/network.ts";
-import type { Span } from "../../transit/timetable/dated-trips.ts";
 import { type Incident, toIncident } from "../../transit/answers/incident.ts";
 import { isAboutLines, noticesDuring } from "../../transit/answers/live/relevant-notices.ts";
 import type { QuestionContext } from "../../transit/answers/question-context.ts";
+import type { Notice } from "../../transit/realtime/notices.ts";
+import type { Line } from "../../transit/timetable/network.ts";
 import type { Promising } from "./best-paths.ts";
-import type { RouteFinder } from "./paths.ts";
+import type { PathFinder } from "./paths.ts";
 
 const MOST_INCIDENTS = 5;
 
@@ -28,46 +28,46 @@ export async function readNotices(
   return notices.value;
 }
 
-/** The best route that no notice closes. Failing that, the best, with a warning. */
-export async function openRoute(
+/** The best path that no notice closes. Failing that, the best, with a warning. */
+export async function openPath(
   { directory, provenance }: QuestionContext,
-  finder: RouteFinder,
-  routes: readonly Promising[],
+  finder: PathFinder,
+  paths: readonly Promising[],
   notices: readonly Notice[],
   deadline: number,
 ): Promise<Promising & { isClosed?: true }> {
-  async function isClosed({ route, lines, allowance }: Promising): Promise<boolean> {
-    for (const [at, leg] of route.legs.entries()) {
+  async function isClosed({ path, lines, allowance }: Promising): Promise<boolean> {
+    for (const [at, leg] of path.legs.entries()) {
       const mayRide = (line: Line): boolean => lines[at].includes(directory.lines.base(line));
       const leaveBy = deadline - allowance.minutes * MINUTE;
       if (await finder.isClosed(leg, mayRide, notices, leaveBy)) return true;
     }
     return false;
   }
-  if (notices.length === 0) return routes[0];
-  for (const [at, route] of routes.entries()) {
-    if (await isClosed(route)) continue;
+  if (notices.length === 0) return paths[0];
+  for (const [at, path] of paths.entries()) {
+    if (await isClosed(path)) continue;
     if (at > 0) {
       provenance.warn(
         "A notice closes the usual route at that time, so this is another. Its past days had no " +
           "such closure, and it may be slower or more crowded.",
       );
     }
-    return route;
+    return path;
   }
   provenance.warn(
     "A notice closes this route at that time, so this advice does not hold for that day. Use " +
       "plan_trip, which keeps off what is closed.",
   );
-  return { ...routes[0], isClosed: true };
+  return { ...paths[0], isClosed: true };
 }
 
-/** The worst few notices for the route's lines. */
+/** The worst few notices for the path's lines. */
 export function incidentsOn(
   { directory, provenance, now }: QuestionContext,
   { lines }: Promising,
   notices: readonly Notice[],
-  span: Span,
+  span: TimeSpan,
 ): Incident[] {
   const ridden = lines.flat().flatMap((line) => directory.lines.withVariants(line));
   const all = noticesDuring(notices.filter((notice) => isAboutLines(notice, ridden)), span, now);

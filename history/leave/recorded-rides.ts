@@ -1,14 +1,28 @@
 import { LRUCache } from "lru-cache";
-import { unique } from "../../lib/collections.ts";
-import type { RecordedRides, RideQuery } from "../service/service-query.ts";
 import type { Database } from "../../db/database.ts";
-import { jsonRows, jsonTable } from "../../db/sql.ts";
-import { parquet } from "../../otp/store/relations.ts";
+import { jsonRows, jsonTable, parquet } from "../../db/sql.ts";
+import type { TimeSpan } from "../../domain/time-span.ts";
+import { unique } from "../../lib/collections.ts";
 
 /** About 25 MB. */
 const CACHED_RIDES = 3_000_000;
 /** What an entry costs beyond its rides, in rides. */
 const ENTRY_OVERHEAD = 100;
+
+export interface RideQuery {
+  /** Rides that begin in these. */
+  spans: readonly TimeSpan[];
+  /** Stop ids at either end. */
+  legs: readonly { from: readonly string[]; to: readonly string[] }[];
+}
+
+/** Some of the vehicles of one route that made one leg. The two lists go together. */
+export interface RecordedRides {
+  leg: number;
+  routeId: string;
+  departures: number[];
+  arrivals: number[];
+}
 
 type Leg = RideQuery["legs"][number];
 

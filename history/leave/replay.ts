@@ -1,5 +1,5 @@
-import { MINUTE } from "../../lib/clock.ts";
 import type { TimeSpan } from "../../domain/time-span.ts";
+import { MINUTE } from "../../lib/clock.ts";
 import { firstFrom } from "../../lib/first-from.ts";
 
 /** The vehicles that made a leg, by departure. */
@@ -13,8 +13,8 @@ export interface LegRides {
 export interface RecordedJourney {
   legs: readonly LegRides[];
   secondsAfter: number;
-  /** When all of its lines were being heard. */
-  heard: readonly TimeSpan[];
+  /** When all of its lines were covered. */
+  covered: readonly TimeSpan[];
 }
 
 /** When a rider who sets out at `time`, and always takes the first vehicle, gets there. */
@@ -29,7 +29,7 @@ export function arrivalFrom({ legs, secondsAfter }: RecordedJourney, time: numbe
 /** A journey ridden again on past days, setting out at each whole minute around each day's deadline. */
 export class Replay {
   readonly #durations: Float64Array;
-  readonly #heardFor: Float64Array;
+  readonly #coveredFor: Float64Array;
   readonly #width: number;
 
   /** Minutes count from the deadline: `earliest` is below zero. */
@@ -41,12 +41,12 @@ export class Replay {
   ) {
     this.#width = latest - earliest + 1;
     this.#durations = new Float64Array(deadlines.length * this.#width);
-    this.#heardFor = new Float64Array(this.#durations.length);
+    this.#coveredFor = new Float64Array(this.#durations.length);
     for (const [day, deadline] of deadlines.entries()) {
-      for (const { from, to } of journey.heard) {
+      for (const { from, to } of journey.covered) {
         const first = Math.max(earliest, Math.ceil((from - deadline) / MINUTE));
         for (let minute = first; minute <= latest && deadline + minute * MINUTE < to; minute++) {
-          this.#heardFor[this.#cell(day, minute)] = to - deadline - minute * MINUTE;
+          this.#coveredFor[this.#cell(day, minute)] = to - deadline - minute * MINUTE;
         }
       }
     }
@@ -60,14 +60,14 @@ export class Replay {
     return this.#durations[cell];
   }
 
-  /** How long after setting out the record has no hole. */
-  heardFor(day: number, minute: number): number {
-    return this.#heardFor[this.#cell(day, minute)];
+  /** How long after setting out the record has no coverage gap. */
+  coveredFor(day: number, minute: number): number {
+    return this.#coveredFor[this.#cell(day, minute)];
   }
 
   /**
    * Tries an allowance against each deadline within `spread` minutes of each day's. A try that meets
-   * a hole is left out whatever came of it, so that holes favour neither outcome.
+   * a coverage gap is left out whatever came of it, so that coverage headways favour neither outcome.
    */
   score(allowance: number, spread: number): { tries: number; held: number } {
     const seconds = allowance * MINUTE;
@@ -75,7 +75,7 @@ export class Replay {
     let held = 0;
     for (let day = 0; day < this.deadlines.length; day++) {
       for (let minute = -allowance - spread; minute <= spread - allowance; minute++) {
-        if (this.heardFor(day, minute) < seconds) continue;
+        if (this.coveredFor(day, minute) < seconds) continue;
         tries++;
         if (this.duration(day, minute) <= seconds) held++;
       }

@@ -1,20 +1,20 @@
 import { formatDay } from "../../domain/calendar-day.ts";
-import { DAY, HOUR, MINUTE } from "../../lib/clock.ts";
 import { invalid, notFound } from "../../domain/errors.ts";
 import { ok, type Result } from "../../domain/result.ts";
-import { toMinutes } from "../../lib/statistics.ts";
 import type { TimeZone } from "../../domain/time-zone.ts";
-import type { EndWalk } from "../../transit/routing/journey.ts";
+import { DAY, HOUR, MINUTE } from "../../lib/clock.ts";
+import { toMinutes } from "../../lib/statistics.ts";
 import { type End, type Ends, readEnds } from "../../transit/answers/plan/ends.ts";
 import { type Place, toPlace } from "../../transit/answers/plan/legs.ts";
 import { readAskedTime } from "../../transit/answers/time-arguments.ts";
+import type { EndWalk } from "../../transit/routing/journey.ts";
 import { type HistoryContext, inferredWarning, recordedDays } from "../history-context.ts";
 import type { LeaveAdvice } from "../schemas.ts";
-import { bestRoutes, longestMinutesFor, type Promising } from "./best-paths.ts";
+import { bestPaths, longestMinutesFor, type Promising } from "./best-paths.ts";
 import { type Comparable, comparableDays } from "./comparable-days.ts";
-import { incidentsOn, openRoute, readNotices } from "./planned-work.ts";
 import { MINUTES_AFTER } from "./path-judge.ts";
-import { RouteFinder } from "./paths.ts";
+import { PathFinder } from "./paths.ts";
+import { incidentsOn, openPath, readNotices } from "./planned-work.ts";
 
 const DEFAULT_CONFIDENCE = 0.95;
 const MOST_WORST_DAYS = 3;
@@ -32,7 +32,7 @@ export async function whenToLeave(
   context: HistoryContext,
   query: LeaveQuery,
 ): Promise<Result<LeaveAdvice>> {
-  const { city, directory, now, provenance, record } = context;
+  const { city, directory, now, provenance, store } = context;
   const { zone, calendar } = directory.network;
   const { confidence = DEFAULT_CONFIDENCE } = query;
   const asked = readDeadline(context, query.arriveBy);
@@ -47,24 +47,24 @@ export async function whenToLeave(
   const comparable = comparableDays(city.code, calendar, date, zone.dayOf(now));
   const { days, kind } = comparable;
   const [coverage, notices] = await Promise.all([
-    record.coverage({ from: days[0] - 1, to: days.at(-1)! + 1 }),
+    store.coverage(city.code, { from: days[0] - 1, to: days.at(-1)! + 1 }),
     readNotices(context, deadline),
   ]);
   if (!coverage.ok) return coverage;
-  const finder = new RouteFinder(context, ends.value, deadline);
+  const finder = new PathFinder(context, ends.value, deadline);
   const usual = await finder.usual(notices);
-  if (usual.length === 0) return noRoute(context, ends.value);
-  const routes = await bestRoutes(context, finder, usual, {
+  if (usual.length === 0) return noPath(context, ends.value);
+  const paths = await bestPaths(context, finder, usual, {
     deadlines: days.map((day) => zone.instantAt(zone.wallTime(deadline) + (day - date) * DAY)),
     coverage: coverage.value,
     confidence,
     longestMinutes: longestMinutesFor(usual[0]),
     kind,
   });
-  if (!routes.ok) return routes;
+  if (!paths.ok) return paths;
 
-  const best = await openRoute(context, finder, routes.value, notices, deadline);
-  const { route, lines, allowance } = best;
+  const best = await openPath(context, finder, paths.value, notices, deadline);
+  const { path, lines, allowance } = best;
   const leaveBy = deadline - allowance.minutes * MINUTE;
   const evidence = evidenceOf(best, zone, kind);
   provenance.warn(inferredWarning(context, coverage.value));
@@ -72,22 +72,22 @@ export async function whenToLeave(
   const incidents = incidentsOn(context, best, notices, { from: leaveBy, to: deadline });
   return ok({
     city: city.code,
-    from: placeOf(ends.value.from, route.access),
-    to: placeOf(ends.value.to, route.egress),
+    from: placeOf(ends.value.from, path.access),
+    to: placeOf(ends.value.to, path.egress),
     leaveBy: zone.format(leaveBy),
     arriveBy: zone.format(deadline),
     confidence,
     allowMinutes: allowance.minutes,
     typicalMinutes: Math.round(allowance.typicalSeconds / MINUTE),
     walkMinutes: {
-      before: Math.ceil(route.access.seconds / MINUTE),
-      after: Math.ceil(route.egress.seconds / MINUTE),
+      before: Math.ceil(path.access.seconds / MINUTE),
+      after: Math.ceil(path.egress.seconds / MINUTE),
     },
-    route: route.legs.map(({ from, to, changeSeconds }, at) => ({
+    route: path.legs.map(({ from, to, transferSeconds }, at) => ({
       lines: lines[at].map(({ id }) => id),
       from: toPlace(from),
       to: toPlace(to),
-      changeSeconds,
+      changeSeconds: transferSeconds,
     })),
     evidence,
     incidents,
@@ -110,7 +110,7 @@ function readDeadline(context: HistoryContext, text: string): Result<number> {
   return ok(zone.instantAt(wallTime > zone.wallTime(now) ? wallTime : wallTime + DAY));
 }
 
-function noRoute({ agency }: HistoryContext, { from, to, metersOnFoot }: Ends): Result<never> {
+function noPath({ agency }: HistoryContext, { from, to, metersOnFoot }: Ends): Result<never> {
   const onFoot = metersOnFoot === undefined ? "" : ` They are ${metersOnFoot} m apart on foot.`;
   return notFound(
     `${agency.name}, whose history is kept, has no ride from ${from.name} to ${to.name} in the ` +
@@ -129,7 +129,7 @@ function evidenceOf(
   kind: Comparable["kind"],
 ): LeaveAdvice["evidence"] {
   const days = replay.deadlines.flatMap((deadline, day) =>
-    replay.heardFor(day, -minutes) < minutes * MINUTE ? [] : {
+    replay.coveredFor(day, -minutes) < minutes * MINUTE ? [] : {
       date: formatDay(zone.dayOf(deadline)),
       late: replay.duration(day, -minutes) - minutes * MINUTE,
     }

@@ -1,11 +1,11 @@
+import type { TimeZone } from "../../domain/time-zone.ts";
 import { BoundedKv } from "../../lib/bounded-kv.ts";
 import { type Clock, epochSeconds, MINUTE } from "../../lib/clock.ts";
 import { withDeadline } from "../../lib/deadline.ts";
-import type { HistoryWriter } from "../store/recorded-visit.ts";
 import { Lease, type LeaseState } from "../../lib/lease.ts";
-import type { TimeZone } from "../../domain/time-zone.ts";
-import { yieldToRequests } from "../../domain/work.ts";
+import { yieldToRequests } from "../../lib/turns.ts";
 import type { Agency } from "../../transit/city/agency.ts";
+import type { HistoryStore } from "../store/history-store.ts";
 import { Followers } from "./followers.ts";
 import { HistorySender } from "./history-sender.ts";
 import { LONGEST_SILENCE_SECONDS, SETTLING_SECONDS } from "./inference/limits.ts";
@@ -22,7 +22,7 @@ export interface RecorderParts {
   transitClock: Clock;
   everySeconds: number;
   openKv(): Promise<Deno.Kv>;
-  openWriter(): Promise<HistoryWriter>;
+  openStore(): Promise<HistoryStore>;
 }
 
 /** Records one agency under its city's code, while it holds the city's lease. */
@@ -39,9 +39,9 @@ export class CityRecorder {
   #lastTaken = 0;
 
   constructor(readonly city: string, readonly agency: Agency, readonly parts: RecorderParts) {
-    const { openKv, openWriter, clock } = parts;
+    const { openKv, openStore, clock } = parts;
     this.#lease = new Lease(new BoundedKv(openKv), ["v1", "recorder", city, "lease"], clock);
-    this.#sender = new HistorySender(city, openWriter, clock);
+    this.#sender = new HistorySender(city, openStore, clock);
   }
 
   get state(): RecorderState {
@@ -64,7 +64,7 @@ export class CityRecorder {
     const { clock, everySeconds } = this.parts;
     const isOurs = await this.#hold();
     if (isOurs) await this.#poll();
-    // The clock counts too, so that a feed's last findings are written when it falls silent.
+    // The clock counts too, so that a feed's last inferred visits are written when it falls silent.
     const seconds = Math.max(this.#followers.secondsUntaken, (clock() - this.#lastTaken) / 1000);
     const isDue = seconds >= MOST_UNWRITTEN_SECONDS - Math.max(everySeconds, 30);
     if (isDue && this.#zone) {
@@ -112,7 +112,7 @@ export class CityRecorder {
     );
     const failures = snapshots.flatMap((snapshot) => snapshot.ok ? [] : snapshot.error.message);
     if (failures.length === 0) this.#lastWholePoll = clock();
-    // One feed of several often fails for a poll or two, which leaves no hole.
+    // One feed of several often fails for a poll or two, which leaves no coverage gap.
     const hasLasted = clock() - this.#lastWholePoll > LONGEST_SILENCE_SECONDS * 1000;
     this.#pollFailure = hasLasted || failures.length === snapshots.length ? failures[0] : undefined;
     for (const snapshot of snapshots) {

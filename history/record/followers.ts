@@ -1,13 +1,13 @@
 import { getOrInsert } from "../../lib/collections.ts";
 import type { Snapshot } from "../../transit/realtime/tracking.ts";
-import { FeedFollower, type Findings } from "./inference/feed-follower.ts";
+import { FeedFollower, type InferredVisits } from "./inference/feed-follower.ts";
 
 /** Follows each of an agency's feeds by that feed's own time. */
 export class Followers {
   readonly #followers = new Map<string, FeedFollower>();
   readonly #takenAt = new Map<FeedFollower, number>();
 
-  /** The most time that any feed has gone through since findings were last taken. */
+  /** The most time that any feed has gone through since inferred visits were last taken. */
   get secondsUntaken(): number {
     return Math.max(0, ...[...this.#takenAt].map(([{ time }, at]) => Math.abs(time - at)));
   }
@@ -20,21 +20,21 @@ export class Followers {
     return true;
   }
 
-  take(): Findings {
+  take(): InferredVisits {
     for (const follower of this.#takenAt.keys()) this.#takenAt.set(follower, follower.time);
     return joined([...this.#followers.values()].map((follower) => follower.take()));
   }
 
   /** Takes all that is left, and starts afresh. */
-  finish(): Findings {
-    const findings = joined([...this.#followers.values()].map((follower) => follower.finish()));
+  finish(): InferredVisits {
+    const inferred = joined([...this.#followers.values()].map((follower) => follower.finish()));
     this.#followers.clear();
     this.#takenAt.clear();
-    return findings;
+    return inferred;
   }
 }
 
-function joined(all: Findings[]): Findings {
+function joined(all: InferredVisits[]): InferredVisits {
   return {
     visits: all.flatMap(({ visits }) => visits),
     coverage: all.flatMap(({ coverage }) => coverage),

@@ -1,41 +1,42 @@
-import { type Clock, HOUR } from "../../lib/clock.ts";
-import { messageOf, unavailable } from "../../domain/errors.ts";
-import { logBug } from "../../lib/fault-log.ts";
-import type { HistoryWriter } from "../store/recorded-visit.ts";
+import { unavailable } from "../../domain/errors.ts";
 import type { Result } from "../../domain/result.ts";
 import type { TimeZone } from "../../domain/time-zone.ts";
+import { type Clock, HOUR } from "../../lib/clock.ts";
+import { logBug } from "../../lib/fault-log.ts";
+import { messageOf } from "../../lib/thrown.ts";
 import { BackOff } from "../../transit/feeds/back-off.ts";
-import type { Findings } from "./inference/feed-follower.ts";
+import type { HistoryStore } from "../store/history-store.ts";
+import type { InferredVisits } from "./inference/feed-follower.ts";
 import { Outbox } from "./outbox.ts";
 
 const LONGEST_BACK_OFF_SECONDS = 60;
 /** A service day's last trips run into the next morning, so it is merged only after them. */
 const DAY_ENDS_AFTER_SECONDS = 6 * HOUR;
 
-/** Gets one city's findings into the store, one write at a time, for as long as that takes. */
+/** Gets one city's inferred visits into the store, one write at a time, for as long as that takes. */
 export class HistorySender {
   readonly outbox = new Outbox();
   failure?: string;
   lastWrite?: number;
   readonly #backOff: BackOff;
   #zone?: TimeZone;
-  #heardUntil = 0;
+  #coveredUntil = 0;
   #mergedBefore?: number;
   #inFlight?: Promise<void>;
 
   constructor(
     readonly city: string,
-    readonly openWriter: () => Promise<HistoryWriter>,
+    readonly openStore: () => Promise<HistoryStore>,
     readonly clock: Clock,
   ) {
     this.#backOff = new BackOff(clock, LONGEST_BACK_OFF_SECONDS);
   }
 
-  add(findings: Findings, zone: TimeZone): void {
+  add(inferred: InferredVisits, zone: TimeZone): void {
     this.#zone = zone;
-    const ends = findings.coverage.map(({ to }) => to);
-    if (ends.length > 0) this.#heardUntil = Math.max(...ends);
-    this.outbox.add(findings);
+    const ends = inferred.coverage.map(({ to }) => to);
+    if (ends.length > 0) this.#coveredUntil = Math.max(...ends);
+    this.outbox.add(inferred);
   }
 
   /** Undefined while a write is under way, or it is too soon after one that failed. */
@@ -67,15 +68,15 @@ export class HistorySender {
   }
 
   async #write(zone: TimeZone): Promise<Result<void>> {
-    const writer = await this.openWriter();
+    const store = await this.openStore();
     const sent = await this.outbox.send(async (batch) => {
-      const appended = await writer.append(this.city, { ...batch, timeZone: zone.name });
+      const appended = await store.append(this.city, { ...batch, timeZone: zone.name });
       if (appended.ok) this.lastWrite = this.clock();
       return appended;
     });
-    const openDay = zone.dayOf(this.#heardUntil - DAY_ENDS_AFTER_SECONDS);
-    if (!sent.ok || this.#heardUntil === 0 || openDay === this.#mergedBefore) return sent;
-    const merged = await writer.merge(this.city, openDay);
+    const openDay = zone.dayOf(this.#coveredUntil - DAY_ENDS_AFTER_SECONDS);
+    if (!sent.ok || this.#coveredUntil === 0 || openDay === this.#mergedBefore) return sent;
+    const merged = await store.merge(this.city, openDay);
     if (merged.ok) this.#mergedBefore = openDay;
     return merged;
   }

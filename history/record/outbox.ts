@@ -1,14 +1,15 @@
-import { type Coverage, joinSpans } from "../../domain/time-span.ts";
-import type { HistoryBatch, RecordedVisit } from "../store/recorded-visit.ts";
+import type { Coverage } from "../../domain/coverage.ts";
 import { ok, type Result } from "../../domain/result.ts";
-import type { Findings } from "./inference/feed-follower.ts";
+import { joinSpans } from "../../domain/time-span.ts";
+import type { HistoryBatch, RecordedVisit } from "../store/recorded-visit.ts";
+import type { InferredVisits } from "./inference/feed-follower.ts";
 
 /** About half a day of a large metro, in some 30 MB. */
 const MOST_VISITS = 100_000;
 
 type Write = (batch: Omit<HistoryBatch, "timeZone">) => Promise<Result<void>>;
 
-/** Findings that are not stored yet. When it overflows, the oldest go, and become a hole. */
+/** Inferred visits that are not stored yet. When it overflows, the oldest go, and become a coverage gap. */
 export class Outbox {
   readonly #visits = new Map<string, RecordedVisit>();
   #coverage: Coverage[] = [];
@@ -24,7 +25,7 @@ export class Outbox {
     return this.#dropped;
   }
 
-  add({ visits, coverage }: Findings): void {
+  add({ visits, coverage }: InferredVisits): void {
     for (const visit of visits) this.#visits.set(keyOf(visit), visit);
     const byRoutes = Map.groupBy([...this.#coverage, ...coverage], ({ routes }) => `${routes}`);
     this.#coverage = [...byRoutes.values()]

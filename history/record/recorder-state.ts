@@ -9,6 +9,6 @@ export interface RecorderState {
   lastWrite: string | null;
   /** Held in memory until the store takes them. */
   visitsWaiting: number;
-  /** Given up because the store failed for too long. Their span is a hole. */
+  /** Given up because the store failed for too long. Their span is a coverage gap. */
   visitsDropped: number;
 }

@@ -1,9 +1,9 @@
 import { basename } from "node:path";
 import { formatDay } from "../../domain/calendar-day.ts";
-import { getOrInsert, unique } from "../../lib/collections.ts";
 import { joinSpans, secondsIn, type TimeSpan } from "../../domain/time-span.ts";
+import { getOrInsert, unique } from "../../lib/collections.ts";
 import { counted, duration, listed } from "../../lib/wording.ts";
-import type { Findings } from "./inference/feed-follower.ts";
+import type { InferredVisits } from "./inference/feed-follower.ts";
 import { LONGEST_SILENCE_SECONDS } from "./inference/limits.ts";
 
 const FILES_NAMED = 3;
@@ -21,7 +21,7 @@ export class ReplayTally {
   #used = 0;
   #unused = 0;
   readonly #trips = new Map<string, TripTally>();
-  readonly #heard = new Map<string, TimeSpan[]>();
+  readonly #covered = new Map<string, TimeSpan[]>();
   readonly #passedOver = new Map<string, string[]>();
 
   get foundNothing(): boolean {
@@ -37,7 +37,7 @@ export class ReplayTally {
     getOrInsert(this.#passedOver, reason, () => []).push(basename(path));
   }
 
-  count({ visits, coverage }: Findings): void {
+  count({ visits, coverage }: InferredVisits): void {
     for (const visit of visits.filter(({ time_source }) => time_source)) {
       const { service_date: day, trip_id_performed, trip_id_scheduled } = visit;
       const trip = getOrInsert(
@@ -50,7 +50,9 @@ export class ReplayTally {
       if (visit.time_source === "stopped") trip.stopped |= bit;
     }
     for (const span of coverage) {
-      for (const route of span.routes ?? [""]) getOrInsert(this.#heard, route, () => []).push(span);
+      for (const route of span.routes ?? [""]) {
+        getOrInsert(this.#covered, route, () => []).push(span);
+      }
     }
   }
 
@@ -89,18 +91,18 @@ export class ReplayTally {
   }
 
   #describeCoverage(): string {
-    const lines = [...this.#heard.values()].map(joinSpans);
+    const lines = [...this.#covered.values()].map(joinSpans);
     if (lines.length === 0) {
       return `No span counts as heard: the snapshots are over ${LONGEST_SILENCE_SECONDS} seconds apart.`;
     }
-    const holes = joinSpans(
+    const gaps = joinSpans(
       lines.flatMap((spans) =>
         spans.slice(1).map(({ from }, index) => ({ from: spans[index].to, to: from }))
       ),
     );
-    const inAll = holes.length > 0 ? ` (${duration(secondsIn(holes))} in all)` : "";
+    const inAll = gaps.length > 0 ? ` (${duration(secondsIn(gaps))} in all)` : "";
     return `Heard for ${duration(secondsIn(joinSpans(lines.flat())))}, with ` +
-      `${counted(holes.length, "hole")}${inAll}.`;
+      `${counted(gaps.length, "hole")}${inAll}.`;
   }
 }
 

@@ -1,10 +1,10 @@
-import { HOUR } from "../../lib/clock.ts";
-import type { HistoryWriter } from "../store/recorded-visit.ts";
 import { ok, type Result } from "../../domain/result.ts";
+import { HOUR } from "../../lib/clock.ts";
 import type { Tracking } from "../../transit/realtime/tracking.ts";
 import type { Network } from "../../transit/timetable/network.ts";
+import type { HistoryStore } from "../store/history-store.ts";
 import { Followers } from "./followers.ts";
-import type { Findings } from "./inference/feed-follower.ts";
+import type { InferredVisits } from "./inference/feed-follower.ts";
 import { Outbox } from "./outbox.ts";
 import { ReplayTally } from "./replay-tally.ts";
 import { decodeFile, inOrderOfTime } from "./snapshot-files.ts";
@@ -16,12 +16,12 @@ export interface ReplayTarget {
   city: string;
   network: Network;
   tracking: Tracking;
-  writer: HistoryWriter;
+  store: HistoryStore;
 }
 
 /** Records stored snapshots as if they were polled. A bad file is noted and passed over. */
 export async function replayFiles(
-  { city, network, tracking, writer }: ReplayTarget,
+  { city, network, tracking, store }: ReplayTarget,
   paths: readonly string[],
   onProgress: (done: number, total: number) => void,
 ): Promise<Result<ReplayTally>> {
@@ -30,12 +30,12 @@ export async function replayFiles(
   const decode = tracking.replay();
   const followers = new Followers();
   const outbox = new Outbox(Infinity);
-  const keep = (findings: Findings): void => {
-    tally.count(findings);
-    outbox.add(findings);
+  const keep = (inferred: InferredVisits): void => {
+    tally.count(inferred);
+    outbox.add(inferred);
   };
   const send = (): Promise<Result<void>> =>
-    outbox.send((batch) => writer.append(city, { ...batch, timeZone: network.zone.name }));
+    outbox.send((batch) => store.append(city, { ...batch, timeZone: network.zone.name }));
 
   for (const [index, file] of files.entries()) {
     if (index % Math.ceil(files.length / PROGRESS_STEPS) === 0) onProgress(index, files.length);

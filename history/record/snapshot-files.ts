@@ -1,8 +1,9 @@
 import { basename } from "node:path";
-import { invalid, messageOf } from "../../domain/errors.ts";
+import { invalid } from "../../domain/errors.ts";
 import { ok, type Result } from "../../domain/result.ts";
-import { instantOf } from "../../transit/realtime/message.ts";
+import { causeOf } from "../../lib/thrown.ts";
 import type { FeedMessage } from "../../transit/realtime/message-types.ts";
+import { instantOf } from "../../transit/realtime/message.ts";
 import { protobufDecoder } from "../../transit/realtime/protobuf-decoder.ts";
 import type { ReplayTally } from "./replay-tally.ts";
 
@@ -58,7 +59,7 @@ export async function decodeFile<T>(
 ): Promise<Result<T>> {
   const body = await Deno.readFile(path).then(
     ok,
-    (thrown) => invalid(`${messageOf(thrown).split(" (os error")[0]}.`),
+    (thrown) => invalid(`${causeOf(thrown)}.`),
   );
   if (!body.ok) return body;
   try {

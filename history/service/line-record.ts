@@ -1,11 +1,9 @@
 import type { CalendarDay } from "../../domain/calendar-day.ts";
+import { intersectSpans, joinSpans, secondsIn, type TimeSpan } from "../../domain/time-span.ts";
 import { DAY, MINUTE } from "../../lib/clock.ts";
 import { getOrInsert } from "../../lib/collections.ts";
-import { intersectSpans, joinSpans, secondsIn, type TimeSpan } from "../../domain/time-span.ts";
-import type { Silence, Window } from "./service-query.ts";
-import type { Line } from "../../transit/timetable/network.ts";
 import { firstFrom } from "../../lib/first-from.ts";
-import type { Ledger } from "./totals.ts";
+import type { Line } from "../../transit/timetable/network.ts";
 import { ASKED, type Slot } from "./period.ts";
 import {
   laneKey,
@@ -14,6 +12,8 @@ import {
   timetabledDay,
   type TimetabledLane,
 } from "./scheduled-departures.ts";
+import type { Silence, Window } from "./service-query.ts";
+import type { ServiceTotals } from "./totals.ts";
 
 /** A gap up to this is a wait wherever it falls. A longer one may be an hour with no service due. */
 export const SURE_WAIT_SECONDS = 30 * MINUTE;
@@ -32,12 +32,12 @@ export interface LineQuestion {
   index: number;
   /** The line, then its variants. */
   lines: readonly Line[];
-  heard: readonly TimeSpan[];
+  covered: readonly TimeSpan[];
   isAsked(lane: Place): boolean;
   isAtStation: boolean;
 }
 
-/** One line's part in a question: when it was heard, and its record beside its timetable. */
+/** One line's part in a question: when it was covered, and its record beside its timetable. */
 export class LineRecord {
   readonly windows: Window[] = [];
   readonly closures: Closed[] = [];
@@ -45,18 +45,18 @@ export class LineRecord {
 
   constructor(
     private readonly question: LineQuestion,
-    private readonly ledger: Ledger,
+    private readonly totals: ServiceTotals,
     slots: readonly Slot[],
   ) {
-    const { index: line, heard } = question;
+    const { index: line, covered } = question;
     for (const slot of slots) {
-      const parts = intersectSpans([slot], heard);
-      ledger.addCoverage(slot, line, secondsIn(parts));
+      const parts = intersectSpans([slot], covered);
+      totals.addCoverage(slot, line, secondsIn(parts));
       for (const { from, to } of parts) {
-        const heardUntil = heard.find((span) => span.to >= to)!.to;
+        const coveredUntil = covered.find((span) => span.to >= to)!.to;
         const { day, period } = slot;
-        const group = ledger.groupOf(slot, line);
-        this.windows.push({ from, to, heardUntil, line, day, period, group });
+        const group = totals.groupOf(slot, line);
+        this.windows.push({ from, to, coveredUntil, line, day, period, group });
       }
     }
   }
@@ -73,12 +73,12 @@ export class LineRecord {
           let squares = 0;
           for (let at = firstFrom(times, from - midnight); times[at] < to - midnight; at++) {
             const gap = times[at + 1] - times[at];
-            if (!(gap <= longestGap && midnight + times[at + 1] <= window.heardUntil)) continue;
+            if (!(gap <= longestGap && midnight + times[at + 1] <= window.coveredUntil)) continue;
             seconds += gap;
             squares += gap * gap;
           }
           if (seconds === 0) continue;
-          for (const tally of this.ledger.talliesOf(window, lane.station)) {
+          for (const tally of this.totals.talliesOf(window, lane.station)) {
             tally.scheduled.add(seconds, squares);
           }
         }
@@ -103,14 +103,14 @@ export class LineRecord {
   }
 
   #addSilence(lane: Place, from: number, to: number): void {
-    const { heard, isAtStation, lines: [line] } = this.question;
+    const { covered, isAtStation, lines: [line] } = this.question;
     const { calendar, zone } = line.network;
-    const isWhole = heard.some((span) => span.from <= from && to <= span.to);
+    const isWhole = covered.some((span) => span.from <= from && to <= span.to);
     const isSure = isWhole && isAtStation && to - from <= SURE_WAIT_AT_STATION_SECONDS &&
       !calendar.covers(zone.dayOf(from));
     const stretches = isSure
       ? [{ from, to }]
-      : this.#served(lane, intersectSpans([{ from, to }], heard));
+      : this.#served(lane, intersectSpans([{ from, to }], covered));
     for (const stretch of stretches) {
       const length = stretch.to - stretch.from;
       const isClosure = length > LONGEST_WAIT_SECONDS;
@@ -118,7 +118,7 @@ export class LineRecord {
       const windows = this.windows.filter((one) => one.from < stretch.to && one.to > stretch.from);
       for (const window of windows) {
         const [part] = intersectSpans([stretch], [window]);
-        for (const tally of this.ledger.talliesOf(window, lane.station)) {
+        for (const tally of this.totals.talliesOf(window, lane.station)) {
           if (isClosure) tally.closedSeconds += part.to - part.from;
           else tally.addWaits(stretch.to - part.to, stretch.to - part.from);
           tally.noteGap(length);

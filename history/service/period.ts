@@ -1,10 +1,9 @@
-import { type CalendarDay, parseDay, weekdayOf } from "../../domain/calendar-day.ts";
-import { DAY, HOUR, MINUTE } from "../../lib/clock.ts";
-import type { TimeSpan } from "../../domain/time-span.ts";
+import { type CalendarDay, type DayRange, isWeekend, parseDay } from "../../domain/calendar-day.ts";
 import { invalid } from "../../domain/errors.ts";
-import type { DayRange } from "../store/recorded-visit.ts";
 import { ok, type Result } from "../../domain/result.ts";
+import type { TimeSpan } from "../../domain/time-span.ts";
 import type { TimeZone } from "../../domain/time-zone.ts";
+import { DAY, HOUR, MINUTE } from "../../lib/clock.ts";
 
 const DEFAULT_DAYS = 7;
 const MOST_DAYS = 366;
@@ -33,10 +32,6 @@ export interface Slot extends TimeSpan {
 export interface Period extends DayRange {
   /** Of both periods, in order, up to the present. */
   slots: Slot[];
-}
-
-export function isWeekend(day: CalendarDay): boolean {
-  return weekdayOf(day) >= 5;
 }
 
 /** Hours that pass midnight count with the day on which they begin. */

@@ -1,21 +1,23 @@
 import { type CalendarDay, formatDay } from "../../domain/calendar-day.ts";
-import { heardSpans, joinSpans, subtractSpans, type TimeSpan } from "../../domain/time-span.ts";
+import { coveredSpans } from "../../domain/coverage.ts";
 import { notFound } from "../../domain/errors.ts";
 import { ok, type Result } from "../../domain/result.ts";
+import { joinSpans, subtractSpans, type TimeSpan } from "../../domain/time-span.ts";
 import type { Work } from "../../domain/work.ts";
 import type { Dataset, DatasetSource } from "../../otp/store/dataset.ts";
-import type { StoredCoverage } from "../store/coverage-file.ts";
-import type { HistoryStore } from "../store/history-store.ts";
+import { openVisitFiles } from "../../otp/store/score-visits.ts";
+import type { DailyArchive } from "../../transit/city/archive.ts";
 import type { City } from "../../transit/city/city.ts";
 import type { Line } from "../../transit/timetable/network.ts";
-import type { Services } from "../../mcp/services.ts";
+import type { StoredCoverage } from "../store/coverage-file.ts";
+import type { HistoryStore } from "../store/history-store.ts";
 
-type Parts = Pick<Services, "transit" | "history" | "archives">;
-
-/** Each city that has history, as a dataset of the on-time tools. */
-export async function recordedDatasets(parts: Parts): Promise<DatasetSource[]> {
-  const store = await parts.history();
-  const sources = await Promise.all(parts.transit.cities.map(async (city) => {
+export async function recordedDatasets(
+  store: HistoryStore,
+  cities: readonly City[],
+  archives: ReadonlyMap<string, DailyArchive>,
+): Promise<DatasetSource[]> {
+  const sources = await Promise.all(cities.map(async (city) => {
     const days = await store.days(city.code);
     if (days.ok && days.value.length === 0) return [];
     // While the store cannot be read, the city is listed, and opening it says what is wrong.
@@ -26,8 +28,7 @@ export async function recordedDatasets(parts: Parts): Promise<DatasetSource[]> {
       outline: days.ok
         ? { name: nameOf(city), first: days.value[0], last: days.value.at(-1)! }
         : undefined,
-      open: (work, needs) =>
-        openCity(store, city, parts.archives.get(city.code)?.name, work, needs),
+      open: (work, needs) => openCity(store, city, archives.get(city.code)?.name, work, needs),
     };
     return [source];
   }));
@@ -50,7 +51,6 @@ async function openCity(
   work: Work,
   needs: (day: CalendarDay) => boolean = () => true,
 ): Promise<Result<Dataset>> {
-  const { openVisitFiles } = await import("../../otp/store/score-visits.ts");
   const found = await store.withEngine(city.code, async (files, database) => {
     const held = [...(await files.list("visits")).keys()];
     if (held.length === 0) return notFound(`${city.name} has no history yet.`);
@@ -79,7 +79,7 @@ async function openCity(
     held,
     stopNames: Object.fromEntries(platforms.map(({ id, station }) => [id, station.name])),
     routeLabels: new Map(lines.map((line) => [line.id, labelOf(line)])),
-    holes: holesIn(coverage),
+    coverageGaps: coverageGapsIn(coverage),
     warnings: [
       `Times are inferred from live feeds${
         isArchived && archiveName ? `, in part as recorded by ${archiveName}` : ""
@@ -91,13 +91,13 @@ async function openCity(
   }, work);
 }
 
-/** Whenever any feed that was ever heard was not. */
-function holesIn(coverage: readonly StoredCoverage[]): TimeSpan[] {
+/** Whenever any feed that was ever covered was not. */
+function coverageGapsIn(coverage: readonly StoredCoverage[]): TimeSpan[] {
   const all = joinSpans(coverage);
   if (all.length === 0) return [];
   const whole = [{ from: all[0].from, to: all.at(-1)!.to }];
   const feeds = new Map(coverage.map(({ routes }) => [`${routes}`, routes ?? []]));
   return joinSpans(
-    [...feeds.values()].flatMap((routes) => subtractSpans(whole, heardSpans(coverage, routes))),
+    [...feeds.values()].flatMap((routes) => subtractSpans(whole, coveredSpans(coverage, routes))),
   );
 }

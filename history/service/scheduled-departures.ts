@@ -1,12 +1,12 @@
 import { LRUCache } from "lru-cache";
 import type { CalendarDay } from "../../domain/calendar-day.ts";
+import { joinSpans, type TimeSpan } from "../../domain/time-span.ts";
 import { DAY, HOUR } from "../../lib/clock.ts";
 import { getOrInsert } from "../../lib/collections.ts";
-import { joinSpans, type TimeSpan } from "../../domain/time-span.ts";
 import { perValue } from "../../lib/memo.ts";
 import { median } from "../../lib/statistics.ts";
+import { departureAt, headwaysBetween, tripsDuring } from "../../transit/timetable/dated-trips.ts";
 import { allowsBoarding, type Line, type Network } from "../../transit/timetable/network.ts";
-import { departureAt, gapsBetween, runsDuring } from "../../transit/timetable/dated-trips.ts";
 
 /** Nobody waits longer than this. In the record it is a closure, and in the timetable a break. */
 export const LONGEST_WAIT_SECONDS = 3 * HOUR;
@@ -59,20 +59,20 @@ function lanesOn(lines: readonly Line[], midnight: number): TimetabledDay["lanes
   };
   const listed = new Map<number, { direction: number; station: number; times: number[] }>();
   for (const pattern of lines.flatMap(({ patterns }) => patterns)) {
-    const runs = runsDuring(lines[0].network, [pattern], span);
+    const datedTrips = tripsDuring(lines[0].network, [pattern], span);
     for (const [position, { index: station }] of pattern.stations.entries()) {
-      if (runs.length === 0 || !allowsBoarding(pattern, position)) continue;
+      if (datedTrips.length === 0 || !allowsBoarding(pattern, position)) continue;
       const lane = { direction: pattern.direction, station, times: [] };
       const { times } = getOrInsert(listed, laneKey(lane), () => lane);
-      for (const run of runs) {
-        const time = departureAt(run, position);
+      for (const datedTrip of datedTrips) {
+        const time = departureAt(datedTrip, position);
         if (time >= span.from && time <= span.to) times.push(time - midnight);
       }
     }
   }
   return new Map([...listed].map(([key, lane]) => {
     const times = Int32Array.from(lane.times).sort();
-    const gaps = gapsBetween([...times]);
+    const gaps = headwaysBetween([...times]);
     const usual = USUAL_GAPS_IN_A_BREAK * (median(gaps) ?? 0);
     const longestGap = Math.min(Math.max(usual, HOUR), LONGEST_WAIT_SECONDS);
     const served = joinSpans(

@@ -1,28 +1,25 @@
 import { formatDay, WEEKDAY_NAMES, weekdayOf } from "../../domain/calendar-day.ts";
-import { getOrInsert } from "../../lib/collections.ts";
-import {
-  type Coverage,
-  heardSpans,
-  joinSpans,
-  subtractSpans,
-  type TimeSpan,
-} from "../../domain/time-span.ts";
-import { page, type PageRequest } from "../../lib/page.ts";
+import { type Coverage, coveredSpans } from "../../domain/coverage.ts";
 import { ok, type Result } from "../../domain/result.ts";
-import { yieldToRequests } from "../../domain/work.ts";
+import { joinSpans, subtractSpans, type TimeSpan } from "../../domain/time-span.ts";
+import { getOrInsert } from "../../lib/collections.ts";
+import { page, type PageRequest } from "../../lib/page.ts";
+import { yieldToRequests } from "../../lib/turns.ts";
 import { toPlace } from "../../transit/answers/plan/legs.ts";
 import { type HistoryContext, recordedDays, routeIdsOf } from "../history-context.ts";
 import type { ServiceHistory } from "../schemas.ts";
-import { type Grouping, Ledger } from "./totals.ts";
 import { type Closed, LineRecord, SURE_WAIT_SECONDS } from "./line-record.ts";
 import { ASKED, type Period, type PeriodQuery, readPeriod, USUAL, USUAL_DAYS } from "./period.ts";
-import { readScope, type Scope, type ScopeQuery } from "./scope.ts";
 import { laneKey } from "./scheduled-departures.ts";
+import { readScope, type Scope, type ScopeQuery } from "./scope.ts";
+import type { ServiceQuery } from "./service-query.ts";
+import { serviceSums } from "./service-sums.ts";
+import { type Grouping, ServiceTotals } from "./totals.ts";
 import { verdictOf } from "./verdict.ts";
 import { historyWarnings } from "./warnings.ts";
 
 const DEFAULT_LIMIT = 50;
-const MOST_HOLES = 20;
+const MOST_COVERAGE_GAPS = 20;
 
 export interface ServiceHistoryQuery extends ScopeQuery, PeriodQuery, PageRequest {
   by?: Grouping;
@@ -32,7 +29,7 @@ export async function serviceHistory(
   context: HistoryContext,
   query: ServiceHistoryQuery,
 ): Promise<Result<ServiceHistory>> {
-  const { city, directory, now, record } = context;
+  const { city, directory, now, store } = context;
   const held = await recordedDays(context);
   if (!held.ok) return held;
   const scope = await readScope(context, query);
@@ -42,15 +39,15 @@ export async function serviceHistory(
   const period = readPeriod(query, directory.network.zone, now, by === "hour");
   if (!period.ok) return period;
   const { from, to } = period.value;
-  const coverage = await record.coverage({ from: from - USUAL_DAYS - 1, to: to + 1 });
+  const coverage = await store.coverage(city.code, { from: from - USUAL_DAYS - 1, to: to + 1 });
   if (!coverage.ok) return coverage;
-  const ledger = new Ledger(by);
-  const closures = await fill(context, ledger, scope.value, period.value, coverage.value);
+  const totals = new ServiceTotals(by);
+  const closures = await fill(context, totals, scope.value, period.value, coverage.value);
   if (!closures.ok) return closures;
 
-  const asked = ledger.periods[ASKED];
-  const usual = ledger.periods[USUAL];
-  const groups = groupsOf(context, ledger, scope.value);
+  const asked = totals.periods[ASKED];
+  const usual = totals.periods[USUAL];
+  const groups = groupsOf(context, totals, scope.value);
   const { rows, nextOffset } = page(groups, query, DEFAULT_LIMIT);
   const answer = {
     city: city.code,
@@ -59,15 +56,15 @@ export async function serviceHistory(
     station: station ? toPlace(station) : null,
     coverage: {
       recordedPct: asked.recordedPct,
-      gaps: holesOf(context, scope.value, period.value, coverage.value),
+      gaps: coverageGapsOf(context, scope.value, period.value, coverage.value),
     },
     overall: asked.service,
     by,
     groups: rows,
     totalGroups: groups.length,
     nextOffset,
-    usual: usual.heardSeconds > 0 ? usual.service : null,
-    verdict: verdictOf(ledger, from),
+    usual: usual.coveredSeconds > 0 ? usual.service : null,
+    verdict: verdictOf(totals, from),
     lineLabels: directory.lines.labels(lines.map(({ id }) => id)),
   };
   const facts = {
@@ -84,7 +81,7 @@ export async function serviceHistory(
 /** Tallies the record and the timetable. Gives the closures that were found. */
 async function fill(
   context: HistoryContext,
-  ledger: Ledger,
+  totals: ServiceTotals,
   scope: Scope,
   { slots }: Period,
   coverage: readonly Coverage[],
@@ -97,11 +94,11 @@ async function fill(
       {
         index,
         lines: context.directory.lines.withVariants(line),
-        heard: heardSpans(coverage, routes[index]),
+        covered: coveredSpans(coverage, routes[index]),
         isAsked: (lane) => lanes?.has(laneKey(lane)) ?? stations.has(lane.station),
         isAtStation: scope.station !== undefined,
       },
-      ledger,
+      totals,
       slots,
     );
   });
@@ -109,8 +106,8 @@ async function fill(
   const { zone } = context.directory.network;
   const first = zone.dayOf(slots[0].from) - 2;
   const last = zone.dayOf(slots.at(-1)!.to) + 2;
-  const summing = context.record.sums({
-    days: Array.from({ length: last - first + 1 }, (_, at) => first + at),
+  const days = Array.from({ length: last - first + 1 }, (_, at) => first + at);
+  const query: ServiceQuery = {
     lines: routes,
     stations: new Map(
       scope.stations.flatMap(({ platforms, feedId, index }) =>
@@ -119,12 +116,18 @@ async function fill(
     ),
     lanes: scope.lanes,
     windows: records.flatMap(({ windows }) => windows),
-    isByStation: ledger.by === "station",
+    isByStation: totals.by === "station",
     longestSummedSeconds: SURE_WAIT_SECONDS,
-  });
+  };
+  const summing = context.store.query(
+    context.city.code,
+    days,
+    (database, paths) => serviceSums(database, paths, query),
+    context.work.signal,
+  );
   const [sums] = await Promise.all([summing, inTurns(records, (one) => one.addTimetable())]);
   if (!sums.ok) return sums;
-  ledger.addSums(sums.value);
+  totals.addSums(sums.value);
   const silences = Map.groupBy(sums.value.silences, ({ line }) => line);
   await inTurns(records, (one, index) => one.addSilences(silences.get(index) ?? []));
   return ok(records.flatMap(({ closures }) => closures));
@@ -142,7 +145,7 @@ async function inTurns<T>(
 
 function groupsOf(
   { directory }: HistoryContext,
-  ledger: Ledger,
+  totals: ServiceTotals,
   { lines }: Scope,
 ): ServiceHistory["groups"] {
   const names: Record<Grouping, (group: number) => { key: string; name: string }> = {
@@ -154,13 +157,13 @@ function groupsOf(
       return { key: id, name };
     },
   };
-  const isByStation = ledger.by === "station";
-  const groups = [...ledger.groups[ASKED]].map(([group, tally]) => ({
-    ...names[ledger.by](group),
+  const isByStation = totals.by === "station";
+  const groups = [...totals.groups[ASKED]].map(([group, tally]) => ({
+    ...names[totals.by](group),
     ...tally.service,
-    recordedPct: (isByStation ? ledger.periods[ASKED] : tally).recordedPct,
+    recordedPct: (isByStation ? totals.periods[ASKED] : tally).recordedPct,
     usualMeanWaitMinutes:
-      ledger.groups[USUAL].get(ledger.usualGroupOf(group))?.service.meanWaitMinutes ?? null,
+      totals.groups[USUAL].get(totals.usualGroupOf(group))?.service.meanWaitMinutes ?? null,
   })).filter(({ recordedPct }) => recordedPct > 0);
   if (!isByStation) return groups;
   return groups.filter(({ trips, closedPct }) => trips > 0 || closedPct)
@@ -173,7 +176,7 @@ function clockOf(hour: number): string {
   return `${String(hour).padStart(2, "0")}:00`;
 }
 
-function holesOf(
+function coverageGapsOf(
   context: HistoryContext,
   { lines }: Scope,
   { slots }: Period,
@@ -181,13 +184,18 @@ function holesOf(
 ): ServiceHistory["coverage"]["gaps"] {
   const { zone } = context.directory.network;
   const asked = joinSpans(slots.filter(({ period }) => period === ASKED));
-  const holes = new Map<string, TimeSpan & { ids: string[] }>();
+  const coverageGaps = new Map<string, TimeSpan & { ids: string[] }>();
   for (const line of lines) {
-    for (const hole of subtractSpans(asked, heardSpans(coverage, routeIdsOf(context, line)))) {
-      getOrInsert(holes, `${hole.from} ${hole.to}`, () => ({ ...hole, ids: [] })).ids.push(line.id);
+    for (const gap of subtractSpans(asked, coveredSpans(coverage, routeIdsOf(context, line)))) {
+      getOrInsert(coverageGaps, `${gap.from} ${gap.to}`, () => ({ ...gap, ids: [] })).ids.push(
+        line.id,
+      );
     }
   }
-  return [...holes.values()].sort((a, b) => (b.to - b.from) - (a.to - a.from)).slice(0, MOST_HOLES)
+  return [...coverageGaps.values()].sort((a, b) => (b.to - b.from) - (a.to - a.from)).slice(
+    0,
+    MOST_COVERAGE_GAPS,
+  )
     .sort((a, b) => a.from - b.from)
     .map(({ from, to, ids }) => ({
       from: zone.format(from),

@@ -1,7 +1,5 @@
 import type { CalendarDay } from "../../domain/calendar-day.ts";
-import type { Coverage, TimeSpan } from "../../domain/time-span.ts";
-import type { DayRange } from "../store/recorded-visit.ts";
-import type { Result } from "../../domain/result.ts";
+import type { TimeSpan } from "../../domain/time-span.ts";
 
 /** One line's departures in one direction from one station. The numbers are the caller's own. */
 export interface Lane {
@@ -14,8 +12,8 @@ export interface Lane {
 /** A stretch of one line's record that a question counts. */
 export interface Window extends TimeSpan {
   line: number;
-  /** When the next hole begins. */
-  heardUntil: number;
+  /** When the next coverage gap begins. */
+  coveredUntil: number;
   day: CalendarDay;
   /** Which of the question's periods, and which group in it, this counts towards. */
   period: number;
@@ -23,7 +21,6 @@ export interface Window extends TimeSpan {
 }
 
 export interface ServiceQuery {
-  days: readonly CalendarDay[];
   /** Each line's route ids. */
   lines: readonly (readonly string[])[];
   /** The station of each stop that is asked about. */
@@ -82,29 +79,4 @@ export interface ServiceSums {
   days: DayGaps[];
   silences: Silence[];
   trips: TripCounts[];
-}
-
-export interface RideQuery {
-  days: readonly CalendarDay[];
-  /** Rides that begin in these. */
-  spans: readonly TimeSpan[];
-  /** Stop ids at either end. */
-  legs: readonly { from: readonly string[]; to: readonly string[] }[];
-}
-
-/** Some of the vehicles of one route that made one leg. The two lists go together. */
-export interface RecordedRides {
-  leg: number;
-  routeId: string;
-  departures: number[];
-  arrivals: number[];
-}
-
-/** One city's history, as riders' questions read it. */
-export interface ServiceRecord {
-  /** The service days that have visits, in order. */
-  days(): Promise<Result<CalendarDay[]>>;
-  coverage(days: DayRange): Promise<Result<Coverage[]>>;
-  sums(query: ServiceQuery): Promise<Result<ServiceSums>>;
-  rides(query: RideQuery): Promise<Result<RecordedRides[]>>;
 }

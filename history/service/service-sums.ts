@@ -1,3 +1,5 @@
+import type { Database } from "../../db/database.ts";
+import { jsonRows, jsonTable, parquet } from "../../db/sql.ts";
 import { DAY, MINUTE } from "../../lib/clock.ts";
 import type {
   DayGaps,
@@ -8,9 +10,6 @@ import type {
   TripCounts,
   Window,
 } from "./service-query.ts";
-import type { Database } from "../../db/database.ts";
-import { jsonRows, jsonTable } from "../../db/sql.ts";
-import { parquet } from "../../otp/store/relations.ts";
 
 const ON_TIME_SECONDS = 5 * MINUTE;
 const BIN_SECONDS = 30;
@@ -47,7 +46,7 @@ export async function serviceSums(
 /** A window is listed under each UTC day that it touches, so that a visit finds it by hashing. */
 function loadWindows(database: Database, windows: readonly Window[]): Promise<void> {
   const columns = { line: "INTEGER", day: "INTEGER", period: "INTEGER", group: "INTEGER" };
-  const times = { from: "BIGINT", to: "BIGINT", heardUntil: "BIGINT" };
+  const times = { from: "BIGINT", to: "BIGINT", coveredUntil: "BIGINT" };
   return database.run(
     `CREATE OR REPLACE TEMP TABLE windows AS
     SELECT *, unnest(generate_series("from" // ${DAY}, ("to" - 1) // ${DAY})) AS utc_day
@@ -95,7 +94,7 @@ function departuresOf({ lanes }: ServiceQuery, visits = "visits"): string {
 
 /** Those rows of a relation whose `time` is in a window, with its period, group and day. */
 function inWindows(relation: string, { isByStation }: ServiceQuery): string {
-  return `(SELECT leaving.*, heardUntil, day, period,
+  return `(SELECT leaving.*, coveredUntil, day, period,
       ${isByStation ? "station" : '"group"'} AS "group"
     FROM ${relation} AS leaving JOIN windows ON windows.line = leaving.line
       AND utc_day = time // ${DAY} AND time >= "from" AND time < "to")`;
@@ -141,7 +140,7 @@ async function sumGaps(
     `SELECT period, "group", day, is_guessed AS isGuessed, count(*) AS count, sum(gap) AS seconds,
       sum(gap * gap) AS squares, max(gap) AS longest
     FROM (SELECT *, next - time AS gap, gap // ${BIN_SECONDS} AS bin FROM ${inWindows(gaps, query)})
-    WHERE next <= heardUntil AND gap <= $most
+    WHERE next <= coveredUntil AND gap <= $most
     GROUP BY is_guessed, GROUPING SETS ((period, "group", bin), (day))`,
     { most },
   );

@@ -1,6 +1,6 @@
-import type { GapBin, TripCounts } from "./service-query.ts";
 import { roundToTenth, toMinutes } from "../../lib/statistics.ts";
 import type { Service } from "../schemas.ts";
+import type { GapBin, TripCounts } from "./service-query.ts";
 
 /** Gaps between vehicles, summed so as to give the wait of a rider who comes at random. */
 export class Waits {
@@ -25,7 +25,7 @@ export class Tally {
   unknownGaps = 0;
   closedSeconds = 0;
   askedSeconds = 0;
-  heardSeconds = 0;
+  coveredSeconds = 0;
   readonly #gaps: { length: number; count: number }[] = [];
   readonly #trips: TripCounts[] = [];
 
@@ -50,8 +50,8 @@ export class Tally {
   }
 
   get recordedPct(): number {
-    const share = this.askedSeconds > 0 ? this.heardSeconds / this.askedSeconds : 0;
-    // Only a record with no hole is 100%, and only an empty one 0%.
+    const share = this.askedSeconds > 0 ? this.coveredSeconds / this.askedSeconds : 0;
+    // Only a record with no coverage gap is 100%, and only an empty one 0%.
     return share % 1 === 0 ? 100 * share : Math.min(Math.max(roundToTenth(100 * share), 0.1), 99.9);
   }
 

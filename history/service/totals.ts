@@ -1,14 +1,14 @@
 import { type CalendarDay, weekdayOf } from "../../domain/calendar-day.ts";
 import { getOrInsert } from "../../lib/collections.ts";
-import type { ServiceSums, Window } from "./service-query.ts";
 import type { ServiceHistory } from "../schemas.ts";
 import { ASKED, type Slot } from "./period.ts";
+import type { ServiceSums, Window } from "./service-query.ts";
 import { Tally } from "./tally.ts";
 
 export type Grouping = ServiceHistory["by"];
 
 /** A question's tallies: for each period, each group in it, and each day. */
-export class Ledger {
+export class ServiceTotals {
   readonly periods: readonly Tally[] = [new Tally(), new Tally()];
   readonly groups: readonly Map<number, Tally>[] = [new Map(), new Map()];
   readonly days = new Map<CalendarDay, Tally>();
@@ -47,12 +47,12 @@ export class Ledger {
     }
   }
 
-  addCoverage(slot: Slot, line: number, heardSeconds: number): void {
+  addCoverage(slot: Slot, line: number, coveredSeconds: number): void {
     const tallies = [this.periods[slot.period], this.#day(slot.day)];
     if (this.by !== "station") tallies.push(this.#group(slot.period, this.groupOf(slot, line)));
     for (const tally of tallies) {
       tally.askedSeconds += slot.to - slot.from;
-      tally.heardSeconds += heardSeconds;
+      tally.coveredSeconds += coveredSeconds;
     }
   }
 

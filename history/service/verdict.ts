@@ -1,7 +1,7 @@
-import type { CalendarDay } from "../../domain/calendar-day.ts";
+import { type CalendarDay, isWeekend } from "../../domain/calendar-day.ts";
 import type { ServiceHistory } from "../schemas.ts";
-import type { Ledger } from "./totals.ts";
-import { ASKED, isWeekend, USUAL } from "./period.ts";
+import { ASKED, USUAL } from "./period.ts";
+import type { ServiceTotals } from "./totals.ts";
 
 const LEAST_USUAL_DAYS = 5;
 /** A day with less of its hours recorded says too little. */
@@ -20,8 +20,11 @@ interface DayIndex {
  * A t-test on days, since one day's trains share their luck. Each day is its wait over the
  * timetable's, so that part of a day can be compared, and is set against days of its own kind.
  */
-export function verdictOf(ledger: Ledger, firstAskedDay: CalendarDay): ServiceHistory["verdict"] {
-  const recorded = [...ledger.days].filter(([, day]) => day.recordedPct >= LEAST_RECORDED_PCT);
+export function verdictOf(
+  totals: ServiceTotals,
+  firstAskedDay: CalendarDay,
+): ServiceHistory["verdict"] {
+  const recorded = [...totals.days].filter(([, day]) => day.recordedPct >= LEAST_RECORDED_PCT);
   const hasTimetable = recorded.every(([, { actual, scheduled }]) =>
     !actual.mean || scheduled.mean
   );
@@ -32,7 +35,7 @@ export function verdictOf(ledger: Ledger, firstAskedDay: CalendarDay): ServiceHi
   );
   const usual = days.filter(({ day }) => day < firstAskedDay);
   if (usual.length < LEAST_USUAL_DAYS) return "unknown";
-  const [closed, usuallyClosed] = [ASKED, USUAL].map((at) => ledger.periods[at].service.closedPct);
+  const [closed, usuallyClosed] = [ASKED, USUAL].map((at) => totals.periods[at].service.closedPct);
   if ((closed ?? 0) - (usuallyClosed ?? 0) > MORE_CLOSED_POINTS) return "worse";
 
   const kinds = [false, true].map((weekend) => {

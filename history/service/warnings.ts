@@ -1,5 +1,5 @@
 import { type CalendarDay, formatDay } from "../../domain/calendar-day.ts";
-import type { Coverage } from "../../domain/time-span.ts";
+import type { Coverage } from "../../domain/coverage.ts";
 import { counted, duration } from "../../lib/wording.ts";
 import {
   heldDays,
@@ -38,9 +38,11 @@ export function historyWarnings(
       `${heldDays(facts.held)} ${howToGetHistory(context, Math.max(daysBack, 1))}`,
     ];
   }
-  const holes = recordedPct < 100 ? " Gaps that touch a hole in the record are left out." : "";
+  const coverageGaps = recordedPct < 100
+    ? " Gaps that touch a hole in the record are left out."
+    : "";
   return [
-    `${recordedPct}% of the time asked about was recorded.${holes}`,
+    `${recordedPct}% of the time asked about was recorded.${coverageGaps}`,
     inferredWarning(context, facts.coverage),
     answer.overall.trips === 0 && "The feed was heard, and showed no departure that fits.",
     facts.unknownGaps > 0 &&

@@ -1,11 +1,12 @@
 import { basename } from "node:path";
 import { LRUCache } from "lru-cache";
 import pLimit from "p-limit";
-import type { CalendarDay } from "../../domain/calendar-day.ts";
-import { getOrInsert } from "../../lib/collections.ts";
-import type { DayRange } from "./recorded-visit.ts";
-import type { TimeZone } from "../../domain/time-zone.ts";
+import { type BlobStore, StoreFault } from "../../db/blob-store.ts";
 import type { Database } from "../../db/database.ts";
+import type { Scratch, WriteFile } from "../../db/scratch.ts";
+import { type CalendarDay, type DayRange, formatDay, parseDay } from "../../domain/calendar-day.ts";
+import type { TimeZone } from "../../domain/time-zone.ts";
+import { getOrInsert } from "../../lib/collections.ts";
 import {
   coverageByDay,
   type CoverageFile,
@@ -15,16 +16,13 @@ import {
   type StoredCoverage,
   wholeCoverage,
 } from "./coverage-file.ts";
-import { type DayFile, type FileKind, filesByDay, folderOf, newKey } from "./keys.ts";
-import type { Scratch, WriteFile } from "../../db/scratch.ts";
-import { type Shelf, ShelfFault } from "../../db/blob-store.ts";
 import { mergeVisitFiles } from "./visit-file.ts";
 
 /** A day with more parts is merged before it ends, since a reader has to fetch them all. */
 const MOST_PARTS = 30;
 const FILES_AT_ONCE = 8;
 
-/** A key names one content for ever, on any shelf. */
+/** A key names one content for ever, on any blob store. */
 const coverageRead = new LRUCache<string, CoverageFile>({ max: 400 });
 
 type Listing = Map<CalendarDay, DayFile[]>;
@@ -39,7 +37,7 @@ export class CityFiles {
 
   constructor(
     readonly city: string,
-    private readonly shelf: Shelf,
+    private readonly blobs: BlobStore,
     private readonly scratch: Scratch,
     private fresh: boolean,
   ) {}
@@ -48,7 +46,7 @@ export class CityFiles {
     return getOrInsert(
       this.#listings,
       kind,
-      async () => filesByDay(await this.shelf.list(folderOf(this.city, kind), this.fresh), kind),
+      async () => filesByDay(await this.blobs.list(folderOf(this.city, kind), this.fresh), kind),
     );
   }
 
@@ -123,32 +121,32 @@ export class CityFiles {
   async #mergeVisits(database: Database, files: readonly DayFile[], path: string): Promise<void> {
     const { day } = files[0];
     const coverage = await this.coverage({ from: day - 1, to: day + 1 });
-    const heard = coverage.filter(({ origin }) => origin === "feed");
-    await mergeVisitFiles(database, await this.#localPaths(files), heard, path);
+    const covered = coverage.filter(({ origin }) => origin === "feed");
+    await mergeVisitFiles(database, await this.#localPaths(files), covered, path);
   }
 
   /** The result keeps its newest source's stamp, so that a part written meanwhile outranks it. */
   async #replace(kind: FileKind, files: readonly DayFile[], write: WriteFile): Promise<void> {
     const { day, stamp } = files.at(-1)!;
     await this.#put(kind, day, stamp, write);
-    await this.#limit.map(files, ({ key }) => this.shelf.remove(key));
+    await this.#limit.map(files, ({ key }) => this.blobs.remove(key));
   }
 
   async #put(kind: FileKind, day: CalendarDay, stamp: number, write: WriteFile): Promise<void> {
     await this.scratch.lend(async (path) => {
       await write(path);
-      await this.shelf.put(newKey(this.city, kind, day, stamp), path);
+      await this.blobs.put(newKey(this.city, kind, day, stamp), path);
     });
     this.#listings.delete(kind);
   }
 
   #localPaths(files: readonly DayFile[]): Promise<string[]> {
-    return this.#limit.map(files, ({ key }) => this.shelf.localPath(key));
+    return this.#limit.map(files, ({ key }) => this.blobs.localPath(key));
   }
 
   #readCoverage(files: readonly DayFile[]): Promise<CoverageFile[]> {
     return this.#limit.map(files, async ({ key }) => {
-      const file = coverageRead.get(key) ?? await readCoverage(await this.shelf.localPath(key));
+      const file = coverageRead.get(key) ?? await readCoverage(await this.blobs.localPath(key));
       coverageRead.set(key, file);
       return file;
     });
@@ -160,7 +158,7 @@ async function readCoverage(path: string): Promise<CoverageFile> {
   try {
     return coverageFileSchema.parse(JSON.parse(text));
   } catch {
-    throw new ShelfFault(
+    throw new StoreFault(
       `The history file ${basename(path)} is damaged. Remove it, then import that day again.`,
     );
   }
@@ -168,4 +166,37 @@ async function readCoverage(path: string): Promise<CoverageFile> {
 
 function writeCoverage(file: CoverageFile): WriteFile {
   return (path) => Deno.writeTextFile(path, JSON.stringify(file));
+}
+
+const FORMAT_VERSION = "v1";
+
+type FileKind = "visits" | "coverage";
+
+const EXTENSIONS: Readonly<Record<FileKind, string>> = { visits: "parquet", coverage: "json" };
+const NAME = /\/(\d{4}-\d\d-\d\d)\.(\d{13})-[0-9a-f]{8}\.(\w+)$/;
+
+/** `v1/CITY/KIND/DAY.STAMP-RANDOM.EXTENSION`. Of a day's files, the later stamp wins. */
+interface DayFile {
+  key: string;
+  day: CalendarDay;
+  stamp: number;
+}
+
+function folderOf(city: string, kind: FileKind): string {
+  return `${FORMAT_VERSION}/${city}/${kind}`;
+}
+
+function newKey(city: string, kind: FileKind, day: CalendarDay, stamp: number): string {
+  const name = `${formatDay(day)}.${stamp}-${crypto.randomUUID().slice(0, 8)}`;
+  return `${folderOf(city, kind)}/${name}.${EXTENSIONS[kind]}`;
+}
+
+/** Days in order, and each day's files from the oldest. Other files are passed over. */
+function filesByDay(keys: readonly string[], kind: FileKind): Map<CalendarDay, DayFile[]> {
+  const files = keys.toSorted().flatMap((key) => {
+    const [, date = "", stamp, extension] = NAME.exec(key) ?? [];
+    const day = parseDay(date);
+    return day !== undefined && extension === EXTENSIONS[kind] ? [{ key, day, stamp: +stamp }] : [];
+  });
+  return Map.groupBy(files, ({ day }) => day);
 }

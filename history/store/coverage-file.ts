@@ -1,15 +1,16 @@
 import { z } from "zod";
 import type { CalendarDay } from "../../domain/calendar-day.ts";
-import { DAY } from "../../lib/clock.ts";
-import { type Coverage, intersectSpans, joinSpans, type TimeSpan } from "../../domain/time-span.ts";
+import type { Coverage } from "../../domain/coverage.ts";
+import { intersectSpans, joinSpans, type TimeSpan } from "../../domain/time-span.ts";
 import type { TimeZone } from "../../domain/time-zone.ts";
+import { DAY } from "../../lib/clock.ts";
 
 /** Headway's own reading of a feed, or a public archive's. */
 export type Origin = "feed" | "archive";
 
 export interface StoredCoverage extends Coverage {
   origin: Origin;
-  /** Where two days' archives share a night's trains, each claims half. Only both make it heard. */
+  /** Where two days' archives share a night's trains, each claims half. Only both make it covered. */
   half?: "evening" | "morning";
 }
 

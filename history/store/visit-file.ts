@@ -1,9 +1,8 @@
-import type { Coverage } from "../../domain/time-span.ts";
-import type { RecordedVisit } from "./recorded-visit.ts";
-import { STOP_VISIT_COLUMNS } from "../../domain/stop-visit.ts";
 import type { Database, Parameters } from "../../db/database.ts";
-import { parquet } from "../../otp/store/relations.ts";
-import { jsonTable } from "../../db/sql.ts";
+import { jsonTable, parquet } from "../../db/sql.ts";
+import type { Coverage } from "../../domain/coverage.ts";
+import { STOP_VISIT_COLUMNS } from "../../domain/stop-visit.ts";
+import type { RecordedVisit } from "./recorded-visit.ts";
 
 const RECORDED_COLUMNS: Readonly<Record<keyof RecordedVisit, string>> = {
   ...STOP_VISIT_COLUMNS,
@@ -50,18 +49,7 @@ export async function writeVisits(
 ): Promise<void> {
   const plain = COLUMNS.map(([name, type]) => `${name} ${plainType(type)}`);
   await database.run(`CREATE OR REPLACE TEMP TABLE batch (${plain})`);
-  const appender = await database.connection.createAppender("batch", "main", "temp");
-  for (const visit of visits) {
-    for (const [name] of COLUMNS) {
-      const value = visit[name];
-      if (value === null) appender.appendNull();
-      else if (typeof value === "number") appender.appendDouble(value);
-      else if (typeof value === "boolean") appender.appendBoolean(value);
-      else appender.appendVarchar(value);
-    }
-    appender.endRow();
-  }
-  appender.closeSync();
+  await database.append("batch", visits.map((visit) => COLUMNS.map(([name]) => visit[name])));
   const stored = COLUMNS.map(([name, type]) => `${fromPlain(name, type)} AS ${name}`);
   await writeVisitFile(database, `SELECT ${stored}, 'feed' AS origin FROM batch`, {}, path);
 }
@@ -75,16 +63,16 @@ export function readVisits(database: Database, path: string): Promise<RecordedVi
 }
 
 /**
- * Makes one file of a day's files, given from the oldest. An archive fills only what `heard`, the
+ * Makes one file of a day's files, given from the oldest. An archive fills only what `covered`, the
  * coverage of Headway's own recording, leaves open, and its newest copy stands for the whole day.
  */
 export function mergeVisitFiles(
   database: Database,
   paths: readonly string[],
-  heard: readonly Coverage[],
+  covered: readonly Coverage[],
   path: string,
 ): Promise<void> {
-  const spans = heard.flatMap(({ routes, from, to }) =>
+  const spans = covered.flatMap(({ routes, from, to }) =>
     (routes ?? [null]).map((route) => ({ route, since: from, until: to }))
   );
   const select = `

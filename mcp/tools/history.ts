@@ -1,32 +1,10 @@
 import { z } from "zod";
-import type { Result } from "../../domain/result.ts";
-import type { Work } from "../../domain/work.ts";
-import type { HistoryContext } from "../../history/history-context.ts";
 import { leaveAdviceSchema, serviceHistorySchema } from "../../history/schemas.ts";
 import { city, line, paging, station, text } from "../arguments.ts";
 import type { Services } from "../services.ts";
 import { toolsUsing } from "../tool.ts";
 
-type HistoryServices = Pick<Services, "transit" | "history" | "archives">;
-
-const tool = toolsUsing<HistoryServices>();
-
-/** Gives a rider's question the city's history. All that reads it is loaded only now. */
-async function askHistory<T>(
-  { transit, history, archives }: HistoryServices,
-  cityCode: string,
-  work: Work,
-  answer: (context: HistoryContext) => Promise<Result<T>>,
-): Promise<Result<T>> {
-  const { serviceRecord } = await import("../../history/service-record.ts");
-  const store = await history();
-  return await transit.ask(cityCode, work, (context) =>
-    answer({
-      ...context,
-      record: serviceRecord(store, context.city.code, work.signal),
-      archiveName: archives.get(context.city.code)?.name,
-    }));
-}
+const tool = toolsUsing<Pick<Services, "history">>();
 
 export const getServiceHistory = tool({
   name: "get_service_history",
@@ -50,12 +28,7 @@ export const getServiceHistory = tool({
     ...paging,
   }),
   output: serviceHistorySchema,
-  async run(args, services, work) {
-    const { serviceHistory } = await import(
-      "../../history/service/service-history.ts"
-    );
-    return await askHistory(services, args.city, work, (context) => serviceHistory(context, args));
-  },
+  run: async (args, { history }, work) => (await history()).service(args, work),
 });
 
 export const whenToLeaveTool = tool({
@@ -74,8 +47,5 @@ export const whenToLeaveTool = tool({
     confidence: z.number().min(0.5).max(0.99).describe("0.95 by default").optional(),
   }),
   output: leaveAdviceSchema,
-  async run(args, services, work) {
-    const { whenToLeave } = await import("../../history/leave/when-to-leave.ts");
-    return await askHistory(services, args.city, work, (context) => whenToLeave(context, args));
-  },
+  run: async (args, { history }, work) => (await history()).whenToLeave(args, work),
 });

@@ -1,9 +1,11 @@
 import JSON5 from "json5";
 import { z } from "zod";
-import { invalid, messageOf } from "../../domain/errors.ts";
+import { invalid } from "../../domain/errors.ts";
 import { ok, type Result } from "../../domain/result.ts";
 import { TimeZone } from "../../domain/time-zone.ts";
-import { clip, looseKey, some } from "../wording.ts";
+import { messageOf } from "../../lib/thrown.ts";
+import { clip } from "../../lib/wording.ts";
+import { looseKey, some } from "../wording.ts";
 
 const header = z.string().min(1).max(200);
 const column = z.union(

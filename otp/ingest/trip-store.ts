@@ -1,7 +1,7 @@
 import { ok, type Result } from "../../domain/result.ts";
 import { SharedWork, type Work } from "../../domain/work.ts";
+import { clip } from "../../lib/wording.ts";
 import type { Dataset } from "../store/dataset.ts";
-import { clip } from "../wording.ts";
 import { type ExportOptions, ExportReader } from "./export-reader.ts";
 
 /** How long a question waits for newer trips when older ones could answer it. */

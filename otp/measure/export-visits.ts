@@ -1,9 +1,10 @@
 import { resolve } from "node:path";
 import { formatDay } from "../../domain/calendar-day.ts";
+import { invalid } from "../../domain/errors.ts";
+import { ok, type Result } from "../../domain/result.ts";
 import { DAY } from "../../lib/clock.ts";
 import { type Cell, toCsv } from "../../lib/csv-writer.ts";
-import { invalid, messageOf } from "../../domain/errors.ts";
-import { ok, type Result } from "../../domain/result.ts";
+import { messageOf } from "../../lib/thrown.ts";
 import { CANCELLED, DUPLICATE, NO_ROUTE, VALID } from "../store/codes.ts";
 import { type Dataset, hasStops } from "../store/dataset.ts";
 import { quote } from "../wording.ts";

@@ -1,7 +1,8 @@
 import { formatDay } from "../../domain/calendar-day.ts";
 import type { Work } from "../../domain/work.ts";
+import { clip } from "../../lib/wording.ts";
 import { type DatasetSource, hasStops } from "../store/dataset.ts";
-import { clip, quote } from "../wording.ts";
+import { quote } from "../wording.ts";
 import type { Datasets } from "./schemas/answers.ts";
 
 /** One that cannot be read is still listed, with a warning that says why. */

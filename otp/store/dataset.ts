@@ -1,5 +1,6 @@
 import type { CalendarDay } from "../../domain/calendar-day.ts";
 import type { Result } from "../../domain/result.ts";
+import type { TimeSpan } from "../../domain/time-span.ts";
 import type { Work } from "../../domain/work.ts";
 
 export type TripEvent = "arrival" | "departure";
@@ -53,7 +54,7 @@ export interface Dataset extends Contents {
   /** Where stops are kept by id, what to call them. */
   stopNames?: Record<string, string>;
   /** Spans, in epoch seconds, when nothing was being recorded. No wait is measured across one. */
-  holes?: { from: number; to: number }[];
+  coverageGaps?: TimeSpan[];
   watch: { vehicle: string; question: string }[];
   /** Set when trips were quarantined and none is left. */
   whyNoneValid?: string;

@@ -1,6 +1,6 @@
-import { messageOf } from "../../domain/errors.ts";
 import type { Database } from "../../db/database.ts";
-import { parquet } from "./relations.ts";
+import { parquet } from "../../db/sql.ts";
+import { messageOf } from "../../lib/thrown.ts";
 
 /** DuckDB takes a path for a pattern, in which `week[1]` would mean `week1`. */
 function literally(path: string): string {

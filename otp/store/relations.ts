@@ -1,6 +1,7 @@
+import type { Database, Parameters } from "../../db/database.ts";
+import { parquet } from "../../db/sql.ts";
 import { naturalOrder } from "../wording.ts";
 import { QUARANTINED, VALID } from "./codes.ts";
-import type { Database, Parameters } from "../../db/database.ts";
 import {
   type Contents,
   type Dataset,
@@ -65,11 +66,6 @@ export function relationsOf(dataset: Dataset, event: TripEvent): Relations {
       visitFiles: files.visits,
     },
   };
-}
-
-/** The files in a parameter. A folder named like `a=b` is not to be taken for a column. */
-export function parquet(parameter: string): string {
-  return `read_parquet($${parameter}, hive_partitioning = false)`;
 }
 
 /** A malformed row's cells may be under the wrong headers, so it brings no name of its own. */

@@ -1,18 +1,19 @@
 import { basename, join } from "node:path";
+import type { Database } from "../../db/database.ts";
+import type { Engine } from "../../db/engine.ts";
+import { parquet } from "../../db/sql.ts";
 import type { CalendarDay } from "../../domain/calendar-day.ts";
-import { DAY } from "../../lib/clock.ts";
-import { unique } from "../../lib/collections.ts";
 import { notFound } from "../../domain/errors.ts";
 import { ok, type Result } from "../../domain/result.ts";
 import type { Work } from "../../domain/work.ts";
-import { CANCELLED, NO_ROUTE, QUARANTINED, VALID } from "./codes.ts";
-import type { Database } from "../../db/database.ts";
-import type { Dataset, DatasetFiles } from "./dataset.ts";
-import type { Engine } from "../../db/engine.ts";
-import { bitOf } from "./faults.ts";
+import { DAY } from "../../lib/clock.ts";
+import { unique } from "../../lib/collections.ts";
 import { discard, entriesOf } from "../../lib/folders.ts";
+import { CANCELLED, NO_ROUTE, QUARANTINED, VALID } from "./codes.ts";
+import type { Dataset, DatasetFiles } from "./dataset.ts";
+import { bitOf } from "./faults.ts";
 import { digestOf } from "./import-cache.ts";
-import { parquet, readContents } from "./relations.ts";
+import { readContents } from "./relations.ts";
 import { PARQUET_OPTIONS } from "./trip-files.ts";
 
 /** Raise it whenever the same visits would be stored or judged differently. */
@@ -20,7 +21,8 @@ const FORMAT = "v2";
 /** A superseded day stays a while for the questions that are still reading it. */
 const SUPERSEDED_AFTER_MS = 600_000;
 
-export interface VisitFiles extends Pick<Dataset, "name" | "stopNames" | "holes" | "warnings"> {
+export interface VisitFiles
+  extends Pick<Dataset, "name" | "stopNames" | "coverageGaps" | "warnings"> {
   /** Names the folder in `DATA_DIR` where the scored copies are kept. */
   id: string;
   timezone: string;

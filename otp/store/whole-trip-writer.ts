@@ -1,9 +1,9 @@
 import { join } from "node:path";
-import type { Batch } from "../../db/batch.ts";
 import { BatchTable } from "../../db/batch-table.ts";
-import { DUPLICATE } from "./codes.ts";
+import type { Batch } from "../../db/batch.ts";
 import type { Database } from "../../db/database.ts";
-import { parquet } from "./relations.ts";
+import { parquet } from "../../db/sql.ts";
+import { DUPLICATE } from "./codes.ts";
 import { copy, type NameLists, TRIP, tripColumns } from "./trip-files.ts";
 
 /** Bounds the memory of the rows that are not on disk yet. */

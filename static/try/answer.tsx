@@ -3,7 +3,7 @@
 import type { CallToolResult, Client, Tool } from "@modelcontextprotocol/client";
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { messageOf } from "../../domain/errors.ts";
+import { messageOf } from "../../lib/thrown.ts";
 import { hostBoard } from "./board-host.ts";
 import { argumentsOf, commandFor, type Question } from "./question.ts";
 

@@ -2,7 +2,7 @@
 /** @jsxImportSource preact */
 import "./without-eval.ts";
 import { render } from "preact";
-import { messageOf } from "../../domain/errors.ts";
+import { messageOf } from "../../lib/thrown.ts";
 import { connect } from "./server.ts";
 import { TryPage } from "./try-page.tsx";
 

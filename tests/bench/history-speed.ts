@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { DuckDBInstance } from "@duckdb/node-api";
-import { median } from "../../lib/statistics.ts";
-import { importArchives } from "../../history/import/import-archives.ts";
 import { Engine } from "../../db/engine.ts";
-import { openHistory } from "../../history/store/open-history.ts";
+import { importArchives } from "../../history/import/import-archives.ts";
+import { openHistory } from "../../history/store/history-store.ts";
+import { median } from "../../lib/statistics.ts";
 import { subwayArchive } from "../../transit/agencies/mta-subway/archive.ts";
 import { bundledNyc } from "../support/bundled-nyc.ts";
 import { megabytes, report } from "./report.ts";

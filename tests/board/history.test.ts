@@ -17,7 +17,7 @@ Deno.test("the Board draws history", needsBrowser, async (t) => {
   // The recorder was off from Thursday until noon on Friday, and on the 1st all ran 25 minutes late.
   await using headway = await startWithHistory({
     days: 35,
-    holes: [{ from: midnightOf(THURSDAY), to: midnightOf(FRIDAY) + 12 * HOUR }],
+    coverageGaps: [{ from: midnightOf(THURSDAY), to: midnightOf(FRIDAY) + 12 * HOUR }],
     late: (_trip, day, position) => day === TODAY - 14 && position === 3 ? 1500 : 0,
   });
   await using browser = await startBrowser();

@@ -1,18 +1,18 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { parseDay } from "../../domain/calendar-day.ts";
-import { heardSpans } from "../../domain/time-span.ts";
 import { importHistory } from "../../cli/import.ts";
+import { parseDay } from "../../domain/calendar-day.ts";
+import { coveredSpans } from "../../domain/coverage.ts";
 import { subwayArchive } from "../../transit/agencies/mta-subway/archive.ts";
 import { Transit } from "../../transit/answers/transit.ts";
 import { City } from "../../transit/city/city.ts";
 import { downloadWith } from "../../transit/feeds/download.ts";
-import { runsDuring, tripIdOf } from "../../transit/timetable/dated-trips.ts";
+import { tripIdOf, tripsDuring } from "../../transit/timetable/dated-trips.ts";
+import { archiveFile, needsXz, regularTrains, xz } from "../support/archive.ts";
 import { bundledNyc } from "../support/bundled-nyc.ts";
 import { baseSettings, ROOT, startHeadway, taskArguments } from "../support/headway.ts";
 import { DAY_ONE, NOON, tempHistory, visit, ZONE } from "../support/history.ts";
-import { journalFile, needsXz, regularTrains, xz } from "../support/archive.ts";
 import { startAgency } from "../support/pretend-agency.ts";
 
 const { network } = await bundledNyc();
@@ -25,7 +25,7 @@ async function startImporting(url = "") {
   const cities = ["nyc", "town"].map((code) => new City({ code, name: code, agencies: [agency] }));
   const services = {
     transit: new Transit(cities, () => Date.parse(NOW)),
-    history: () => Promise.resolve(history.store),
+    store: history.store,
     archives: new Map([["nyc", subwayArchive(url)]]),
   };
   async function run(city, ...rest) {
@@ -38,7 +38,7 @@ async function startImporting(url = "") {
     run,
     async add(date, trains) {
       const path = join(history.dataDir, `download (${date}).tar.xz`);
-      await Deno.writeFile(path, await journalFile(date, trains));
+      await Deno.writeFile(path, await archiveFile(date, trains));
       const { ok, text } = await run("nyc", path);
       assert.ok(ok, text);
       return text;
@@ -46,7 +46,7 @@ async function startImporting(url = "") {
     visits: async (day = DAY_ONE) => (await history.store.visits("nyc", day)).value,
     async heard(line) {
       const all = await history.store.coverage("nyc", { from: DAY_ONE - 1, to: DAY_ONE + 3 });
-      return heardSpans(all.value, [line])
+      return coveredSpans(all.value, [line])
         .map(({ from, to }) =>
           [from, to].map((time) => network.zone.format(time).slice(8, 16)).join()
         );
@@ -159,7 +159,7 @@ Deno.test(
   async () => {
     await using importing = await startImporting();
     const noon = Date.parse("2026-09-15T12:00:00-04:00") / 1000;
-    const runs = runsDuring(network, network.linesById.get("1").patterns, { from: noon, to: noon })
+    const runs = tripsDuring(network, network.linesById.get("1").patterns, { from: noon, to: noon })
       .slice(0, 4);
     const trains = runs.map((run, index) => ({
       id: /\d{6}_.*/.exec(tripIdOf(run))[0],
@@ -199,7 +199,7 @@ Deno.test(
     const pathOf = (date) => `/subwaydatanyc_${date}_csv.tar.xz`;
     const files = {};
     for (const date of ["2025-10-05", "2025-10-06", "2025-10-07"]) {
-      files[`/moved${pathOf(date)}`] = await journalFile(date, regularTrains(date));
+      files[`/moved${pathOf(date)}`] = await archiveFile(date, regularTrains(date));
     }
     await using site = await startAgency(files);
     const redirect = (path) =>
@@ -247,7 +247,7 @@ Deno.test(
   async () => {
     await using importing = await startImporting();
     const folder = await Deno.makeTempDir({ dir: importing.dataDir });
-    const good = await journalFile(DATE, regularTrains(DATE));
+    const good = await archiveFile(DATE, regularTrains(DATE));
     const soon = {
       id: "072000_L..S",
       route: "L",
@@ -259,7 +259,7 @@ Deno.test(
       "._good": new Uint8Array(9),
       "cut": good.slice(0, -200),
       "other": await xz("not a tar"),
-      "words": await journalFile("2025-10-07", [soon]),
+      "words": await archiveFile("2025-10-07", [soon]),
     };
     for (const [name, bytes] of Object.entries(files)) {
       await Deno.writeFile(

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { weekdayOf } from "../../domain/calendar-day.ts";
-import { Ledger } from "../../history/service/totals.ts";
+import { ServiceTotals } from "../../history/service/totals.ts";
 import { verdictOf } from "../../history/service/verdict.ts";
 import { midnightOf, seeded, startWithHistory, TODAY } from "../support/history.ts";
 import { startWithAgency } from "../support/pretend-agency.ts";
@@ -23,7 +23,7 @@ Deno.test("with no history, both tools say how to get some", async () => {
 Deno.test("what really ran", async (t) => {
   const hole = { from: midnightOf(MONDAY - 3) + 12 * HOUR, to: midnightOf(MONDAY - 3) + 14 * HOUR };
   await using headway = await startWithHistory({
-    holes: [hole],
+    coverageGaps: [hole],
     late(trip, day) {
       const isBetween = (from, to) => startOf(trip) >= from * HOUR && startOf(trip) < to * HOUR;
       // Monday's southbound Amber trains bunch into gaps of 4 and 16 minutes.
@@ -165,19 +165,19 @@ Deno.test("an unchanged week is seldom called different, and a worse one usually
   const random = seeded(7);
   const verdicts = (factor) =>
     Array.from({ length: 400 }, () => {
-      const ledger = new Ledger("day");
+      const totals = new ServiceTotals("day");
       for (let day = 0; day < 35; day++) {
         const noise = 1 + 0.2 * (random() + random() - 1);
         const gap = 600 * noise * (weekdayOf(day) > 4 ? 1.5 : 1) * (day >= 28 ? factor : 1);
-        ledger.addCoverage({ from: 0, to: 1, day, period: day >= 28 ? 0 : 1 }, 0, 1);
-        ledger.addSums({
+        totals.addCoverage({ from: 0, to: 1, day, period: day >= 28 ? 0 : 1 }, 0, 1);
+        totals.addSums({
           unknownBins: [],
           bins: [],
           trips: [],
           days: [{ day, seconds: gap, squares: gap * gap }],
         });
       }
-      return verdictOf(ledger, 28);
+      return verdictOf(totals, 28);
     });
   const share = (all, wanted) => all.filter((verdict) => verdict === wanted).length / all.length;
   assert.ok(share(verdicts(1), "usual") >= 0.92);
@@ -213,7 +213,7 @@ Deno.test("a closure that runs into a hole is still the longest gap, and trips c
   const sunday = midnightOf(MONDAY - 1);
   await using headway = await startWithHistory({
     days: 10,
-    holes: [{ from: sunday + 15 * HOUR, to: sunday + 17 * HOUR }],
+    coverageGaps: [{ from: sunday + 15 * HOUR, to: sunday + 17 * HOUR }],
     late: (trip, day) =>
       day === MONDAY - 1 && startOf(trip) >= 10 * HOUR && startOf(trip) < 16 * HOUR ? null : 0,
   });

@@ -22,7 +22,7 @@ Deno.test("when to leave", async (t) => {
   const [badDay, holeDay] = [parseDay("2026-09-03"), parseDay("2026-09-09")];
   await using headway = await startWithHistory({
     days: 28,
-    holes: [{ from: midnightOf(holeDay) + 7 * HOUR, to: midnightOf(holeDay) + 10 * HOUR }],
+    coverageGaps: [{ from: midnightOf(holeDay) + 7 * HOUR, to: midnightOf(holeDay) + 10 * HOUR }],
     late: (_trip, day, position) => day === badDay && position > 0 ? 1500 : 0,
   });
   const ask = (args) => headway.call("when_to_leave", { ...JOURNEY, ...args });

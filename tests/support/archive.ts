@@ -19,7 +19,7 @@ export async function xz(bytes) {
  * A day in subwaydata.nyc's form. A train is `{ id, route, start, vehicle, calls }`, and a call
  * `{ stop, time }`, which leaves the feed as it falls due unless `seen` and `missed` say otherwise.
  */
-export function journalFile(date, trains) {
+export function archiveFile(date, trains) {
   const trips = trains.map(({ id, route, start, vehicle = id, calls }) => ({
     trip_uid: `${start}${id.slice(6)}`,
     trip_id: id,

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { Engine } from "../../db/engine.ts";
 import { parseDay } from "../../domain/calendar-day.ts";
 import { subtractSpans } from "../../domain/time-span.ts";
 import { TimeZone } from "../../domain/time-zone.ts";
-import { Engine } from "../../db/engine.ts";
-import { openHistory } from "../../history/store/open-history.ts";
+import { openHistory } from "../../history/store/history-store.ts";
 import { RIVERTON_TRIPS } from "./agency/riverton.ts";
 import { startWithAgency } from "./pretend-agency.ts";
 
@@ -61,13 +61,16 @@ export const midnightOf = (day) => zone.instantAt(day * 86_400);
 
 /**
  * Records Riverton's days up to yesterday. `late(trip, day, position)` gives a call's delay in
- * seconds, null if it is not made, or NaN if its time is unknown. Nothing is seen in `holes`.
+ * seconds, null if it is not made, or NaN if its time is unknown. Nothing is seen in `coverageGaps`.
  */
 export async function recordRiverton(
   store,
-  { days = 21, late = () => 0, holes = [], trips = RIVERTON_TRIPS } = {},
+  { days = 21, late = () => 0, coverageGaps = [], trips = RIVERTON_TRIPS } = {},
 ) {
-  const heard = subtractSpans([{ from: midnightOf(TODAY - days), to: midnightOf(TODAY) }], holes);
+  const heard = subtractSpans(
+    [{ from: midnightOf(TODAY - days), to: midnightOf(TODAY) }],
+    coverageGaps,
+  );
   const visits = Array.from({ length: days + 1 }, (_, back) => TODAY - 1 - back).flatMap((day) =>
     trips.flatMap((trip) =>
       trip.calls.flatMap(({ stop, seconds }, at) => {

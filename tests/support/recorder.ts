@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
 import { readSettings } from "../../config.ts";
 import { formatDay } from "../../domain/calendar-day.ts";
-import { heardSpans } from "../../domain/time-span.ts";
+import { coveredSpans } from "../../domain/coverage.ts";
+import { CityRecorder } from "../../history/record/city-recorder.ts";
+import { replayFiles } from "../../history/record/replay.ts";
 import { wireCities } from "../../main.ts";
 import { downloadWith } from "../../transit/feeds/download.ts";
 import { FeedRegistry } from "../../transit/feeds/feed-registry.ts";
-import { CityRecorder } from "../../history/record/city-recorder.ts";
-import { replayFiles } from "../../history/record/replay.ts";
 import { NOW_SECONDS } from "./agency/gtfs.ts";
 import { baseSettings } from "./headway.ts";
 import { tempHistory } from "./history.ts";
@@ -17,16 +17,16 @@ export const POSITIONS = "/riverton/positions.pb";
 export const keyOf = ({ service_date, trip_id_performed, stop_id }) =>
   `${formatDay(service_date)} ${trip_id_performed} ${stop_id}`;
 
-/** A city's visits, and when one of its lines was heard. */
+/** A city's visits, and when one of its lines was covered. */
 export async function readBack(store, city, line) {
   const days = (await store.days(city)).value;
   const visits = [];
   for (const day of days) visits.push(...(await store.visits(city, day)).value);
   const coverage = (await store.coverage(city, { from: -Infinity, to: Infinity })).value;
-  return { visits, heard: heardSpans(coverage, [line]) };
+  return { visits, heard: coveredSpans(coverage, [line]) };
 }
 
-/** Every true visit in a span that is claimed as heard is there once, at its true time. */
+/** Every true visit in a span that is claimed as covered is there once, at its true time. */
 export function assertTrue({ visits, heard }, { truth }, withinSeconds) {
   assert.equal(new Set(visits.map(keyOf)).size, visits.length, "no visit is there twice");
   const timed = new Map(visits.filter((one) => one.time_source).map((one) => [keyOf(one), one]));
@@ -75,7 +75,7 @@ export async function recordingBench({ city = "riverton", files, riverton = () =
         ...shared,
         everySeconds: 30,
         openKv: unlessKilled(kv),
-        openWriter: unlessKilled(history.store),
+        openStore: unlessKilled(history.store),
         ...parts,
       });
       started.push(recorder);

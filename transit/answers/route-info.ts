@@ -1,16 +1,17 @@
 import { z } from "zod";
 import { type CalendarDay, WEEKDAY_NAMES, weekdayOf } from "../../domain/calendar-day.ts";
+import { ok, type Result } from "../../domain/result.ts";
+import type { TimeSpan } from "../../domain/time-span.ts";
 import { HOUR } from "../../lib/clock.ts";
 import { byWeight, runsSameWay, unique } from "../../lib/collections.ts";
 import { metersBetween } from "../../lib/geography.ts";
-import { ok, type Result } from "../../domain/result.ts";
 import { percentile, toMinutes } from "../../lib/statistics.ts";
 import { listed } from "../../lib/wording.ts";
-import type { QuestionContext } from "./question-context.ts";
+import { type DatedTrip, departuresByStation, tripsDuring } from "../timetable/dated-trips.ts";
+import type { Line, Network, Pattern, Station } from "../timetable/network.ts";
 import { lineInCity } from "./agencies/find-in-city.ts";
 import { calendarWarnings, warningsSchema } from "./provenance.ts";
-import type { Line, Network, Pattern, Station } from "../timetable/network.ts";
-import { departuresByStation, type Run, runsDuring, type Span } from "../timetable/dated-trips.ts";
+import type { QuestionContext } from "./question-context.ts";
 
 const WEDNESDAY = 2;
 const SATURDAY = 5;
@@ -76,11 +77,11 @@ export async function routeInfo(
   );
   const loopStart = startOfLoop(line);
   const isLoop = loopStart !== undefined;
-  const course = isLoop
+  const stopPattern = isLoop
     ? `in a loop from ${loopStart.name}`
     : `between ${listed(starts, "or")} and ${listed(ends, "or")}`;
   const description = [
-    `The ${directory.lines.nameOf(line)} runs ${course},`,
+    `The ${directory.lines.nameOf(line)} runs ${stopPattern},`,
     `with ${stations.length} stations.`,
     ...idle.length > 0 ? [`No trips run in these periods: ${listed(idle)}.`] : [],
     ...lastTrips(line, today),
@@ -116,7 +117,7 @@ function lastTrips({ network, patterns }: Line, today: CalendarDay): string[] {
   const nights = [WEDNESDAY, SATURDAY].flatMap((weekday) => {
     const midnight = network.zone.serviceDayStart(ordinaryDay(network, today, weekday) + 1);
     const night = { from: midnight, to: midnight + NIGHT_ENDS_SECONDS };
-    const runs = runsDuring(network, patterns, night);
+    const runs = tripsDuring(network, patterns, night);
     const end = runs.reduce(
       (latest, { start, timing }) => Math.max(latest, start + timing.at(-1)!),
       0,
@@ -142,12 +143,12 @@ function serviceIn(
   const dayStart = network.zone.serviceDayStart(day);
   const span = { from: dayStart + from * HOUR, to: dayStart + to * HOUR };
   // A trip belongs to the period that its middle falls in.
-  const underWay = runsDuring(network, line.patterns, span);
+  const underWay = tripsDuring(network, line.patterns, span);
   const runs = underWay.filter(({ start, timing }) => {
     const middle = start + timing.at(-1)! / 2;
     return middle >= span.from && middle < span.to;
   });
-  const patterns = byWeight(runs.map((run): [Pattern, number] => [run.pattern, 1]));
+  const patterns = byWeight(runs.map((datedTrip): [Pattern, number] => [datedTrip.pattern, 1]));
   const terminals = byWeight(
     runs.flatMap(({ pattern }) =>
       [0, -1].map((end): [string, number] => [pattern.stations.at(end)!.name, 1])
@@ -165,9 +166,9 @@ function serviceIn(
 }
 
 /** The mean gap on the trunk, taken as the best-served quarter of stations, in the busier direction. */
-function headway(runs: Run[], span: Span): number | null {
+function headway(runs: DatedTrip[], span: TimeSpan): number | null {
   const byDirection = [0, 1].flatMap((direction) => {
-    const going = runs.filter((run) => run.pattern.direction === direction);
+    const going = runs.filter((datedTrip) => datedTrip.pattern.direction === direction);
     const gaps = [...departuresByStation(going, span).values()].filter((times) => times.length > 1)
       .map((times) => (times.at(-1)! - times[0]) / (times.length - 1));
     return percentile(gaps.sort((a, b) => a - b), 0.25) ?? [];

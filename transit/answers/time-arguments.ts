@@ -1,9 +1,9 @@
 import { parseDay } from "../../domain/calendar-day.ts";
-import { DAY } from "../../lib/clock.ts";
 import { invalid } from "../../domain/errors.ts";
 import { ok, type Result } from "../../domain/result.ts";
+import type { TimeSpan } from "../../domain/time-span.ts";
 import type { TimeZone } from "../../domain/time-zone.ts";
-import type { Span } from "../timetable/dated-trips.ts";
+import { DAY } from "../../lib/clock.ts";
 import type { QuestionContext } from "./question-context.ts";
 
 const FURTHEST_YEARS = 10;
@@ -34,7 +34,7 @@ export function readSpan(
   zone: TimeZone,
   from: string | undefined,
   until: string | undefined,
-): Result<Span> {
+): Result<TimeSpan> {
   const edge = (text: string | undefined, argument: string, open: number): Result<number> => {
     if (!text) return ok(open);
     const day = parseDay(text.trim());

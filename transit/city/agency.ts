@@ -2,8 +2,8 @@ import type { Result } from "../../domain/result.ts";
 import type { TimeZone } from "../../domain/time-zone.ts";
 import type { Work } from "../../domain/work.ts";
 import type { Download } from "../feeds/download.ts";
-import type { Reading } from "../feeds/feed.ts";
 import type { FeedRegistry } from "../feeds/feed-registry.ts";
+import type { Reading } from "../feeds/feed.ts";
 import type { Directory } from "../places/directory.ts";
 import type { LineKnowledge } from "../places/line-directory.ts";
 import type { PlatformSigns } from "../realtime/arrivals.ts";
@@ -13,14 +13,14 @@ import type { Notice } from "../realtime/notices.ts";
 import type { UnitOutage } from "../realtime/outages.ts";
 import type { Tracking } from "../realtime/tracking.ts";
 import type { Vehicles } from "../realtime/vehicles.ts";
-import type { KeeperParts } from "../timetable/renewal/timetable-cache.ts";
 import type { Mode } from "../timetable/modes.ts";
 import type { Line, Network, Station } from "../timetable/network.ts";
+import type { CacheParts } from "../timetable/renewal/timetable-cache.ts";
 import type { Access } from "./access.ts";
 import type { Signage } from "./signage.ts";
 
 /** What an agency is built from. */
-export interface AgencyParts extends KeeperParts {
+export interface AgencyParts extends CacheParts {
   download: Download;
   feeds: FeedRegistry;
 }

@@ -1,7 +1,6 @@
 import type { CalendarDay } from "../../domain/calendar-day.ts";
-import type { ArchivedTrip } from "../../history/store/recorded-visit.ts";
+import type { DatedTrip } from "../timetable/dated-trips.ts";
 import type { Network } from "../timetable/network.ts";
-import type { Run } from "../timetable/dated-trips.ts";
 
 /** Someone else's recording of an agency's feeds, published as a file a day. */
 export interface DailyArchive {
@@ -12,5 +11,14 @@ export interface DailyArchive {
   /** The timetable's ids for routes that the feeds name otherwise. */
   readonly lineIds: Readonly<Record<string, string>>;
   urlOf(day: CalendarDay): string;
-  runOf(network: Network, trip: ArchivedTrip): Run | undefined;
+  datedTripOf(network: Network, trip: ArchivedTrip): DatedTrip | undefined;
+}
+
+/** A trip as an archive lists it, before it is matched to the timetable. */
+export interface ArchivedTrip {
+  tripId: string;
+  lineId: string;
+  direction: number;
+  /** The earliest time given for it. */
+  firstTime: number;
 }

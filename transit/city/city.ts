@@ -1,6 +1,7 @@
-import { perPair } from "../../lib/memo.ts";
 import { ok, type Result } from "../../domain/result.ts";
-import { restingAfter, type Work } from "../../domain/work.ts";
+import type { Work } from "../../domain/work.ts";
+import { perPair } from "../../lib/memo.ts";
+import { restingAfter } from "../../lib/turns.ts";
 import { Directory, type LocalKnowledge } from "../places/directory.ts";
 import type { Geocoder } from "../places/geocoder.ts";
 import type { Network } from "../timetable/network.ts";

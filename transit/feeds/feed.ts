@@ -1,7 +1,8 @@
-import { type Clock, DAY, HOUR, MINUTE } from "../../lib/clock.ts";
 import { unavailable } from "../../domain/errors.ts";
 import { err, ok, type Result } from "../../domain/result.ts";
-import { unlessCancelled, type Work, yieldToRequests } from "../../domain/work.ts";
+import { unlessCancelled, type Work } from "../../domain/work.ts";
+import { type Clock, DAY, HOUR, MINUTE } from "../../lib/clock.ts";
+import { yieldToRequests } from "../../lib/turns.ts";
 import { BackOff } from "./back-off.ts";
 import type { FeedFailure } from "./download.ts";
 import { type FeedState, feedState } from "./feed-state.ts";

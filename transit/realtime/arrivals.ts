@@ -1,5 +1,5 @@
 import type { Direction, Line, Station } from "../timetable/network.ts";
-import type { Ride } from "./trip-instances.ts";
+import type { TripInstance } from "./trip-instances.ts";
 
 /** A vehicle that is due at a station. */
 export interface Arrival {
@@ -29,7 +29,7 @@ export interface Arrival {
   /** Whether its time is the timetable's, and not a feed's. */
   isTimetabled?: boolean;
   /** The call that this is, where there is a trip behind it. */
-  call?: { ride: Ride; position: number };
+  call?: { trip: TripInstance; position: number };
 }
 
 /** What the signs on an agency's platforms show: the next few vehicles, with no trips behind them. */

@@ -1,6 +1,6 @@
 import { unique } from "../../lib/collections.ts";
+import { arrivalAt, type DatedTrip, departureAt } from "../timetable/dated-trips.ts";
 import type { Direction, Line, Network, Pattern, Station } from "../timetable/network.ts";
-import { arrivalAt, departureAt, type Run } from "../timetable/dated-trips.ts";
 import { platformNamed } from "./find-trip.ts";
 import { type LiveCall, reportedTimes } from "./live-trips.ts";
 import type { StopEvent, TripUpdate } from "./trip-updates.ts";
@@ -8,7 +8,7 @@ import type { StopEvent, TripUpdate } from "./trip-updates.ts";
 /** The calls of a trip that is known only by the stops that its update lists. */
 export function callsAsListed(
   update: TripUpdate,
-  replaced: Run | undefined,
+  replaced: DatedTrip | undefined,
   network: Network,
 ): LiveCall[] {
   return update.stops.flatMap((stop): LiveCall[] => {

@@ -1,32 +1,32 @@
+import { arrivalAt, type DatedTrip, departureAt } from "../timetable/dated-trips.ts";
 import type { Network } from "../timetable/network.ts";
-import { arrivalAt, departureAt, type Run } from "../timetable/dated-trips.ts";
 import { positionOf } from "./find-trip.ts";
 import type { LiveCall, TimeBasis } from "./live-trips.ts";
 import type { StopEvent, StopUpdate, TripUpdate } from "./trip-updates.ts";
 import { UnreportedCall } from "./unreported-call.ts";
 
 /** The timetable's calls, with each delay carried on to the next update. */
-export function callsOfRun(
-  run: Run,
+export function callsOfTrip(
+  datedTrip: DatedTrip,
   update: TripUpdate,
   network: Network,
   now: number,
 ): LiveCall[] {
-  const { pattern } = run;
-  const updates = byPosition(run, update.stops, network, now);
+  const { pattern } = datedTrip;
+  const updates = byPosition(datedTrip, update.stops, network, now);
   // A duplicate has no times but those that its start gives it.
   let delay = update.delay ?? (update.relationship === "duplicated" ? 0 : undefined);
   const calls = pattern.platforms.map((planned, position): LiveCall => {
     const stop = updates.get(position);
-    const dueIn = arrivalAt(run, position);
-    const dueOut = departureAt(run, position);
+    const dueIn = arrivalAt(datedTrip, position);
+    const dueOut = departureAt(datedTrip, position);
     const isSkipped = stop?.isSkipped ?? false;
     const lateIn = stop && !isSkipped ? lateness(stop.arrival, dueIn) : undefined;
     const lateOut = stop && !isSkipped ? lateness(stop.departure, dueOut) : undefined;
     if (stop?.hasNoData) delay = undefined;
     // The second call of a layover is its departure.
     if (delay !== undefined && planned === pattern.platforms[position - 1]) {
-      delay = Math.max(departureAt(run, position - 1) + delay - dueIn, 0);
+      delay = Math.max(departureAt(datedTrip, position - 1) + delay - dueIn, 0);
     }
     const delayIn = lateIn ?? lateOut ?? delay;
     if (lateOut !== undefined) delay = lateOut;
@@ -38,7 +38,7 @@ export function callsOfRun(
     const isKnown = !isSkipped && delay !== undefined;
     const arrival = isKnown ? dueIn + delayIn! : undefined;
     const departure = isKnown ? Math.max(arrival!, dueOut + delay!) : undefined;
-    if (!stop) return new UnreportedCall(run, position, arrival, departure);
+    if (!stop) return new UnreportedCall(datedTrip, position, arrival, departure);
     const otherwise: TimeBasis = isKnown ? "carried" : "unknown";
     const platform = network.platformsById.get(stop.assignedStopId ?? stop.stopId ?? "") ??
       planned;
@@ -68,15 +68,15 @@ export function callsOfRun(
 
 /** Two updates for one stop of a loop are its two calls, in order, however late the vehicle is. */
 function byPosition(
-  run: Run,
+  datedTrip: DatedTrip,
   stops: StopUpdate[],
   network: Network,
   now: number,
 ): Map<number, StopUpdate> {
-  const { stations } = run.pattern;
+  const { stations } = datedTrip.pattern;
   const updates = new Map<number, StopUpdate>();
   for (const stop of stops) {
-    const position = positionOf(run, stop, network, now);
+    const position = positionOf(datedTrip, stop, network, now);
     if (position === undefined) continue;
     const rival = updates.get(position);
     const later = rival ? stations.indexOf(stations[position], position + 1) : -1;

@@ -1,9 +1,10 @@
 import { LRUCache } from "lru-cache";
+import type { TimeSpan } from "../../domain/time-span.ts";
 import { DAY, MINUTE } from "../../lib/clock.ts";
 import { getOrInsert, unique } from "../../lib/collections.ts";
 import { perValue } from "../../lib/memo.ts";
+import { tripIdOf } from "../timetable/dated-trips.ts";
 import type { Line } from "../timetable/network.ts";
-import { type Span, tripIdOf } from "../timetable/dated-trips.ts";
 import {
   closesWholeTrips,
   type Closure,
@@ -12,7 +13,7 @@ import {
   signatureOf,
 } from "./closure.ts";
 import { holdsDuring, type Notice, spanOf } from "./notices.ts";
-import type { Course, Ride } from "./trip-instances.ts";
+import type { StopPattern, TripInstance } from "./trip-instances.ts";
 
 /** Questions this close together share what is worked out for them. */
 const STEP_SECONDS = 5 * MINUTE;
@@ -20,7 +21,7 @@ const STEP_SECONDS = 5 * MINUTE;
 export interface InForce {
   closure: Closure;
   notice: Notice;
-  spans: Span[];
+  spans: TimeSpan[];
 }
 
 /** By position: the notice that closes each call, and the one that closes the way to it. */
@@ -36,7 +37,7 @@ const recent = perValue((_: readonly Notice[]) =>
 /** The closures that hold at some time in a span. */
 export function closuresDuring(
   notices: readonly Notice[],
-  span: Span,
+  span: TimeSpan,
   now: number,
 ): ClosuresInForce {
   const stepAfter = (time: number): number => Math.ceil(time / STEP_SECONDS) * STEP_SECONDS;
@@ -51,9 +52,9 @@ export function closuresDuring(
 
 export class ClosuresInForce {
   readonly #noticesByLine = new Map<Line, Notice[]>();
-  readonly #spans = new Map<Notice, Span[]>();
-  readonly #courses = new WeakMap<Course, Map<string, Course>>();
-  readonly #pieces = new WeakMap<Ride, Ride[]>();
+  readonly #spans = new Map<Notice, TimeSpan[]>();
+  readonly #stopPatterns = new WeakMap<StopPattern, Map<string, StopPattern>>();
+  readonly #pieces = new WeakMap<TripInstance, TripInstance[]>();
   #signature?: string;
 
   /** The notices on a line that seem to close something, where it cannot be told what. */
@@ -68,7 +69,7 @@ export class ClosuresInForce {
     )
   );
 
-  constructor(notices: readonly Notice[], span: Span, now: number) {
+  constructor(notices: readonly Notice[], span: TimeSpan, now: number) {
     for (const notice of notices) {
       const spans = notice.periods.filter((period) => holdsDuring(notice, period, span, now))
         .map((period) => spanOf(notice, period, now));
@@ -94,23 +95,23 @@ export class ClosuresInForce {
   }
 
   /** The notices that keep a rider from getting on at one position and off at another. */
-  blocking(ride: Ride, from: number, to: number): Notice[] {
-    const damage = this.#damageTo(ride);
+  blocking(trip: TripInstance, from: number, to: number): Notice[] {
+    const damage = this.#damageTo(trip);
     if (!damage) return [];
     const { skipped, cutBefore } = damage;
     return unique([skipped[from], ...cutBefore.slice(from + 1, to + 1), skipped[to]])
       .filter((notice) => notice !== undefined);
   }
 
-  /** What is left of a ride: its stops less those skipped, in one piece for each open stretch. */
-  openPieces(ride: Ride): Ride[] {
-    if (this.onLine(ride.course.line).length === 0) return [ride];
-    return getOrInsert(this.#pieces, ride, () => this.#cut(ride));
+  /** What is left of a trip: its stops less those skipped, in one piece for each open stretch. */
+  openPieces(trip: TripInstance): TripInstance[] {
+    if (this.onLine(trip.stopPattern.line).length === 0) return [trip];
+    return getOrInsert(this.#pieces, trip, () => this.#cut(trip));
   }
 
-  #cut(ride: Ride): Ride[] {
-    const damage = this.#damageTo(ride);
-    if (!damage) return [ride];
+  #cut(trip: TripInstance): TripInstance[] {
+    const damage = this.#damageTo(trip);
+    if (!damage) return [trip];
     const { skipped, cutBefore } = damage;
     const starts = cutBefore.flatMap((cut, position) => cut || position === 0 ? [position] : []);
     return starts.flatMap((first, index) => {
@@ -121,20 +122,20 @@ export class ClosuresInForce {
         notice ? [position] : []
       );
       return [{
-        ...ride,
-        course: this.#pieceOf(ride.course, first, end, barred),
-        timing: ride.timing.slice(2 * first, 2 * end),
+        ...trip,
+        stopPattern: this.#pieceOf(trip.stopPattern, first, end, barred),
+        timing: trip.timing.slice(2 * first, 2 * end),
         offset: first,
         isCutShort: end < skipped.length,
       }];
     });
   }
 
-  #damageTo(ride: Ride): Damage | undefined {
-    const { course: { line, platforms }, start, timing } = ride;
+  #damageTo(trip: TripInstance): Damage | undefined {
+    const { stopPattern: { line, platforms }, start, timing } = trip;
     const onLine = this.onLine(line);
     if (onLine.length === 0) return undefined;
-    const applying = onLine.filter(({ closure }) => isAboutTrip(closure, ride));
+    const applying = onLine.filter(({ closure }) => isAboutTrip(closure, trip));
     if (applying.length === 0) return undefined;
     const closing = (test: (closure: Closure) => boolean, slots: number[]): Notice | undefined =>
       applying.find((one) =>
@@ -153,11 +154,11 @@ export class ClosuresInForce {
     return skipped.some(Boolean) || cutBefore.some(Boolean) ? { skipped, cutBefore } : undefined;
   }
 
-  /** Rides that are cut alike share a course, so that the router can keep them together. */
-  #pieceOf(whole: Course, first: number, end: number, barred: number[]): Course {
+  /** Trips that are cut alike share a stop pattern, so that the router can keep them together. */
+  #pieceOf(whole: StopPattern, first: number, end: number, barred: number[]): StopPattern {
     const within = (positions: number[]): number[] =>
       unique([...positions.map((position) => position - first), ...barred]);
-    const pieces = getOrInsert(this.#courses, whole, () => new Map());
+    const pieces = getOrInsert(this.#stopPatterns, whole, () => new Map());
     return getOrInsert(pieces, `${first} ${end} ${barred}`, () => ({
       line: whole.line,
       direction: whole.direction,
@@ -176,16 +177,16 @@ export function holdsAt({ closure: { hours }, spans }: InForce, line: Line, time
   return hours.some(({ from, to }) => clock >= from && clock < to);
 }
 
-function isAboutTrip(closure: Closure, { course, run, live }: Ride): boolean {
+function isAboutTrip(closure: Closure, { stopPattern, datedTrip, live }: TripInstance): boolean {
   const { direction, routeId, trip } = closure;
   // When a line is suspended, the vehicles that are still seen moving finish their trips.
   if (live?.tracked && isSuspension(closure)) return false;
-  if (direction !== undefined && direction !== (course.direction ?? direction)) return false;
-  if (routeId !== undefined && run && run.pattern.routeId !== routeId) return false;
+  if (direction !== undefined && direction !== (stopPattern.direction ?? direction)) return false;
+  if (routeId !== undefined && datedTrip && datedTrip.pattern.routeId !== routeId) return false;
   if (!trip) return true;
   const isNamed = !trip.id || trip.id === live?.id ||
-    run !== undefined && trip.id === tripIdOf(run);
-  const day = run?.day ?? live?.serviceDay;
-  const startTime = run?.pattern.trips.start[run.trip];
+    datedTrip !== undefined && trip.id === tripIdOf(datedTrip);
+  const day = datedTrip?.day ?? live?.serviceDay;
+  const startTime = datedTrip?.pattern.trips.start[datedTrip.trip];
   return isNamed && (trip.day ?? day) === day && (trip.startTime ?? startTime) === startTime;
 }

@@ -1,56 +1,60 @@
 import type { CalendarDay } from "../../domain/calendar-day.ts";
 import { DAY, HOUR, MINUTE } from "../../lib/clock.ts";
-import type { Line, Network, Platform } from "../timetable/network.ts";
 import {
   arrivalAt,
+  type DatedTrip,
+  datedTripOn,
+  type DatedTripSet,
   departuresFrom,
   headwayOf,
-  type Run,
-  runOn,
-  type RunSet,
 } from "../timetable/dated-trips.ts";
+import type { Line, Network, Platform } from "../timetable/network.ts";
 import { type ListedTrip, tripsWithId, tripsWithShortName } from "../timetable/trip-index.ts";
 import { isTimed, type LiveTrip } from "./live-trips.ts";
 import { type StopUpdate, timeOf, type TripUpdate } from "./trip-updates.ts";
 
-/** Times this far from a run's are another day's. */
+/** Times this far from a dated trip's are another day's. */
 const SAME_DAY_SECONDS = 12 * HOUR;
-/** A trip with an unknown id stands for a run that is due at its next stop this close to it. */
+/** A trip with an unknown id stands for a dated trip that is due at its next stop this close to it. */
 const LOOSE_MATCH_SECONDS = 10 * MINUTE;
 
-/** The run that an update names: by trip id, by the number that riders know, or by route and start. */
-export function findRun(
+/** The dated trip that an update names: by trip id, by the number that riders know, or by route and start. */
+export function findTrip(
   update: TripUpdate,
   line: Line | undefined,
   network: Network,
   now: number,
-): Run | undefined {
+): DatedTrip | undefined {
   const listed = tripsNamedBy(update, line, network);
   if (listed.length === 0) return undefined;
   const { startDay, startTime } = update;
   const today = network.zone.dayOf(now);
   if (update.relationship === "duplicated") {
     const { pattern, trip } = listed[0];
-    const run = runOn(network, pattern, trip, startDay ?? today);
-    const dayStart = network.zone.serviceDayStart(run.day);
-    return startTime === undefined ? run : { ...run, start: dayStart + startTime };
+    const datedTrip = datedTripOn(network, pattern, trip, startDay ?? today);
+    const dayStart = network.zone.serviceDayStart(datedTrip.day);
+    return startTime === undefined ? datedTrip : { ...datedTrip, start: dayStart + startTime };
   }
 
   const firstTimed = update.stops.find((stop) => timeOf(stop) !== undefined);
-  /** How far a run's times are from the update's own, or from now if it has none. */
-  const timeApart = (run: Run): number => {
-    const position = firstTimed && positionOf(run, firstTimed, network, now);
+  /** How far a dated trip's times are from the update's own, or from now if it has none. */
+  const timeApart = (datedTrip: DatedTrip): number => {
+    const position = firstTimed && positionOf(datedTrip, firstTimed, network, now);
     return position === undefined
-      ? Math.abs(run.start + run.timing.at(-1)! / 2 - (firstTimed ? timeOf(firstTimed)! : now))
-      : Math.abs(arrivalAt(run, position) - timeOf(firstTimed!)!);
+      ? Math.abs(
+        datedTrip.start + datedTrip.timing.at(-1)! / 2 - (firstTimed ? timeOf(firstTimed)! : now),
+      )
+      : Math.abs(arrivalAt(datedTrip, position) - timeOf(firstTimed!)!);
   };
-  const startApart = ({ pattern, trip }: Run): number =>
+  const startApart = ({ pattern, trip }: DatedTrip): number =>
     startTime === undefined ? 0 : Math.abs(pattern.trips.start[trip] % DAY - startTime % DAY);
-  const nearestOn = (days: CalendarDay[]): Run | undefined =>
+  const nearestOn = (days: CalendarDay[]): DatedTrip | undefined =>
     days.flatMap((day) => {
       const running = network.calendar.servicesOn(day);
       return listed.filter(({ pattern, trip }) => running[pattern.trips.service[trip]])
-        .map(({ pattern, trip }) => startingAt(runOn(network, pattern, trip, day), startTime));
+        .map(({ pattern, trip }) =>
+          startingAt(datedTripOn(network, pattern, trip, day), startTime)
+        );
     }).sort((a, b) => startApart(a) - startApart(b) || timeApart(a) - timeApart(b)).at(0);
 
   const dated = startDay === undefined ? undefined : nearestOn([startDay]);
@@ -67,11 +71,11 @@ export function findRun(
     : undefined;
 }
 
-/** A vehicle on a headway starts when it likes, and only stands for the run that is nearest. */
-function startingAt(run: Run, startTime: number | undefined): Run {
-  if (startTime === undefined || !headwayOf(run)) return run;
-  const later = startTime % DAY - run.pattern.trips.start[run.trip] % DAY;
-  return { ...run, start: run.start + later };
+/** A vehicle on a headway starts when it likes, and only stands for the dated trip that is nearest. */
+function startingAt(datedTrip: DatedTrip, startTime: number | undefined): DatedTrip {
+  if (startTime === undefined || !headwayOf(datedTrip)) return datedTrip;
+  const later = startTime % DAY - datedTrip.pattern.trips.start[datedTrip.trip] % DAY;
+  return { ...datedTrip, start: datedTrip.start + later };
 }
 
 function tripsNamedBy(update: TripUpdate, line: Line | undefined, network: Network): ListedTrip[] {
@@ -96,28 +100,30 @@ function tripsNamedBy(update: TripUpdate, line: Line | undefined, network: Netwo
 }
 
 /** For a scheduled trip whose id the timetable lacks, so that it is not listed twice. */
-export function nearestUnclaimedRun(trip: LiveTrip, claimed: RunSet): Run | undefined {
+export function nearestUnclaimedTrip(trip: LiveTrip, claimed: DatedTripSet): DatedTrip | undefined {
   const next = trip.calls.find(isTimed);
   if (!next) return undefined;
   const { station, departure } = next;
   const span = { from: departure - LOOSE_MATCH_SECONDS, to: departure + LOOSE_MATCH_SECONDS };
   const end = trip.calls.at(-1)!.station;
   return departuresFrom(station.network, station, [trip.line], span)
-    .filter(({ run, position }) =>
-      !claimed.has(run) && run.pattern.stations.includes(end, position)
+    .filter(({ datedTrip, position }) =>
+      !claimed.has(datedTrip) && datedTrip.pattern.stations.includes(end, position)
     )
-    .filter(({ run }) => run.pattern.direction === (trip.direction ?? run.pattern.direction))
-    .sort((a, b) => Math.abs(a.time - departure) - Math.abs(b.time - departure)).at(0)?.run;
+    .filter(({ datedTrip }) =>
+      datedTrip.pattern.direction === (trip.direction ?? datedTrip.pattern.direction)
+    )
+    .sort((a, b) => Math.abs(a.time - departure) - Math.abs(b.time - departure)).at(0)?.datedTrip;
 }
 
 /** By stop id where there is one, since some feeds' sequence numbers disagree with their timetable's. */
 export function positionOf(
-  run: Run,
+  datedTrip: DatedTrip,
   stop: StopUpdate,
   network: Network,
   now: number,
 ): number | undefined {
-  const { stations, sequences } = run.pattern;
+  const { stations, sequences } = datedTrip.pattern;
   const bySequence = sequences?.indexOf(stop.sequence ?? -1) ?? -1;
   const station = platformNamed(stop.stopId, network)?.station;
   const isReassigned = stop.assignedStopId !== undefined;
@@ -127,7 +133,7 @@ export function positionOf(
   // A loop calls at one stop twice.
   let nearest: number | undefined;
   const apart = (position: number): number =>
-    Math.abs(arrivalAt(run, position) - (timeOf(stop) ?? now));
+    Math.abs(arrivalAt(datedTrip, position) - (timeOf(stop) ?? now));
   for (let at = stations.indexOf(station!); at >= 0; at = stations.indexOf(station!, at + 1)) {
     if (nearest === undefined || apart(at) < apart(nearest)) nearest = at;
   }

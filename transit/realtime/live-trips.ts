@@ -1,6 +1,6 @@
 import type { CalendarDay } from "../../domain/calendar-day.ts";
+import type { DatedTrip, DatedTripSet } from "../timetable/dated-trips.ts";
 import type { Direction, Line, Platform, Station } from "../timetable/network.ts";
-import type { Run, RunSet } from "../timetable/dated-trips.ts";
 
 /** `carried` is worked out from another time of the same trip; an `unknown` time is undefined. */
 export type TimeBasis = "reported" | "carried" | "unknown";
@@ -48,15 +48,15 @@ export interface LiveTrip {
   /** A standard feed's trips have this only in a `Snapshot`. */
   vehicle?: VehicleStatus;
   /** The timetable's trip that this is. */
-  run: Run | undefined;
-  /** Set when only its times pointed to `run`. */
+  datedTrip: DatedTrip | undefined;
+  /** Set when only its times pointed to `datedTrip`. */
   isLooseMatch?: boolean;
   /** When its predictions were made, if that is long before the feed's own time. */
   lastHeard?: number;
   /** Missing from this copy of the feed, and kept from the one before. */
   isHeldOver?: boolean;
   headsign?: string;
-  /** Whether its vehicle cannot take a wheelchair. Where this is absent, its run says. */
+  /** Whether its vehicle cannot take a wheelchair. Where this is absent, its dated trip says. */
   hasSteps?: boolean;
   line: Line;
   direction: Direction | undefined;
@@ -103,9 +103,9 @@ export interface TimedTrip extends LiveTrip {
 export interface TimedTrips extends LiveTrips {
   trips: readonly TimedTrip[];
   onLine(line: Line): readonly TimedTrip[];
-  cancelled: readonly Run[];
-  /** The runs that are cancelled, or that a live trip stands for. */
-  spokenFor: RunSet;
+  cancelled: readonly DatedTrip[];
+  /** The dated trips that are cancelled, or that a live trip stands for. */
+  spokenFor: DatedTripSet;
 }
 
 type CallTimes = Pick<LiveCall, "arrival" | "arrivalBasis" | "departure" | "departureBasis">;

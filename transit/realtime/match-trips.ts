@@ -1,11 +1,11 @@
 import { HOUR, MINUTE } from "../../lib/clock.ts";
-import { mapInTurns } from "../../lib/turns.ts";
 import { perValue } from "../../lib/memo.ts";
+import { mapInTurns } from "../../lib/turns.ts";
+import { DatedTripSet, headsignAt, tripsDuring } from "../timetable/dated-trips.ts";
 import type { Line, Network, Pattern } from "../timetable/network.ts";
-import { headsignAt, runsDuring, RunSet } from "../timetable/dated-trips.ts";
 import { callsAsListed, fitPath } from "./calls-as-listed.ts";
-import { callsOfRun } from "./calls-of-trip.ts";
-import { findRun, nearestUnclaimedRun } from "./find-trip.ts";
+import { callsOfTrip } from "./calls-of-trip.ts";
+import { findTrip, nearestUnclaimedTrip } from "./find-trip.ts";
 import { isTimed, type LiveTrip, type LiveTrips } from "./live-trips.ts";
 import type { TripUpdate, TripUpdateFeed } from "./trip-updates.ts";
 
@@ -43,7 +43,9 @@ export async function matchTrips(
 ): Promise<LiveTrips | undefined> {
   const updates = withoutOldForms(listed);
   const span = { from: now - RUNNING_WITHIN_SECONDS, to: now + RUNNING_WITHIN_SECONDS };
-  const isRunning = perValue((pattern: Pattern) => runsDuring(network, [pattern], span).length > 0);
+  const isRunning = perValue((pattern: Pattern) =>
+    tripsDuring(network, [pattern], span).length > 0
+  );
   const placed = await mapInTurns(updates, (update) => toLiveTrip(update, network, now, isRunning));
   const trips = placed.filter((trip) => trip !== undefined);
   const misfits = updates.filter((update, index) =>
@@ -51,13 +53,13 @@ export async function matchTrips(
   );
   if (misfits.length > trips.filter(({ isHeldOver }) => !isHeldOver).length) return undefined;
 
-  const claimed = new RunSet();
-  for (const { run } of trips) if (run) claimed.add(run);
+  const claimed = new DatedTripSet();
+  for (const { datedTrip } of trips) if (datedTrip) claimed.add(datedTrip);
   await mapInTurns(placed.entries(), ([index, trip]) => {
-    if (!trip || trip.run || updates[index].relationship !== "scheduled") return;
-    trip.run = nearestUnclaimedRun(trip, claimed);
-    trip.isLooseMatch = trip.run !== undefined;
-    if (trip.run) claimed.add(trip.run);
+    if (!trip || trip.datedTrip || updates[index].relationship !== "scheduled") return;
+    trip.datedTrip = nearestUnclaimedTrip(trip, claimed);
+    trip.isLooseMatch = trip.datedTrip !== undefined;
+    if (trip.datedTrip) claimed.add(trip.datedTrip);
   });
   return { trips, isComplete: isComplete && !isDifferential, isDifferential, listsAheadSeconds: 0 };
 }
@@ -84,38 +86,39 @@ function toLiveTrip(
 ): LiveTrip | undefined {
   const { relationship, routeId, measuredAt = now } = update;
   const named = routeId === undefined ? undefined : network.lineOfRoute(routeId);
-  const run = relationship === "added" ? undefined : findRun(update, named, network, now);
-  if (routeId && !named && !run) return undefined;
+  const datedTrip = relationship === "added" ? undefined : findTrip(update, named, network, now);
+  if (routeId && !named && !datedTrip) return undefined;
   const isCopy = relationship === "duplicated";
   const isCancelled = relationship === "cancelled";
-  const followsRun = run !== undefined && relationship !== "replaced";
-  const calls = followsRun
-    ? callsOfRun(run, update, network, now)
-    : callsAsListed(update, run, network);
+  const followsTrip = datedTrip !== undefined && relationship !== "replaced";
+  const calls = followsTrip
+    ? callsOfTrip(datedTrip, update, network, now)
+    : callsAsListed(update, datedTrip, network);
   const served = calls.filter((call) =>
     !call.isSkipped && (isTimed(call) || call.scheduledArrival !== undefined)
   );
-  const knownLine = followsRun ? run.pattern.line : named ?? run?.pattern.line;
-  if (served.length === 0 && !(knownLine && (isCancelled || followsRun))) return undefined;
+  const knownLine = followsTrip ? datedTrip.pattern.line : named ?? datedTrip?.pattern.line;
+  if (served.length === 0 && !(knownLine && (isCancelled || followsTrip))) return undefined;
 
-  const fit = followsRun ? undefined : fitPath(
+  const fit = followsTrip ? undefined : fitPath(
     served.map(({ station }) => station),
     (pattern) => knownLine ? pattern.line === knownLine : isRunning(pattern),
   );
-  const direction = fit ? update.direction ?? fit.direction : run!.pattern.direction;
+  const direction = fit ? update.direction ?? fit.direction : datedTrip!.pattern.direction;
   if (fit) { for (const call of calls) call.direction = direction; }
   const leaves = served[0]?.departure ?? served[0]?.scheduledDeparture ?? Infinity;
   const isUnderWay = leaves <= now || fit?.isFromStart === false;
   const isUnheard = isUnderWay && now - measuredAt > UNHEARD_SECONDS;
   return {
     id: (isCopy ? update.copyId : undefined) ?? update.tripId,
-    serviceDay: run?.day ?? update.startDay,
+    serviceDay: datedTrip?.day ?? update.startDay,
     vehicleId: update.vehicleId,
-    run: isCopy ? undefined : run,
+    datedTrip: isCopy ? undefined : datedTrip,
     line: knownLine ?? fit?.line ?? unknownLineOf(network),
     direction,
-    headsign: update.headsign ?? (isCopy && run ? headsignAt(run, undefined) : undefined),
-    hasSteps: update.hasSteps ?? run?.pattern.hasSteps,
+    headsign: update.headsign ??
+      (isCopy && datedTrip ? headsignAt(datedTrip, undefined) : undefined),
+    hasSteps: update.hasSteps ?? datedTrip?.pattern.hasSteps,
     isCancelled,
     isAdded: isCopy || relationship === "added",
     isLeftOver: false,

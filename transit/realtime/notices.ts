@@ -1,6 +1,6 @@
+import type { TimeSpan } from "../../domain/time-span.ts";
 import { HOUR } from "../../lib/clock.ts";
 import type { Line, Station } from "../timetable/network.ts";
-import type { Span } from "../timetable/dated-trips.ts";
 import type { Closure } from "./closure.ts";
 import type { Period } from "./periods.ts";
 
@@ -48,12 +48,12 @@ export interface Notice {
 }
 
 /** When one of a notice's periods holds, as things stand now. */
-export function spanOf({ isShortLived }: Notice, { start, end }: Period, now: number): Span {
+export function spanOf({ isShortLived }: Notice, { start, end }: Period, now: number): TimeSpan {
   const lapse = isShortLived ? Math.max(now, start ?? now) + SHORT_LIFE_SECONDS : Infinity;
   return { from: start ?? -Infinity, to: end === null ? lapse : end - 1 };
 }
 
-export function holdsDuring(notice: Notice, period: Period, span: Span, now: number): boolean {
+export function holdsDuring(notice: Notice, period: Period, span: TimeSpan, now: number): boolean {
   if ((period.start ?? -Infinity) > span.to || (period.end ?? Infinity) <= span.from) return false;
   return spanOf(notice, period, now).to >= span.from;
 }

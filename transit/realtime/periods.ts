@@ -1,4 +1,4 @@
-import type { Span } from "../timetable/dated-trips.ts";
+import type { TimeSpan } from "../../domain/time-span.ts";
 
 /** When a notice or an outage holds. An end that is not known is null. */
 export interface Period {
@@ -8,7 +8,7 @@ export interface Period {
 
 export type When = "current" | "upcoming" | "all";
 
-export function overlaps({ start, end }: Period, span: Span): boolean {
+export function overlaps({ start, end }: Period, span: TimeSpan): boolean {
   return (start ?? -Infinity) <= span.to && span.from < (end ?? Infinity);
 }
 

@@ -1,8 +1,8 @@
 import { type CalendarDay, parseDay } from "../../domain/calendar-day.ts";
 import type { Direction } from "../timetable/network.ts";
 import { NO_TIME, readTime } from "../timetable/service-time.ts";
-import { given, instantOf, type RealtimeReader, realtimeReader } from "./message.ts";
 import type { FeedEntity, StopTimeEvent, StopTimeUpdate } from "./message-types.ts";
+import { given, instantOf, type RealtimeReader, realtimeReader } from "./message.ts";
 import { ThinPollGuard } from "./thin-polls.ts";
 import { type VehicleReport, vehiclesOf } from "./vehicle-reports.ts";
 
@@ -58,7 +58,7 @@ export interface TripUpdate {
   routeId: string | undefined;
   direction: Direction | undefined;
   startDay: CalendarDay | undefined;
-  /** Seconds into the service day; it tells apart the runs of a trip in `frequencies.txt`. */
+  /** Seconds into the service day; it tells apart the dated trips of a trip in `frequencies.txt`. */
   startTime: number | undefined;
   relationship: "scheduled" | "added" | "cancelled" | "replaced" | "duplicated";
   delay: number | undefined;

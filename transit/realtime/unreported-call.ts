@@ -1,5 +1,5 @@
+import { arrivalAt, type DatedTrip, departureAt } from "../timetable/dated-trips.ts";
 import type { Direction, Platform, Station } from "../timetable/network.ts";
-import { arrivalAt, departureAt, type Run } from "../timetable/dated-trips.ts";
 import type { LiveCall, TimeBasis, TimedCall } from "./live-trips.ts";
 
 /**
@@ -7,15 +7,15 @@ import type { LiveCall, TimeBasis, TimedCall } from "./live-trips.ts";
  * a city's calls are such, so all but their times is read from the timetable. Copy one with `copyOf`.
  */
 export class UnreportedCall implements LiveCall {
-  readonly #run: Run;
+  readonly #run: DatedTrip;
 
   constructor(
-    run: Run,
+    datedTrip: DatedTrip,
     readonly position: number,
     public arrival: number | undefined,
     public departure: number | undefined,
   ) {
-    this.#run = run;
+    this.#run = datedTrip;
   }
 
   get platform(): Platform {

@@ -33,12 +33,12 @@ export function withVehicles(
 
 function statusOf(
   { stopId, sequence, isStopped, time }: VehicleReport,
-  { run }: LiveTrip,
+  { datedTrip }: LiveTrip,
   network: Network,
   now: number,
 ): VehicleStatus | undefined {
-  const position = run?.pattern.sequences?.indexOf(sequence ?? -1) ?? -1;
-  const bySequence = run?.pattern.stations[position];
+  const position = datedTrip?.pattern.sequences?.indexOf(sequence ?? -1) ?? -1;
+  const bySequence = datedTrip?.pattern.stations[position];
   const station = stopId === undefined ? bySequence : platformNamed(stopId, network)?.station;
   if (!station) return undefined;
   return {

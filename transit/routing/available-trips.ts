@@ -1,12 +1,18 @@
 import type { CalendarDay } from "../../domain/calendar-day.ts";
+import type { TimeSpan } from "../../domain/time-span.ts";
 import { HOUR } from "../../lib/clock.ts";
 import { unique } from "../../lib/collections.ts";
 import { perValue } from "../../lib/memo.ts";
 import type { TimedTrip, TimedTrips } from "../realtime/live-trips.ts";
 import type { Notice } from "../realtime/notices.ts";
-import { type Course, type Ride, rideOfLiveTrip, rideOfRun } from "../realtime/trip-instances.ts";
+import {
+  instanceOfDatedTrip,
+  instanceOfLiveTrip,
+  type StopPattern,
+  type TripInstance,
+} from "../realtime/trip-instances.ts";
+import { type DatedTrip, departuresByStation, tripsDuring } from "../timetable/dated-trips.ts";
 import type { Line, Network, Pattern } from "../timetable/network.ts";
-import { departuresByStation, type Run, runsDuring, type Span } from "../timetable/dated-trips.ts";
 
 /** What is known of one agency's service. */
 export interface Service {
@@ -16,34 +22,34 @@ export interface Service {
   notices: readonly Notice[];
 }
 
-export interface RideWindow {
-  span: Span;
+export interface TripWindow {
+  span: TimeSpan;
   now: number;
   /** When given, only this service day's trips. */
   serviceDay?: CalendarDay;
 }
 
 /** A line's rides before any closure: a feed's own trips, then the timetable's where those are silent. */
-export function ridesOfLine(
+export function tripsOfLine(
   line: Line,
   service: Service,
-  { span, now, serviceDay }: RideWindow,
-): Ride[] {
+  { span, now, serviceDay }: TripWindow,
+): TripInstance[] {
   const feed = feedFor(line, service);
   // A line's trips may turn up in another line's feed.
   const live = service.feeds.flatMap(({ trips }) => trips.onLine(line));
-  const runs = runsDuring(
+  const datedTrips = tripsDuring(
     service.network,
     line.patterns,
     feed?.isComplete ? { ...span, from: now } : span,
   )
-    .filter((run) => !service.feeds.some(({ trips }) => trips.spokenFor.has(run)));
-  let scheduled = runs.map(rideOfRun);
+    .filter((datedTrip) => !service.feeds.some(({ trips }) => trips.spokenFor.has(datedTrip)));
+  let scheduled = datedTrips.map(instanceOfDatedTrip);
   if (feed?.isComplete) {
     const listing = { from: now, to: now + feed.listsAheadSeconds };
     scheduled = isMissing(line, service, now) ? [] : [0, 1].flatMap((direction) =>
       beyondFeed(
-        runs.filter(({ pattern }) => pattern.direction === direction),
+        datedTrips.filter(({ pattern }) => pattern.direction === direction),
         live.filter((trip) => trip.direction === direction),
         listing,
       )
@@ -51,10 +57,10 @@ export function ridesOfLine(
   }
   const isInSpan = ({ calls }: TimedTrip): boolean =>
     calls.length > 1 && calls[0].departure <= span.to && calls.at(-1)!.arrival >= span.from;
-  const rides = [...scheduled, ...live.filter(isInSpan).map(rideOfLiveTrip)];
-  if (serviceDay === undefined) return rides;
-  return rides.filter(({ run, live }) =>
-    (run?.day ?? live?.serviceDay ?? serviceDay) === serviceDay
+  const trips = [...scheduled, ...live.filter(isInSpan).map(instanceOfLiveTrip)];
+  if (serviceDay === undefined) return trips;
+  return trips.filter(({ datedTrip, live }) =>
+    (datedTrip?.day ?? live?.serviceDay ?? serviceDay) === serviceDay
   );
 }
 
@@ -63,7 +69,7 @@ export function isMissing(line: Line, service: Service, now: number): boolean {
   const isMentioned = ({ trips }: Service["feeds"][number]): boolean =>
     trips.onLine(line).length > 0 || trips.cancelled.some(({ pattern }) => pattern.line === line);
   return feedFor(line, service)?.isComplete === true && !service.feeds.some(isMentioned) &&
-    runsDuring(service.network, line.patterns, { from: now, to: now }).length > 0;
+    tripsDuring(service.network, line.patterns, { from: now, to: now }).length > 0;
 }
 
 const linesOf = perValue((lines: readonly Line[]) => new Set(lines));
@@ -73,19 +79,24 @@ function feedFor(line: Line, { feeds }: Service): TimedTrips | undefined {
 }
 
 /** The timetable's trips after those that a complete feed lists, passing any station that all those pass. */
-function beyondFeed(runs: Run[], listed: TimedTrip[], listing: Span): Ride[] {
+function beyondFeed(
+  datedTrips: DatedTrip[],
+  listed: TimedTrip[],
+  listing: TimeSpan,
+): TripInstance[] {
   const listsAhead = listing.to > listing.from;
   const horizon = listed.reduce(
-    (latest, { run, calls }) => run && !listsAhead ? latest : Math.max(latest, calls[0].departure),
+    (latest, { datedTrip, calls }) =>
+      datedTrip && !listsAhead ? latest : Math.max(latest, calls[0].departure),
     listing.to,
   );
-  const later = runs.filter(({ start }) => start > horizon);
+  const later = datedTrips.filter(({ start }) => start > horizon);
   // A feed that does not list ahead says nothing by leaving a station out.
-  if (!listsAhead) return later.map(rideOfRun);
+  if (!listsAhead) return later.map(instanceOfDatedTrip);
   const served = new Set(
     listed.flatMap(({ calls }) => calls.map(({ station }) => station.complex)),
   );
-  const expected = departuresByStation(runs.filter(({ start }) => start <= listing.to), {
+  const expected = departuresByStation(datedTrips.filter(({ start }) => start <= listing.to), {
     from: listing.from,
     to: listing.from + HOUR,
   });
@@ -93,7 +104,7 @@ function beyondFeed(runs: Run[], listed: TimedTrip[], listing: Span): Ride[] {
     due.length > 1 && !served.has(station.complex)
   )
     .map(([station]) => station);
-  const courseOf = perValue((pattern: Pattern): Course => {
+  const stopPatternOf = perValue((pattern: Pattern): StopPattern => {
     const barred = pattern.stations.flatMap((station, position) =>
       passed.includes(station) ? [position] : []
     );
@@ -103,5 +114,8 @@ function beyondFeed(runs: Run[], listed: TimedTrip[], listing: Span): Ride[] {
       noDropOff: unique([...pattern.noDropOff, ...barred]),
     };
   });
-  return later.map((run) => ({ ...rideOfRun(run), course: courseOf(run.pattern) }));
+  return later.map((datedTrip) => ({
+    ...instanceOfDatedTrip(datedTrip),
+    stopPattern: stopPatternOf(datedTrip.pattern),
+  }));
 }

@@ -32,10 +32,10 @@ export async function journeysBetweenStations(
 ): Promise<Journey[]> {
   const from = routing.access.map(({ station }) => station);
   const to = routing.egress.map(({ station }) => station);
-  const isDirect = ({ hops }: Journey): boolean =>
-    hops.every((hop, index) =>
-      !from.includes(hop.to.station) && !to.includes(hop.from.station) &&
-      (index === 0 || !from.includes(hop.from.station))
+  const isDirect = ({ legs }: Journey): boolean =>
+    legs.every((leg, index) =>
+      !from.includes(leg.to.station) && !to.includes(leg.from.station) &&
+      (index === 0 || !from.includes(leg.from.station))
     );
   const riding = await router.journeys(routing);
   const walksOut = listedWalksFrom(from);
@@ -64,7 +64,7 @@ export function orOnFoot(
   );
   return [...quicker.slice(0, MOST_JOURNEYS - 1), {
     access,
-    hops: [],
+    legs: [],
     egress: undefined,
     departure,
     arrival,

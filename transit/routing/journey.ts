@@ -1,19 +1,19 @@
-import type { Ride } from "../realtime/trip-instances.ts";
+import type { TripInstance } from "../realtime/trip-instances.ts";
 import type { Platform, Station } from "../timetable/network.ts";
-import { type Change, changeBetween } from "./transfers.ts";
-import { stopOfRide } from "./nodes.ts";
+import { stopOfTrip } from "./nodes.ts";
+import { type Transfer, transferBetween } from "./transfers.ts";
 
 /** The part of one vehicle's trip that a rider is aboard for. */
-export interface Hop {
-  ride: Ride;
+export interface TransitLeg {
+  trip: TripInstance;
   from: Platform;
   to: Platform;
-  /** Positions in the ride's course. */
+  /** Positions in the trip's stop pattern. */
   boarded: number;
   left: number;
   departure: number;
   arrival: number;
-  /** Whether the vehicle is the last hop's, going on as another trip. */
+  /** Whether the vehicle is the last leg's, going on as another trip. */
   staysAboard: boolean;
 }
 
@@ -27,10 +27,10 @@ export interface EndWalk {
   end?: Station;
 }
 
-/** A rider's way from one end to the other. With no hops, it is a walk alone. */
+/** A rider's way from one end to the other. With no legs, it is a walk alone. */
 export interface Journey {
   access: EndWalk | undefined;
-  hops: Hop[];
+  legs: TransitLeg[];
   egress: EndWalk | undefined;
   departure: number;
   arrival: number;
@@ -42,17 +42,17 @@ export function atStations(stations: readonly Station[]): EndWalk[] {
 }
 
 /** The number of vehicles boarded. */
-export function rideCount({ hops }: Journey): number {
-  return hops.filter(({ staysAboard }) => !staysAboard).length;
+export function rideCount({ legs }: Journey): number {
+  return legs.filter(({ staysAboard }) => !staysAboard).length;
 }
 
-export function changeOf(before: Hop, hop: Hop): Change | undefined {
-  if (hop.staysAboard) return { seconds: 0, meters: 0, isTimed: true };
-  return changeBetween(stopOfRide(before.ride, before.to), stopOfRide(hop.ride, hop.from));
+export function transferOf(before: TransitLeg, leg: TransitLeg): Transfer | undefined {
+  if (leg.staysAboard) return { seconds: 0, meters: 0, isTimed: true };
+  return transferBetween(stopOfTrip(before.trip, before.to), stopOfTrip(leg.trip, leg.from));
 }
 
 /** How far the rider walks along the street, not counting walks that an agency lists. */
-export function streetMeters({ access, hops, egress }: Journey): number {
-  const changes = hops.slice(1).map((hop, index) => changeOf(hops[index], hop));
-  return [access, ...changes, egress].reduce((meters, walk) => meters + (walk?.meters ?? 0), 0);
+export function streetMeters({ access, legs, egress }: Journey): number {
+  const transfers = legs.slice(1).map((leg, index) => transferOf(legs[index], leg));
+  return [access, ...transfers, egress].reduce((meters, walk) => meters + (walk?.meters ?? 0), 0);
 }

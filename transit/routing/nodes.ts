@@ -1,9 +1,9 @@
 import { getOrInsert } from "../../lib/collections.ts";
-import type { Ride } from "../realtime/trip-instances.ts";
-import type { Platform, Station } from "../timetable/network.ts";
+import type { TripInstance } from "../realtime/trip-instances.ts";
 import { tripIdOf } from "../timetable/dated-trips.ts";
+import type { Platform, Station } from "../timetable/network.ts";
+import { listTransfers, type Region, type TransferList } from "./region.ts";
 import { type Stop, stopOf } from "./transfers.ts";
-import { type ChangeList, listChanges, type Region } from "./region.ts";
 
 /**
  * The places that a search tells apart: every platform, and a further node wherever a transfer rule
@@ -15,7 +15,7 @@ export class Nodes {
   readonly #ruled = new Map<Station, Map<string, number>>();
   /** The stations from which a change can reach one of the further nodes. */
   readonly #nearRuled = new Set<Station>();
-  readonly #changes = new Map<number, ChangeList>();
+  readonly #transfers = new Map<number, TransferList>();
 
   constructor(region: Region) {
     this.#region = region;
@@ -23,8 +23,8 @@ export class Nodes {
   }
 
   /** Adds any that are new. */
-  along(ride: Ride): number[] {
-    return ride.course.platforms.map((platform) => this.#nodeOf(stopOfRide(ride, platform)));
+  along(trip: TripInstance): number[] {
+    return trip.stopPattern.platforms.map((platform) => this.#nodeOf(stopOfTrip(trip, platform)));
   }
 
   at(station: Station): number[] {
@@ -32,14 +32,14 @@ export class Nodes {
     return [...plain, ...this.#ruled.get(station)?.values() ?? []];
   }
 
-  changes(node: number, sign: 1 | -1): ChangeList {
+  transfers(node: number, sign: 1 | -1): TransferList {
     const { station } = this.stops[node].platform;
     if (this.#nearRuled.size === 0 || !this.#nearRuled.has(station)) {
-      return sign === 1 ? this.#region.changesFrom[node] : this.#region.changesTo[node];
+      return sign === 1 ? this.#region.transfersFrom[node] : this.#region.transfersTo[node];
     }
-    return getOrInsert(this.#changes, sign * (node + 1), () => {
+    return getOrInsert(this.#transfers, sign * (node + 1), () => {
       const others = this.#region.neighbours(station).flatMap((one) => this.at(one));
-      return listChanges(this.stops, node, others, sign);
+      return listTransfers(this.stops, node, others, sign);
     });
   }
 
@@ -54,6 +54,10 @@ export class Nodes {
   }
 }
 
-export function stopOfRide({ run, course }: Ride, platform: Platform): Stop {
-  return stopOf(platform, run?.pattern.routeId ?? course.line.feedId, run && tripIdOf(run));
+export function stopOfTrip({ datedTrip, stopPattern }: TripInstance, platform: Platform): Stop {
+  return stopOf(
+    platform,
+    datedTrip?.pattern.routeId ?? stopPattern.line.feedId,
+    datedTrip && tripIdOf(datedTrip),
+  );
 }

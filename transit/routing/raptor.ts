@@ -1,19 +1,19 @@
-import type { Course } from "../realtime/trip-instances.ts";
+import type { StopPattern } from "../realtime/trip-instances.ts";
 import type { Line, Platform } from "../timetable/network.ts";
-import type { EndWalk, Hop, Journey } from "./journey.ts";
-import { type Lane, MAY_BOARD, MAY_LEAVE, NEVER } from "./raptor-routes.ts";
-import { CHANGE_FIELDS } from "./region.ts";
+import type { EndWalk, Journey, TransitLeg } from "./journey.ts";
+import { MAY_BOARD, MAY_LEAVE, NEVER, type RaptorRoute } from "./raptor-routes.ts";
+import { TRANSFER_FIELDS } from "./region.ts";
 import type { RoutingTable } from "./routing-table.ts";
 
 /** What a rider will and will not do. */
 export interface Preferences {
   maxRides: number;
-  minChangeSeconds?: number;
+  minTransferSeconds?: number;
   longestWalkMeters?: number;
   mayRide?(line: Line): boolean;
-  /** Whether they can get on or off this course's vehicles at a platform. */
-  mayUse?(course: Course, platform: Platform): boolean;
-  mayChange?(from: Platform, to: Platform): boolean;
+  /** Whether they can get on or off this stop pattern's vehicles at a platform. */
+  mayUse?(stopPattern: StopPattern, platform: Platform): boolean;
+  mayTransfer?(from: Platform, to: Platform): boolean;
 }
 
 /** On a mirrored table, the search starts at the journey's end and `limit` is the earlier time. */
@@ -34,9 +34,9 @@ export interface Found {
   readyAt: Int32Array;
 }
 
-/** How a node was reached: a ride, and the ride before it. */
+/** How a node was reached: a leg, and the leg before it. */
 interface Label {
-  lane: Lane;
+  route: RaptorRoute;
   row: number;
   boarded: number;
   left: number;
@@ -77,7 +77,7 @@ class Raptor {
   }
 
   run(): Found {
-    const { sign, base, lanes } = this.#table;
+    const { sign, base, routes } = this.#table;
     const { maxRides, mayRide } = this.#query.preferences;
     const journeys: Journey[] = [];
     // Round 0: the rider is ready at every node that an access walk leads to.
@@ -85,22 +85,22 @@ class Raptor {
       this.#readyAt[node] = sign * (this.#query.time - base) + seconds;
     }
     let marked = [...this.#starts.keys()];
-    const scanFrom = new Int32Array(lanes.length).fill(NEVER);
+    const scanFrom = new Int32Array(routes.length).fill(NEVER);
     for (let round = 0; round < maxRides && marked.length > 0; round++) {
       for (const index of this.#queue(marked, scanFrom)) {
-        if (!mayRide || mayRide(lanes[index].course.line)) {
-          this.#scan(lanes[index], scanFrom[index]);
+        if (!mayRide || mayRide(routes[index].stopPattern.line)) {
+          this.#scan(routes[index], scanFrom[index]);
         }
         scanFrom[index] = NEVER;
       }
       if (this.#best) journeys.push(this.#toJourney(this.#best));
       this.#best = undefined;
-      marked = this.#change();
+      marked = this.#transfer();
     }
     return { journeys, readyAt: this.#readyAt };
   }
 
-  /** Step 1: each lane through a node that the last round improved, from the first such node. */
+  /** Step 1: each route through a node that the last round improved, from the first such node. */
   #queue(marked: number[], scanFrom: Int32Array): number[] {
     const queued: number[] = [];
     for (const node of marked) {
@@ -114,65 +114,67 @@ class Raptor {
     return queued;
   }
 
-  /** Step 2: rides a lane to its end, aboard the earliest vehicle that can be caught so far. */
-  #scan(lane: Lane, from: number): void {
-    const { stops, rights, times } = lane;
+  /** Step 2: rides a route to its end, aboard the earliest vehicle that can be caught so far. */
+  #scan(route: RaptorRoute, from: number): void {
+    const { stops, rights, times } = route;
     const readyAt = this.#readyAt;
     const width = 2 * stops.length;
-    let row = lane.rides.length;
+    let row = route.trips.length;
     let boarded = -1;
     for (let position = from; position < stops.length; position++) {
       const node = stops[position];
-      if (boarded >= 0 && this.#isWorthLeaving(lane, position, times[row * width + 2 * position])) {
+      if (
+        boarded >= 0 && this.#isWorthLeaving(route, position, times[row * width + 2 * position])
+      ) {
         const before = this.#readyAfter[stops[boarded]];
-        this.#leave({ lane, row, boarded, left: position, before, isThrough: false });
+        this.#leave({ route, row, boarded, left: position, before, isThrough: false });
       }
       // Move to an earlier vehicle, if the last round had the rider here in time for one.
       if (readyAt[node] >= this.#toBeat || !(rights[position] & MAY_BOARD)) continue;
       const earlier = firstLeaving(times, width, 2 * position + 1, readyAt[node], row);
-      if (earlier < row && this.#mayUse(lane, node)) {
+      if (earlier < row && this.#mayUse(route, node)) {
         row = earlier;
         boarded = position;
       }
     }
     if (boarded < 0 || this.#table.through.size === 0) return;
     const before = this.#readyAfter[stops[boarded]];
-    const left = (this.#table.sign === 1 ? stops.length : lane.rides[row].timing.length / 2) - 1;
-    if (boarded < left) this.#stayAboard({ lane, row, boarded, left, before, isThrough: false });
+    const left = (this.#table.sign === 1 ? stops.length : route.trips[row].timing.length / 2) - 1;
+    if (boarded < left) this.#stayAboard({ route, row, boarded, left, before, isThrough: false });
   }
 
   /** Step 2, continued: a vehicle that goes on as another trip costs no round. */
   #stayAboard(before: Label): void {
-    for (const { lane, row } of this.#table.through.get(before.lane.rides[before.row]) ?? []) {
-      const { stops, times, rides, course } = lane;
-      const calls = rides[row].timing.length / 2;
+    for (const { route, row } of this.#table.through.get(before.route.trips[before.row]) ?? []) {
+      const { stops, times, trips, stopPattern } = route;
+      const calls = trips[row].timing.length / 2;
       const boarded = this.#table.sign === 1 ? stops.length - calls : 0;
       const timeAt = (position: number): number => times[2 * (row * stops.length + position)];
       if (timeAt(boarded + 1) >= this.#toBeat) continue;
-      if (this.#query.preferences.mayRide?.(course.line) === false) continue;
+      if (this.#query.preferences.mayRide?.(stopPattern.line) === false) continue;
       const last = boarded + calls - 1;
       for (let left = boarded + 1; left <= last; left++) {
-        if (this.#isWorthLeaving(lane, left, timeAt(left))) {
-          this.#leave({ lane, row, boarded, left, before, isThrough: true });
+        if (this.#isWorthLeaving(route, left, timeAt(left))) {
+          this.#leave({ route, row, boarded, left, before, isThrough: true });
         }
       }
       if (timeAt(last) > timeAt(boarded)) {
-        this.#stayAboard({ lane, row, boarded, left: last, before, isThrough: true });
+        this.#stayAboard({ route, row, boarded, left: last, before, isThrough: true });
       }
     }
   }
 
   /** Only if that is sooner than any earlier way here, and could still beat the best journey. */
-  #isWorthLeaving(lane: Lane, position: number, time: number): boolean {
-    const node = lane.stops[position];
+  #isWorthLeaving(route: RaptorRoute, position: number, time: number): boolean {
+    const node = route.stops[position];
     if (time >= this.#arrivedAt[node] || time >= this.#toBeat) return false;
     const { opposite } = this.#query;
     if (opposite && opposite.readyAt[node] > -time) return false;
-    return (lane.rights[position] & MAY_LEAVE) !== 0 && this.#mayUse(lane, node);
+    return (route.rights[position] & MAY_LEAVE) !== 0 && this.#mayUse(route, node);
   }
 
   #leave(label: Label): void {
-    const { lane: { stops, times }, row, left } = label;
+    const { route: { stops, times }, row, left } = label;
     const node = stops[left];
     const time = times[2 * (row * stops.length + left)];
     this.#arrivedAt[node] = time;
@@ -184,22 +186,23 @@ class Raptor {
   }
 
   /** Step 3: marks each node where this round's arrivals make the rider ready sooner. */
-  #change(): number[] {
+  #transfer(): number[] {
     const { nodes, sign } = this.#table;
-    const { minChangeSeconds = 0, longestWalkMeters = NEVER, mayChange } = this.#query.preferences;
+    const { minTransferSeconds = 0, longestWalkMeters = NEVER, mayTransfer } =
+      this.#query.preferences;
     const readyAt = this.#readyAt;
     const marked: number[] = [];
     for (const [node, label] of this.#reached) {
       const arrived = this.#arrivedAt[node];
       if (arrived >= this.#toBeat) continue;
-      const list = nodes.changes(node, sign);
-      for (let at = 0; at < list.length; at += CHANGE_FIELDS) {
+      const list = nodes.transfers(node, sign);
+      for (let at = 0; at < list.length; at += TRANSFER_FIELDS) {
         const to = list[at];
-        const ready = arrived + Math.max(list[at + 1], minChangeSeconds);
+        const ready = arrived + Math.max(list[at + 1], minTransferSeconds);
         if (ready >= readyAt[to] || ready >= this.#toBeat || list[at + 2] > longestWalkMeters) {
           continue;
         }
-        if (mayChange && !this.#mayChange(node, to)) continue;
+        if (mayTransfer && !this.#mayTransfer(node, to)) continue;
         readyAt[to] = ready;
         this.#readyAfter[to] = label;
         marked.push(to);
@@ -209,15 +212,16 @@ class Raptor {
     return marked;
   }
 
-  #mayUse({ course }: Lane, node: number): boolean {
-    return this.#query.preferences.mayUse?.(course, this.#table.nodes.stops[node].platform) ?? true;
+  #mayUse({ stopPattern }: RaptorRoute, node: number): boolean {
+    return this.#query.preferences.mayUse?.(stopPattern, this.#table.nodes.stops[node].platform) ??
+      true;
   }
 
-  #mayChange(node: number, to: number): boolean {
+  #mayTransfer(node: number, to: number): boolean {
     const { sign, nodes: { stops } } = this.#table;
     const from = sign === 1 ? node : to;
     const onto = sign === 1 ? to : node;
-    return this.#query.preferences.mayChange!(stops[from].platform, stops[onto].platform);
+    return this.#query.preferences.mayTransfer!(stops[from].platform, stops[onto].platform);
   }
 
   #byNode(walks: readonly EndWalk[]): Map<number, EndWalk> {
@@ -230,33 +234,33 @@ class Raptor {
     return shortest;
   }
 
-  /** Follows the labels back from the goal, and puts the rides in the order that they are ridden. */
+  /** Follows the labels back from the goal, and puts the legs in the order that they are ridden. */
   #toJourney(last: Label): Journey {
     const isForward = this.#table.sign === 1;
     const labels = [last];
     while (labels.at(-1)!.before) labels.push(labels.at(-1)!.before!);
     const first = labels.at(-1)!;
-    const start = this.#starts.get(first.lane.stops[first.boarded])!;
-    const goal = this.#goals.get(last.lane.stops[last.left])!;
-    const hops = isForward
-      ? labels.toReversed().map((label) => toHop(label, true, label.isThrough))
-      : labels.map((label, index) => toHop(label, false, labels[index - 1]?.isThrough ?? false));
+    const start = this.#starts.get(first.route.stops[first.boarded])!;
+    const goal = this.#goals.get(last.route.stops[last.left])!;
+    const legs = isForward
+      ? labels.toReversed().map((label) => toLeg(label, true, label.isThrough))
+      : labels.map((label, index) => toLeg(label, false, labels[index - 1]?.isThrough ?? false));
     const access = isForward ? start : goal;
     const egress = isForward ? goal : start;
-    const departure = hops[0].departure - access.seconds;
-    return { access, hops, egress, departure, arrival: hops.at(-1)!.arrival + egress.seconds };
+    const departure = legs[0].departure - access.seconds;
+    return { access, legs, egress, departure, arrival: legs.at(-1)!.arrival + egress.seconds };
   }
 }
 
-function toHop(label: Label, isForward: boolean, staysAboard: boolean): Hop {
-  const ride = label.lane.rides[label.row];
-  const { course: { platforms }, start, timing } = ride;
-  // A lane and its rides end together, though a ride may start later.
-  const gone = label.lane.stops.length - platforms.length;
+function toLeg(label: Label, isForward: boolean, staysAboard: boolean): TransitLeg {
+  const trip = label.route.trips[label.row];
+  const { stopPattern: { platforms }, start, timing } = trip;
+  // A route and its trips end together, though a trip may start later.
+  const gone = label.route.stops.length - platforms.length;
   const boarded = isForward ? label.boarded - gone : platforms.length - 1 - label.left;
   const left = isForward ? label.left - gone : platforms.length - 1 - label.boarded;
   return {
-    ride,
+    trip,
     from: platforms[boarded],
     to: platforms[left],
     boarded,

@@ -1,11 +1,11 @@
 import { trimmed } from "../../lib/collections.ts";
 import { mapInTurns } from "../../lib/turns.ts";
 import type { Network, Pattern, Platform, Station } from "../timetable/network.ts";
-import { changeBetween, neighboursOf, type Stop } from "./transfers.ts";
+import { neighboursOf, type Stop, transferBetween } from "./transfers.ts";
 
 /** For each change: the node at its other end, its seconds, and its metres along the street. */
-export type ChangeList = readonly number[];
-export const CHANGE_FIELDS = 3;
+export type TransferList = readonly number[];
+export const TRANSFER_FIELDS = 3;
 
 /** Several agencies' networks as one, with every platform numbered and the changes between them. */
 export class Region {
@@ -15,8 +15,8 @@ export class Region {
   readonly #neighbours = new Map<Station, Station[]>();
   /** For each station, one that stands for all that it is connected with. */
   readonly #parts = new Map<Station, Station>();
-  readonly changesFrom: ChangeList[] = [];
-  readonly changesTo: ChangeList[] = [];
+  readonly transfersFrom: TransferList[] = [];
+  readonly transfersTo: TransferList[] = [];
 
   static async join(networks: readonly Network[]): Promise<Region> {
     const region = new Region(networks);
@@ -72,25 +72,25 @@ export class Region {
     const others = neighbours.flatMap(({ platforms }) => platforms.map((one) => this.nodeOf(one)));
     for (const platform of station.platforms) {
       const node = this.nodeOf(platform);
-      this.changesFrom[node] = listChanges(this.stops, node, others, 1);
-      this.changesTo[node] = listChanges(this.stops, node, others, -1);
+      this.transfersFrom[node] = listTransfers(this.stops, node, others, 1);
+      this.transfersTo[node] = listTransfers(this.stops, node, others, -1);
     }
   }
 }
 
 /** The changes from a node to the others; with a `sign` of -1, from the others to it. */
-export function listChanges(
+export function listTransfers(
   stops: readonly Stop[],
   node: number,
   others: number[],
   sign: 1 | -1,
-): ChangeList {
+): TransferList {
   const list: number[] = [];
   for (const other of others) {
-    const change = sign === 1
-      ? changeBetween(stops[node], stops[other])
-      : changeBetween(stops[other], stops[node]);
-    if (change) list.push(other, change.seconds, change.meters);
+    const transfer = sign === 1
+      ? transferBetween(stops[node], stops[other])
+      : transferBetween(stops[other], stops[node]);
+    if (transfer) list.push(other, transfer.seconds, transfer.meters);
   }
   return trimmed(list);
 }

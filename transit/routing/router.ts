@@ -1,15 +1,15 @@
 import { LRUCache } from "lru-cache";
 import type { CalendarDay } from "../../domain/calendar-day.ts";
+import type { TimeSpan } from "../../domain/time-span.ts";
 import { HOUR, MINUTE } from "../../lib/clock.ts";
 import { getOrInsert } from "../../lib/collections.ts";
 import { Latest, perValue } from "../../lib/memo.ts";
 import { closuresDuring } from "../realtime/closures-in-force.ts";
 import type { Network, Station } from "../timetable/network.ts";
-import type { Span } from "../timetable/dated-trips.ts";
+import type { Service } from "./available-trips.ts";
 import { type EndWalk, type Journey, rideCount } from "./journey.ts";
 import { type Found, type Preferences, search } from "./raptor.ts";
 import { Region } from "./region.ts";
-import type { Service } from "./available-trips.ts";
 import { buildTables, type Tables } from "./routing-table.ts";
 
 /** Nearly every journey fits in the first; the second waits out a night's closure. */
@@ -19,7 +19,7 @@ const STEP = 2 * HOUR;
 /** An option with fewer changes is dropped when it costs more time than this. */
 const LONGEST_DETOUR = HOUR;
 export const MOST_JOURNEYS = 3;
-/** Each takes 8 bytes, and its share of a ride. */
+/** Each takes 8 bytes, and its share of a trip. */
 const CACHED_TIMES = 4_000_000;
 const LEAST_TABLE_SIZE = 100_000;
 const MOST_LIVE_TABLES = 3;
@@ -121,7 +121,7 @@ export class Router {
     }
   }
 
-  #tablesFor(span: Span, { services, now, serviceDay }: Routing): Tables | Promise<Tables> {
+  #tablesFor(span: TimeSpan, { services, now, serviceDay }: Routing): Tables | Promise<Tables> {
     const key = `${span.from} ${span.to} ${serviceDay} ${
       services.map((one) => keyOf(one, span, now))
     }`;
@@ -142,7 +142,7 @@ export class Router {
 }
 
 /** Changes when a feed or the closures do. What a complete feed leaves out also changes each minute. */
-function keyOf({ feeds, notices }: Service, span: Span, now: number): string {
+function keyOf({ feeds, notices }: Service, span: TimeSpan, now: number): string {
   const minute = feeds.some(({ trips }) => trips.isComplete) ? Math.floor(now / MINUTE) : "";
   const closures = notices.length > 0 ? closuresDuring(notices, span, now).signature : "";
   return `${minute} ${feeds.map(({ trips }) => idOf(trips))} ${closures}`;

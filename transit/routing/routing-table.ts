@@ -1,32 +1,32 @@
 import { getOrInsert, unique } from "../../lib/collections.ts";
 import { mapInTurns } from "../../lib/turns.ts";
 import { closuresDuring } from "../realtime/closures-in-force.ts";
-import type { Ride } from "../realtime/trip-instances.ts";
-import type { Line } from "../timetable/network.ts";
+import type { TripInstance } from "../realtime/trip-instances.ts";
 import { tripIdOf } from "../timetable/dated-trips.ts";
-import { isRuledTrip } from "./transfers.ts";
-import { type Lane, MAY_BOARD, mirrored, toLanes } from "./raptor-routes.ts";
+import type { Line } from "../timetable/network.ts";
+import { type Service, tripsOfLine, type TripWindow } from "./available-trips.ts";
 import { Nodes } from "./nodes.ts";
+import { MAY_BOARD, mirrored, type RaptorRoute, toRaptorRoutes } from "./raptor-routes.ts";
 import type { Region } from "./region.ts";
-import { ridesOfLine, type RideWindow, type Service } from "./available-trips.ts";
-import { throughRides } from "./through-trips.ts";
+import { throughTrips } from "./through-trips.ts";
+import { isRuledTrip } from "./transfers.ts";
 
 export interface Seat {
-  lane: Lane;
+  route: RaptorRoute;
   row: number;
 }
 
-/** Rides laid out for one direction of search. */
+/** Trips laid out for one direction of search. */
 export interface RoutingTable {
   /** -1 when time runs backwards, which makes "arrive by" the same search as "leave at". */
   sign: 1 | -1;
   base: number;
   nodes: Nodes;
-  lanes: Lane[];
-  /** By node: a lane's index, then the node's position in it, for each call that can be boarded. */
+  routes: RaptorRoute[];
+  /** By node: a route's index, then the node's position in it, for each call that can be boarded. */
   callsAt: (number[] | undefined)[];
-  /** Where a rider who stays aboard at a ride's end finds themselves. */
-  through: Map<Ride, Seat[]>;
+  /** Where a rider who stays aboard at a trip's end finds themselves. */
+  through: Map<TripInstance, Seat[]>;
 }
 
 export interface Tables {
@@ -40,38 +40,38 @@ export interface Tables {
 export async function buildTables(
   region: Region,
   services: readonly Service[],
-  window: RideWindow,
+  window: TripWindow,
 ): Promise<Tables> {
   const base = window.span.from;
   const nodes = new Nodes(region);
-  const links: [Ride, Ride][] = [];
-  let lanes: Lane[] = [];
+  const links: [TripInstance, TripInstance][] = [];
+  let routes: RaptorRoute[] = [];
   for (const service of services) {
     const closures = closuresDuring(service.notices, window.span, window.now);
     const byLine = await mapInTurns(
       linesOf(service),
-      (line) => ridesOfLine(line, service, window).flatMap((ride) => closures.openPieces(ride)),
+      (line) => tripsOfLine(line, service, window).flatMap((trip) => closures.openPieces(trip)),
     );
-    const through = throughRides(service.network, byLine.flat());
-    const own = [...through].flatMap(([ride, nexts]) =>
-      nexts.map((next): [Ride, Ride] => [ride, next])
+    const through = throughTrips(service.network, byLine.flat());
+    const own = [...through].flatMap(([trip, nexts]) =>
+      nexts.map((next): [TripInstance, TripInstance] => [trip, next])
     );
     for (const link of own) links.push(link);
-    const kindOf = rideKinds(own);
-    const laneLists = await mapInTurns(
+    const kindOf = tripKinds(own);
+    const routeLists = await mapInTurns(
       byLine,
-      (rides) =>
-        [...Map.groupBy(rides, kindOf).values()].flatMap((alike) =>
-          toLanes(alike, base, (ride) => nodes.along(ride))
+      (trips) =>
+        [...Map.groupBy(trips, kindOf).values()].flatMap((alike) =>
+          toRaptorRoutes(alike, base, (trip) => nodes.along(trip))
         ),
     );
-    lanes = lanes.concat(laneLists.flat());
+    routes = routes.concat(routeLists.flat());
   }
-  const backLinks = links.map(([ride, next]): [Ride, Ride] => [next, ride]);
+  const backLinks = links.map(([trip, next]): [TripInstance, TripInstance] => [next, trip]);
   return {
-    forward: await toTable(1, base, nodes, lanes, links),
-    backward: await toTable(-1, base, nodes, await mapInTurns(lanes, mirrored), backLinks),
-    size: lanes.reduce((size, { times }) => size + times.length, 0),
+    forward: await toTable(1, base, nodes, routes, links),
+    backward: await toTable(-1, base, nodes, await mapInTurns(routes, mirrored), backLinks),
+    size: routes.reduce((size, { times }) => size + times.length, 0),
   };
 }
 
@@ -83,25 +83,29 @@ function linesOf({ network, feeds }: Service): Line[] {
   ]);
 }
 
-/** The earliest ride of a lane stands for the rest, so they must share their rules and where they go on to. */
-function rideKinds(links: [Ride, Ride][]): (ride: Ride) => string {
-  const linked = new Map<Ride, string>();
-  for (const [ride, next] of links) {
+/** The earliest trip of a route stands for the rest, so they must share their rules and where they go on to. */
+function tripKinds(links: [TripInstance, TripInstance][]): (trip: TripInstance) => string {
+  const linked = new Map<TripInstance, string>();
+  for (const [trip, next] of links) {
     linked.set(
-      ride,
-      `${linked.get(ride) ?? ""}>${next.course.platforms.at(-1)!.index} ${next.course.line.id}`,
+      trip,
+      `${linked.get(trip) ?? ""}>${
+        next.stopPattern.platforms.at(-1)!.index
+      } ${next.stopPattern.line.id}`,
     );
     linked.set(
       next,
-      `${linked.get(next) ?? ""}<${ride.run!.pattern.platforms[0].index} ${ride.course.line.id}`,
+      `${linked.get(next) ?? ""}<${
+        trip.datedTrip!.pattern.platforms[0].index
+      } ${trip.stopPattern.line.id}`,
     );
   }
-  return (ride) => {
-    const { run, course: { line } } = ride;
-    const tripId = run && tripIdOf(run);
+  return (trip) => {
+    const { datedTrip, stopPattern: { line } } = trip;
+    const tripId = datedTrip && tripIdOf(datedTrip);
     if (isRuledTrip(line.network, tripId)) return `trip ${tripId}`;
-    const routeId = run?.pattern.routeId ?? line.feedId;
-    return linked.has(ride) ? `route ${routeId}${linked.get(ride)}` : routeId;
+    const routeId = datedTrip?.pattern.routeId ?? line.feedId;
+    return linked.has(trip) ? `route ${routeId}${linked.get(trip)}` : routeId;
   };
 }
 
@@ -109,22 +113,22 @@ async function toTable(
   sign: 1 | -1,
   base: number,
   nodes: Nodes,
-  lanes: Lane[],
-  links: [Ride, Ride][],
+  routes: RaptorRoute[],
+  links: [TripInstance, TripInstance][],
 ): Promise<RoutingTable> {
   const callsAt = new Array<number[] | undefined>(nodes.stops.length);
   const targets = new Set(links.map(([, next]) => next));
-  const seats = new Map<Ride, Seat>();
-  await mapInTurns(lanes.entries(), ([index, lane]) => {
-    lane.stops.forEach((node, position) => {
-      if (!(lane.rights[position] & MAY_BOARD)) return;
+  const seats = new Map<TripInstance, Seat>();
+  await mapInTurns(routes.entries(), ([index, route]) => {
+    route.stops.forEach((node, position) => {
+      if (!(route.rights[position] & MAY_BOARD)) return;
       callsAt[node] = callsAt[node]?.concat(index, position) ?? [index, position];
     });
-    lane.rides.forEach((ride, row) => {
-      if (targets.has(ride)) seats.set(ride, { lane, row });
+    route.trips.forEach((trip, row) => {
+      if (targets.has(trip)) seats.set(trip, { route, row });
     });
   });
-  const through = new Map<Ride, Seat[]>();
-  for (const [ride, next] of links) getOrInsert(through, ride, () => []).push(seats.get(next)!);
-  return { sign, base, nodes, lanes, callsAt, through };
+  const through = new Map<TripInstance, Seat[]>();
+  for (const [trip, next] of links) getOrInsert(through, trip, () => []).push(seats.get(next)!);
+  return { sign, base, nodes, routes, callsAt, through };
 }

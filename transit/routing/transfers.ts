@@ -4,7 +4,7 @@ import { perValue } from "../../lib/memo.ts";
 import { stationsWithin } from "../places/spatial-index.ts";
 import type { TransferRule } from "../timetable/format.ts";
 import {
-  DEFAULT_CHANGE_SECONDS,
+  DEFAULT_TRANSFER_SECONDS,
   type Network,
   type Platform,
   type Station,
@@ -12,7 +12,7 @@ import {
 
 /** To get off one vehicle and onto the next at the same stop. No walk between two is quicker. */
 const SAME_STOP_SECONDS = 60;
-const LONGEST_STREET_CHANGE_METERS = 400;
+const LONGEST_STREET_TRANSFER_METERS = 400;
 
 /** A platform, as some trip uses it. The route and trip are given only where a rule names them. */
 export interface Stop {
@@ -21,7 +21,7 @@ export interface Stop {
   tripId?: string;
 }
 
-export interface Change {
+export interface Transfer {
   seconds: number;
   /** The length of a walk that is worked out from the map; 0 for one that the agency lists. */
   meters: number;
@@ -73,19 +73,19 @@ export function stopOf(
 }
 
 /** Undefined when the change cannot be made. */
-export function changeBetween(from: Stop, to: Stop): Change | undefined {
+export function transferBetween(from: Stop, to: Stop): Transfer | undefined {
   const here = from.platform.station;
   const there = to.platform.station;
   const rule = here.network === there.network ? ruleFor(from, to) : undefined;
-  if (!rule) return usualChange(from.platform, to.platform);
+  if (!rule) return usualTransfer(from.platform, to.platform);
   if (rule.kind === "forbidden") return undefined;
   const isTimed = rule.kind === "timed";
   const onFoot = walkSeconds(metersBetween(here, there));
   if (isTimed || rule.seconds !== undefined) {
     return { seconds: rule.seconds ?? onFoot, meters: 0, isTimed };
   }
-  return usualChange(from.platform, to.platform) ??
-    { seconds: Math.max(DEFAULT_CHANGE_SECONDS, onFoot), meters: 0 };
+  return usualTransfer(from.platform, to.platform) ??
+    { seconds: Math.max(DEFAULT_TRANSFER_SECONDS, onFoot), meters: 0 };
 }
 
 const listedNeighbours = perValue((network: Network) => {
@@ -110,7 +110,7 @@ export function neighboursOf(station: Station, networks: readonly Network[]): St
   return unique([
     station,
     ...listedNeighbours(station.network).get(station) ?? [],
-    ...stationsWithin(onFoot, station, LONGEST_STREET_CHANGE_METERS).map((near) => near.station),
+    ...stationsWithin(onFoot, station, LONGEST_STREET_TRANSFER_METERS).map((near) => near.station),
   ]);
 }
 
@@ -118,7 +118,7 @@ export function joinsOnFoot(a: Network, b: Network): boolean {
   return a !== b || !a.dialect.hasCompleteTransfers;
 }
 
-function usualChange(from: Platform, to: Platform): Change | undefined {
+function usualTransfer(from: Platform, to: Platform): Transfer | undefined {
   const here = from.station;
   const there = to.station;
   if (here === there) {
@@ -129,15 +129,15 @@ function usualChange(from: Platform, to: Platform): Change | undefined {
   if (listed) return { seconds: listed.seconds, meters: 0 };
   if (here.barred.includes(there) || !joinsOnFoot(here.network, there.network)) return undefined;
   const meters = metersBetween(here, there);
-  if (meters > LONGEST_STREET_CHANGE_METERS) return undefined;
+  if (meters > LONGEST_STREET_TRANSFER_METERS) return undefined;
   return { seconds: Math.max(SAME_STOP_SECONDS, walkSeconds(meters)), meters: Math.round(meters) };
 }
 
-function secondsWithin({ changeSeconds, network }: Station, isSamePlatform: boolean): number {
+function secondsWithin({ transferSeconds, network }: Station, isSamePlatform: boolean): number {
   const { samePlatformSeconds = SAME_STOP_SECONDS, crossPlatformSeconds = 0 } = network.dialect;
-  if (isSamePlatform) return changeSeconds ?? samePlatformSeconds;
-  const isForOnePlatform = changeSeconds === undefined || changeSeconds < crossPlatformSeconds;
-  return isForOnePlatform ? DEFAULT_CHANGE_SECONDS : changeSeconds;
+  if (isSamePlatform) return transferSeconds ?? samePlatformSeconds;
+  const isForOnePlatform = transferSeconds === undefined || transferSeconds < crossPlatformSeconds;
+  return isForOnePlatform ? DEFAULT_TRANSFER_SECONDS : transferSeconds;
 }
 
 function ruleFor(from: Stop, to: Stop): TransferRule | undefined {

@@ -1,5 +1,5 @@
 import type { Station } from "../timetable/network.ts";
-import { atStations, changeOf, type Hop, type Journey, rideCount } from "./journey.ts";
+import { atStations, type Journey, rideCount, transferOf, type TransitLeg } from "./journey.ts";
 import type { Router, Routing } from "./router.ts";
 
 /** A change that cannot be made is tried again with the next vehicle, this many times. */
@@ -52,10 +52,10 @@ async function completions(router: Router, far: Routing, half: Journey): Promise
 function join(
   first: Journey,
   second: Journey,
-  { minChangeSeconds = 0, mayChange }: Routing,
+  { minTransferSeconds = 0, mayTransfer }: Routing,
 ): Journey | undefined {
-  const before = first.hops.at(-1)!;
-  const after = second.hops[0];
+  const before = first.legs.at(-1)!;
+  const after = second.legs[0];
   const whole = {
     access: first.access,
     egress: second.egress,
@@ -64,17 +64,18 @@ function join(
   };
   if (isSameTrip(before, after)) {
     const through = { ...before, to: after.to, left: after.left, arrival: after.arrival };
-    return { ...whole, hops: [...first.hops.slice(0, -1), through, ...second.hops.slice(1)] };
+    return { ...whole, legs: [...first.legs.slice(0, -1), through, ...second.legs.slice(1)] };
   }
-  const change = changeOf(before, after);
-  const isInTime = change &&
-    after.departure - before.arrival >= Math.max(change.seconds, minChangeSeconds);
-  if (!isInTime || mayChange?.(before.to, after.from) === false) return undefined;
-  return { ...whole, hops: [...first.hops, ...second.hops] };
+  const transfer = transferOf(before, after);
+  const isInTime = transfer &&
+    after.departure - before.arrival >= Math.max(transfer.seconds, minTransferSeconds);
+  if (!isInTime || mayTransfer?.(before.to, after.from) === false) return undefined;
+  return { ...whole, legs: [...first.legs, ...second.legs] };
 }
 
 /** The halves may come from different tables, each with rides of its own. */
-function isSameTrip({ ride: a, left }: Hop, { ride: b, boarded }: Hop): boolean {
+function isSameTrip({ trip: a, left }: TransitLeg, { trip: b, boarded }: TransitLeg): boolean {
   if (left !== boarded || a.offset !== b.offset || a.live !== b.live) return false;
-  return a.live !== undefined || a.run!.pattern === b.run!.pattern && a.start === b.start;
+  return a.live !== undefined ||
+    a.datedTrip!.pattern === b.datedTrip!.pattern && a.start === b.start;
 }

@@ -1,13 +1,13 @@
 import type { CalendarDay } from "../../domain/calendar-day.ts";
-import { DAY, HOUR } from "../../lib/clock.ts";
 import type { TimeZone } from "../../domain/time-zone.ts";
+import { DAY, HOUR } from "../../lib/clock.ts";
 import type { Pattern } from "./network.ts";
 
 // GTFS counts a day's times from noon less 12 hours. When the clocks change, that leaves an hour
 // between two days' trips, or makes them overlap by one. A line that runs all night does neither.
 
 /** With no longer than this between one day's last trip and the next day's first, a line runs all night. */
-const ALL_NIGHT_GAP_SECONDS = HOUR;
+const ALL_NIGHT_HEADWAY_SECONDS = HOUR;
 /** How long before and after a service day's start its times are in doubt. */
 const DOUBTFUL_SECONDS = 3 * HOUR;
 
@@ -34,6 +34,6 @@ export function endOfSeam({ line, direction }: Pattern, day: CalendarDay, shift:
   };
   const last = startsOn(day - 1).reduce((a, b) => Math.max(a, b), -Infinity) - DAY;
   const first = startsOn(day).reduce((a, b) => Math.min(a, b), Infinity);
-  const runsAllNight = Math.abs(first - last) <= ALL_NIGHT_GAP_SECONDS;
+  const runsAllNight = Math.abs(first - last) <= ALL_NIGHT_HEADWAY_SECONDS;
   return runsAllNight ? first + Math.abs(shift) : 0;
 }

@@ -1,11 +1,12 @@
 import type { CalendarDay } from "../../domain/calendar-day.ts";
+import type { TimeSpan } from "../../domain/time-span.ts";
 import { DAY, HOUR } from "../../lib/clock.ts";
 import { getOrInsert } from "../../lib/collections.ts";
 import { clockShiftBefore, endOfSeam } from "./clock-change.ts";
 import { allowsBoarding, type Line, type Network, type Pattern, type Station } from "./network.ts";
 
 /** One trip on one date. */
-export interface Run {
+export interface DatedTrip {
   pattern: Pattern;
   /** Index into the pattern's trips. */
   trip: number;
@@ -16,70 +17,73 @@ export interface Run {
 }
 
 export interface Departure {
-  run: Run;
+  datedTrip: DatedTrip;
   position: number;
   time: number;
 }
 
-/** A span of time, both ends included. */
-export interface Span {
-  from: number;
-  to: number;
-}
-
 /** Undefined in a timetable that was stored without its trips' ids. */
-export function tripIdOf({ pattern, trip }: Run): string | undefined {
+export function tripIdOf({ pattern, trip }: DatedTrip): string | undefined {
   return pattern.trips.id?.[trip];
 }
 
 /** What the vehicle's sign says at a call, where the timetable gives that. */
 export function headsignAt(
-  { pattern, trip }: Run,
+  { pattern, trip }: DatedTrip,
   position: number | undefined,
 ): string | undefined {
   const index = pattern.stopHeadsigns?.[position ?? -1] ?? pattern.trips.headsign?.[trip] ?? -1;
   return index < 0 ? undefined : pattern.line.network.headsigns[index];
 }
 
-/** For a run whose times only stand for "about every so many seconds". */
-export function headwayOf({ pattern, trip }: Run): number | undefined {
+/** For a dated trip whose times only stand for "about every so many seconds". */
+export function headwayOf({ pattern, trip }: DatedTrip): number | undefined {
   return pattern.trips.headway?.[trip] || undefined;
 }
 
 /** One of a pattern's trips on a date, whether or not the calendar runs it then. */
-export function runOn(network: Network, pattern: Pattern, trip: number, day: CalendarDay): Run {
+export function datedTripOn(
+  network: Network,
+  pattern: Pattern,
+  trip: number,
+  day: CalendarDay,
+): DatedTrip {
   const start = network.zone.serviceDayStart(day) + pattern.trips.start[trip];
   return { pattern, trip, day, start, timing: pattern.timings[pattern.trips.timing[trip]] };
 }
 
-export function arrivalAt(run: Run, position: number): number {
-  return run.start + run.timing[2 * position];
+export function arrivalAt(datedTrip: DatedTrip, position: number): number {
+  return datedTrip.start + datedTrip.timing[2 * position];
 }
 
-export function departureAt(run: Run, position: number): number {
-  return run.start + run.timing[2 * position + 1];
+export function departureAt(datedTrip: DatedTrip, position: number): number {
+  return datedTrip.start + datedTrip.timing[2 * position + 1];
 }
 
-/** Runs, told apart by what they are and not by which object holds them. */
-export class RunSet {
+/** Dated trips, told apart by what they are and not by which object holds them. */
+export class DatedTripSet {
   readonly #keys = new Map<Pattern, Set<number>>();
 
-  add(run: Run): void {
-    getOrInsert(this.#keys, run.pattern, () => new Set()).add(keyInPattern(run));
+  add(datedTrip: DatedTrip): void {
+    getOrInsert(this.#keys, datedTrip.pattern, () => new Set()).add(keyInPattern(datedTrip));
   }
 
-  has(run: Run): boolean {
-    return this.#keys.get(run.pattern)?.has(keyInPattern(run)) ?? false;
+  has(datedTrip: DatedTrip): boolean {
+    return this.#keys.get(datedTrip.pattern)?.has(keyInPattern(datedTrip)) ?? false;
   }
 }
 
-function keyInPattern({ pattern, trip, day }: Run): number {
+function keyInPattern({ pattern, trip, day }: DatedTrip): number {
   return day * pattern.trips.start.length + trip;
 }
 
-/** The runs of these patterns that are under way at some time in the span. */
-export function runsDuring(network: Network, patterns: readonly Pattern[], span: Span): Run[] {
-  const runs: Run[] = [];
+/** The dated trips of these patterns that are under way at some time in the span, both ends included. */
+export function tripsDuring(
+  network: Network,
+  patterns: readonly Pattern[],
+  span: TimeSpan,
+): DatedTrip[] {
+  const datedTrips: DatedTrip[] = [];
   const { zone, calendar, longestDaySeconds } = network;
   const firstDay = zone.dayOf(span.from - longestDaySeconds + DAY) - 1;
   // On the night that clocks go forward, a service day starts before its midnight.
@@ -94,7 +98,7 @@ export function runsDuring(network: Network, patterns: readonly Pattern[], span:
         const start = origin + starts[trip];
         const timing = pattern.timings[timingIndexes[trip]];
         if (start + timing[timing.length - 1] >= span.from) {
-          runs.push({ pattern, trip, day, start, timing });
+          datedTrips.push({ pattern, trip, day, start, timing });
         }
       }
     };
@@ -105,7 +109,7 @@ export function runsDuring(network: Network, patterns: readonly Pattern[], span:
       add(pattern, dayStart, shift < 0 ? seam : 0, Infinity);
     }
   }
-  return runs;
+  return datedTrips;
 }
 
 /** What a rider can board at a station in the span, soonest first. */
@@ -113,17 +117,17 @@ export function departuresFrom(
   network: Network,
   station: Station,
   lines: readonly Line[],
-  span: Span,
+  span: TimeSpan,
 ): Departure[] {
   return station.calls
     .filter(({ pattern, position }) =>
       lines.includes(pattern.line) && allowsBoarding(pattern, position)
     )
     .flatMap(({ pattern, position }) =>
-      runsDuring(network, [pattern], span).map((run) => ({
-        run,
+      tripsDuring(network, [pattern], span).map((datedTrip) => ({
+        datedTrip,
         position,
-        time: departureAt(run, position),
+        time: departureAt(datedTrip, position),
       }))
     )
     .filter(({ time }) => time >= span.from && time <= span.to)
@@ -145,13 +149,18 @@ export function nextDeparture(
   }
 }
 
-/** The boarding times of runs, in order, at each station that they call at. */
-export function departuresByStation(runs: readonly Run[], span: Span): Map<Station, number[]> {
+/** The boarding times of trips, in order, at each station that they call at. */
+export function departuresByStation(
+  datedTrips: readonly DatedTrip[],
+  span: TimeSpan,
+): Map<Station, number[]> {
   const times = new Map<Station, number[]>();
-  for (const run of runs) {
-    run.pattern.stations.forEach((station, position) => {
-      const time = departureAt(run, position);
-      if (time < span.from || time > span.to || !allowsBoarding(run.pattern, position)) return;
+  for (const datedTrip of datedTrips) {
+    datedTrip.pattern.stations.forEach((station, position) => {
+      const time = departureAt(datedTrip, position);
+      if (time < span.from || time > span.to || !allowsBoarding(datedTrip.pattern, position)) {
+        return;
+      }
       getOrInsert(times, station, () => []).push(time);
     });
   }
@@ -159,6 +168,6 @@ export function departuresByStation(runs: readonly Run[], span: Span): Map<Stati
   return times;
 }
 
-export function gapsBetween(times: readonly number[]): number[] {
+export function headwaysBetween(times: readonly number[]): number[] {
   return times.slice(1).map((time, index) => time - times[index]);
 }

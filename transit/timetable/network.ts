@@ -1,5 +1,5 @@
-import { getOrInsert, trimmed } from "../../lib/collections.ts";
 import { TimeZone } from "../../domain/time-zone.ts";
+import { getOrInsert, trimmed } from "../../lib/collections.ts";
 import { Calendar } from "./calendar.ts";
 import type { Dialect } from "./dialect.ts";
 import type {
@@ -13,7 +13,7 @@ import type {
 import { type Mode, modeOf } from "./modes.ts";
 
 /** To change platforms inside a station, or cross a complex, where `transfers.txt` gives no time. */
-export const DEFAULT_CHANGE_SECONDS = 180;
+export const DEFAULT_TRANSFER_SECONDS = 180;
 
 export type Direction = 0 | 1;
 
@@ -30,7 +30,7 @@ export interface Station extends Omit<CompiledStation, "complex">, Part {
   complex: Station[];
   platforms: Platform[];
   /** The listed time to change without leaving this record; infinite where that is forbidden. */
-  changeSeconds: number | undefined;
+  transferSeconds: number | undefined;
   walks: { to: Station; seconds: number }[];
   /** Stations that a rider may not change to from here. */
   barred: Station[];
@@ -135,7 +135,7 @@ export class Network {
         zone: getOrInsert(zones, timeZone, () => new TimeZone(timeZone)),
         complex: [],
         platforms: [],
-        changeSeconds: undefined,
+        transferSeconds: undefined,
         walks: [],
         barred: [],
         calls: [],
@@ -147,7 +147,7 @@ export class Network {
       for (const station of complex) station.complex = complex;
     }
     for (const { from, to, seconds } of compiled.transfers) {
-      if (from === to) stations[from].changeSeconds = seconds ?? Infinity;
+      if (from === to) stations[from].transferSeconds = seconds ?? Infinity;
       else if (seconds === null) stations[from].barred.push(stations[to]);
       else stations[from].walks.push({ to: stations[to], seconds });
     }

@@ -1,7 +1,7 @@
 import { MINUTE } from "../../../lib/clock.ts";
 import { isTimed, type LiveTrip } from "../../../transit/realtime/live-trips.ts";
 import type { Snapshot } from "../../../transit/realtime/tracking.ts";
-import { runsDuring } from "../../../transit/timetable/dated-trips.ts";
+import { tripsDuring } from "../../../transit/timetable/dated-trips.ts";
 import type { FollowedTrip } from "./followed-trip.ts";
 import { LONGEST_FORECAST_SECONDS } from "./limits.ts";
 
@@ -34,7 +34,7 @@ export class StuckFeed {
 export function isEmptyInService({ trips, network, lineIds, time }: Snapshot): boolean {
   if (trips.some(({ isHeldOver }) => !isHeldOver)) return false;
   const patterns = network.patterns.filter(({ line }) => lineIds?.includes(line.id) ?? true);
-  return runsDuring(network, patterns, { from: time, to: time }).length > 0;
+  return tripsDuring(network, patterns, { from: time, to: time }).length > 0;
 }
 
 /** Whether half of the feed's trips, or all of a line's, have vanished far from their ends. */

@@ -1,11 +1,11 @@
+import type { Coverage } from "../../../domain/coverage.ts";
 import { HOUR, MINUTE } from "../../../lib/clock.ts";
-import type { Coverage } from "../../../domain/time-span.ts";
-import type { RecordedVisit } from "../../store/recorded-visit.ts";
 import type { LiveTrip } from "../../../transit/realtime/live-trips.ts";
 import type { Snapshot } from "../../../transit/realtime/tracking.ts";
+import type { RecordedVisit } from "../../store/recorded-visit.ts";
 import { hasLostTrips, isEmptyInService, StuckFeed } from "./feed-faults.ts";
 import { FollowedTrip } from "./followed-trip.ts";
-import { Hearing } from "./hearing.ts";
+import { CoverageTracker } from "./hearing.ts";
 import { identify } from "./identify.ts";
 import { FORGET_AFTER_SECONDS, LONGEST_SILENCE_SECONDS } from "./limits.ts";
 import { TripLabels } from "./trip-labels.ts";
@@ -16,21 +16,21 @@ const VANISHED_AFTER_SECONDS = MINUTE;
 /** No cache is this far behind: the feed's clock was wrong, and has been put right. */
 const CLOCK_RESET_SECONDS = 15 * MINUTE;
 
-/** A visit may revise one from earlier findings. Coverage never runs ahead of its visits. */
-export interface Findings {
+/** A visit may revise one from earlier inferred visits. Coverage never runs ahead of its visits. */
+export interface InferredVisits {
   visits: RecordedVisit[];
   coverage: Coverage[];
 }
 
 /**
  * Turns one feed's successive snapshots into stop visits and coverage. It has no clock and does no
- * input or output: the same snapshots give the same findings, polled or replayed.
+ * input or output: the same snapshots give the same inferred visits, polled or replayed.
  */
 export class FeedFollower {
   #trips: FollowedTrip[] = [];
   #ofEndedTrips: RecordedVisit[] = [];
   #labels = new TripLabels();
-  readonly #hearing = new Hearing();
+  readonly #coverage = new CoverageTracker();
   readonly #stuck = new StuckFeed();
   readonly #linesSeen = new Set<string>();
   #routes: readonly string[] | null = [];
@@ -49,32 +49,32 @@ export class FeedFollower {
     if (now - this.#time > HOUR) this.#forget(() => true);
     const listings = trips.filter(({ isHeldOver, lastHeard }) => !isHeldOver && !lastHeard);
     if (isEmptyInService(snapshot) || this.#stuck.isStuck(listings, now)) return false;
-    const isAfterHole = now - this.#time > LONGEST_SILENCE_SECONDS;
+    const isAfterGap = now - this.#time > LONGEST_SILENCE_SECONDS;
     this.#time = now;
-    this.#follow(listings, snapshot, isAfterHole);
+    this.#follow(listings, snapshot, isAfterGap);
     this.#forget(({ seenAt }) => now - seenAt > FORGET_AFTER_SECONDS);
     this.#noteLines(snapshot);
-    if (!hasLostTrips(this.#trips, snapshot)) this.#hearing.hear(now);
+    if (!hasLostTrips(this.#trips, snapshot)) this.#coverage.hear(now);
     return true;
   }
 
   /** What has been found since the last call. */
-  take(): Findings {
+  take(): InferredVisits {
     const visits = [
       ...this.#ofEndedTrips,
       ...this.#trips.flatMap((trip) => takeVisits(trip, this.#time, false)),
     ];
     this.#ofEndedTrips = [];
-    const spans = this.#hearing.take();
+    const spans = this.#coverage.take();
     const routes = this.#routes;
     const coverage = routes?.length === 0 ? [] : spans.map((span) => ({ ...span, routes }));
     return { visits, coverage };
   }
 
   /** No snapshot follows. Trips that are still under way are not called cut short. */
-  finish(): Findings {
+  finish(): InferredVisits {
     this.#forget(({ seenAt }) => this.#time - seenAt >= VANISHED_AFTER_SECONDS);
-    this.#hearing.end();
+    this.#coverage.end();
     return this.take();
   }
 
@@ -82,7 +82,7 @@ export class FeedFollower {
     const isFarBehind = time < this.#time - CLOCK_RESET_SECONDS;
     if (isFarBehind && time > this.#timeBehind) {
       this.#forget(() => true);
-      this.#hearing.end();
+      this.#coverage.end();
       this.#labels = new TripLabels();
       this.#time = -Infinity;
     }
@@ -90,14 +90,14 @@ export class FeedFollower {
     return time > this.#time;
   }
 
-  #follow(listings: LiveTrip[], { time: now, network }: Snapshot, isAfterHole: boolean): void {
+  #follow(listings: LiveTrip[], { time: now, network }: Snapshot, isAfterGap: boolean): void {
     const identified = identify(listings, this.#trips, now);
     const namesakes = Map.groupBy(identified.keys(), ({ id }) => id);
     for (const [listing, known] of identified) {
       if (!known && (listing.isLeftOver || listing.calls.length === 0)) continue;
       const trip = known ?? new FollowedTrip(listing, now);
       if (!known) this.#trips.push(trip);
-      trip.hear(listing, { now, isAfterHole });
+      trip.hear(listing, { now, isAfterGap });
       if (trip.label || !(listing.tracked || listing.isCancelled)) continue;
       const hasNamesake = namesakes.get(listing.id)!
         .some((other) => other !== listing && other.serviceDay === listing.serviceDay);

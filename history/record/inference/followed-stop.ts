@@ -1,5 +1,5 @@
-import type { RecordedVisit, TimeSource } from "../../store/recorded-visit.ts";
 import type { LiveCall } from "../../../transit/realtime/live-trips.ts";
+import type { RecordedVisit, TimeSource } from "../../store/recorded-visit.ts";
 import { EARLIEST_DROP_SECONDS, LONGEST_FORECAST_SECONDS } from "./limits.ts";
 
 interface Prediction {
@@ -30,7 +30,7 @@ export class FollowedStop {
   notBefore = 0;
   /** The first snapshot that had the vehicle past here, or no longer listed the stop. */
   passedAt?: number;
-  /** It came while the feed was not heard, so what the feed says now is not its arrival. */
+  /** It came while the feed was not covered, so what the feed says now is not its arrival. */
   #isArrivalUnseen = false;
   #isDepartureUnseen = false;
   /** As it was last handed on. */
@@ -70,8 +70,8 @@ export class FollowedStop {
     this.#isDepartureUnseen = isAfterSilence && this.standing !== undefined;
   }
 
-  stand(time: number, isAfterHole: boolean): void {
-    if (isAfterHole && !this.standing) this.#isArrivalUnseen = true;
+  stand(time: number, isAfterGap: boolean): void {
+    if (isAfterGap && !this.standing) this.#isArrivalUnseen = true;
     this.standing ??= { from: time, to: time };
     this.standing.to = Math.max(this.standing.to, time);
   }

@@ -27,7 +27,7 @@ export class FollowedTrip {
   }
 
   hear(listing: LiveTrip, moment: Moment): void {
-    // With no calls left, a listing names no run or direction.
+    // With no calls left, a listing names no dated trip or direction.
     if (listing.calls.length > 0) this.listing = listing;
     this.vehicleId = listing.vehicleId ?? this.vehicleId;
     if (!listing.isLeftOver) this.seenAt = moment.now;

@@ -1,8 +1,8 @@
 import type { TimeSpan } from "../../../domain/time-span.ts";
 import { LONGEST_SILENCE_SECONDS, SETTLING_SECONDS } from "./limits.ts";
 
-/** The spans in which one feed was heard without a long silence. */
-export class Hearing {
+/** The spans in which one feed was covered without a long silence. */
+export class CoverageTracker {
   #ended: TimeSpan[] = [];
   #current?: TimeSpan;
 

@@ -69,21 +69,21 @@ function areTwins(a: LiveTrip, b: LiveTrip): boolean {
 }
 
 function isSameListing(trip: FollowedTrip, listing: LiveTrip): boolean {
-  return trip.vehicleId === (listing.vehicleId ?? trip.vehicleId) && isSameRun(trip, listing);
+  return trip.vehicleId === (listing.vehicleId ?? trip.vehicleId) && isSameDatedTrip(trip, listing);
 }
 
 function hasOtherVehicle(trip: FollowedTrip, listing: LiveTrip): boolean {
   const hadNone = trip.vehicleId === undefined || !trip.label;
-  return isSameRun(trip, listing) && (hadNone || goesOn(trip, listing, SAME_TRIP_SECONDS));
+  return isSameDatedTrip(trip, listing) && (hadNone || goesOn(trip, listing, SAME_TRIP_SECONDS));
 }
 
 /** An id may be used again: by tomorrow's run, by the next of a frequency, or by a shuttle all day. */
-function isSameRun(trip: FollowedTrip, listing: LiveTrip): boolean {
+function isSameDatedTrip(trip: FollowedTrip, listing: LiveTrip): boolean {
   const before = trip.listing;
   if (listing.calls.length === 0) return true;
-  if (before.run && listing.run && !listing.isLooseMatch && !before.isLooseMatch) {
-    if (before.run.start === listing.run.start) return true;
-    if (before.run.pattern === listing.run.pattern) return false;
+  if (before.datedTrip && listing.datedTrip && !listing.isLooseMatch && !before.isLooseMatch) {
+    if (before.datedTrip.start === listing.datedTrip.start) return true;
+    if (before.datedTrip.pattern === listing.datedTrip.pattern) return false;
   }
   if (before.serviceDay !== listing.serviceDay) return goesOn(trip, listing, SAME_TRIP_SECONDS);
   const next = listing.calls.find(isTimed);

@@ -1,6 +1,6 @@
 import { MINUTE } from "../../../lib/clock.ts";
 
-/** A longer silence is a hole: a vehicle could have come and gone in it. */
+/** A longer silence is a coverage gap: a vehicle could have come and gone in it. */
 export const LONGEST_SILENCE_SECONDS = 150;
 /** A prediction made further ahead than this is no evidence of when a vehicle came. */
 export const LONGEST_FORECAST_SECONDS = 150;

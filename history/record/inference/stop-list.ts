@@ -5,8 +5,8 @@ import { ARRIVED_AFTER_SECONDS, LONGEST_SILENCE_SECONDS, PASSED_AFTER_SECONDS } 
 /** When a trip was listed, and what had been missed before that. */
 export interface Moment {
   now: number;
-  /** The feed has only just been heard, for the first time or after a hole. */
-  isAfterHole: boolean;
+  /** The feed has only just been read, for the first time or after a coverage gap. */
+  isAfterGap: boolean;
 }
 
 /** The stops of one trip in order, those passed and those to come. */
@@ -24,7 +24,7 @@ export class StopList {
   }
 
   update(trip: LiveTrip, moment: Moment): void {
-    const { now, isAfterHole } = moment;
+    const { now, isAfterGap } = moment;
     const { calls, vehicle, endsAt } = trip;
     const reached = this.reached;
     const stops = this.#align(trip, moment, reached);
@@ -40,7 +40,7 @@ export class StopList {
     }
     if (vehicle && atVehicle) {
       for (const stop of ahead) stop.notBefore = vehicle.time;
-      if (vehicle.isStopped) atVehicle.stand(vehicle.time, isAfterHole);
+      if (vehicle.isStopped) atVehicle.stand(vehicle.time, isAfterGap);
     }
     // A feed that leaves out the last stop gives no arrival at it.
     const isEndListed = !endsAt || endsAt === calls.at(-1)?.station;
@@ -153,14 +153,14 @@ function hasArrivedByClock({ stalledSeconds }: LiveTrip, call: LiveCall, now: nu
   return stalledSeconds === undefined && (call.arrival ?? now) < now - ARRIVED_AFTER_SECONDS;
 }
 
-function startsHere({ tracked, run }: LiveTrip, call: LiveCall): boolean {
+function startsHere({ tracked, datedTrip }: LiveTrip, call: LiveCall): boolean {
   const { station, position, arrivalBasis, departureBasis } = call;
   if (position !== undefined) return position === 0;
-  if (!tracked || run?.pattern.stations[0] === station) return true;
+  if (!tracked || datedTrip?.pattern.stations[0] === station) return true;
   const onlyDeparts = arrivalBasis === "carried" && departureBasis === "reported";
   return onlyDeparts && station.calls.some((planned) => planned.position === 0);
 }
 
-function wasAlreadyStanding({ vehicle, calls }: LiveTrip, { now, isAfterHole }: Moment): boolean {
-  return isAfterHole || calls.length < 2 || now - (vehicle?.time ?? now) > LONGEST_SILENCE_SECONDS;
+function wasAlreadyStanding({ vehicle, calls }: LiveTrip, { now, isAfterGap }: Moment): boolean {
+  return isAfterGap || calls.length < 2 || now - (vehicle?.time ?? now) > LONGEST_SILENCE_SECONDS;
 }

@@ -1,8 +1,8 @@
 import type { CalendarDay } from "../../../domain/calendar-day.ts";
 import { getOrInsert } from "../../../lib/collections.ts";
 import type { LiveTrip } from "../../../transit/realtime/live-trips.ts";
+import { type DatedTrip, headwayOf, tripIdOf } from "../../../transit/timetable/dated-trips.ts";
 import type { Network } from "../../../transit/timetable/network.ts";
-import { headwayOf, type Run, tripIdOf } from "../../../transit/timetable/dated-trips.ts";
 import { tripsWithId } from "../../../transit/timetable/trip-index.ts";
 
 const DAYS_KEPT = 2;
@@ -15,10 +15,10 @@ export interface TripLabel {
   direction: string | null;
   isAdded: boolean;
   /** Only from a timetable that was in force on the day. */
-  run: Run | undefined;
+  datedTrip: DatedTrip | undefined;
 }
 
-/** Gives each trip a name that is its own within its day, and each run to one trip. */
+/** Gives each trip a name that is its own within its day, and each dated trip to one trip. */
 export class TripLabels {
   readonly #taken = new Map<CalendarDay, Set<string>>();
 
@@ -35,33 +35,45 @@ export class TripLabels {
     for (let count = 2; taken.has(name); count++) name = `${withVehicle}#${count}`;
     taken.add(name);
 
-    const inForce = runInForce(trip, network);
-    const run = inForce && !taken.has(keyOf(inForce)) ? inForce : undefined;
-    if (run) taken.add(keyOf(run));
+    const inForce = tripInForce(trip, network);
+    const datedTrip = inForce && !taken.has(keyOf(inForce)) ? inForce : undefined;
+    if (datedTrip) taken.add(keyOf(datedTrip));
     const direction = trip.direction === undefined ? null : `${trip.direction}`;
-    return { day, name, routeId: trip.line.id, direction, isAdded: trip.isAdded ?? false, run };
+    return {
+      day,
+      name,
+      routeId: trip.line.id,
+      direction,
+      isAdded: trip.isAdded ?? false,
+      datedTrip,
+    };
   }
 
   /** For a trip that was lost on its way, and may yet come back. */
-  release({ day, name, run }: TripLabel): void {
+  release({ day, name, datedTrip }: TripLabel): void {
     this.#taken.get(day)?.delete(name);
-    if (run) this.#taken.get(day)?.delete(keyOf(run));
+    if (datedTrip) this.#taken.get(day)?.delete(keyOf(datedTrip));
   }
 }
 
-function plainName({ id, run, vehicleId, line }: LiveTrip, network: Network): string {
-  const name = id || (run && tripIdOf(run)) || vehicleId || line.id;
-  if (!run || tripsWithId(network, name).length < 2) return name;
+function plainName({ id, datedTrip, vehicleId, line }: LiveTrip, network: Network): string {
+  const name = id || (datedTrip && tripIdOf(datedTrip)) || vehicleId || line.id;
+  if (!datedTrip || tripsWithId(network, name).length < 2) return name;
   // `frequencies.txt` gives all of a day's runs one id.
-  return `${name}@${run.start - network.zone.serviceDayStart(run.day)}`;
+  return `${name}@${datedTrip.start - network.zone.serviceDayStart(datedTrip.day)}`;
 }
 
-/** A run that was picked for being near in time would make every trip look punctual. */
-function runInForce({ run, isLooseMatch }: LiveTrip, network: Network): Run | undefined {
-  const isExact = run && !isLooseMatch && headwayOf(run) === undefined;
-  return isExact && network.calendar.covers(run.day) ? run : undefined;
+/** A dated trip that was picked for being near in time would make every trip look punctual. */
+function tripInForce(
+  { datedTrip, isLooseMatch }: LiveTrip,
+  network: Network,
+): DatedTrip | undefined {
+  const isExact = datedTrip && !isLooseMatch && headwayOf(datedTrip) === undefined;
+  return isExact && network.calendar.covers(datedTrip.day) ? datedTrip : undefined;
 }
 
-function keyOf(run: Run): string {
-  return `\n${tripIdOf(run)} ${run.pattern.line.id} ${run.pattern.direction} ${run.start}`;
+function keyOf(datedTrip: DatedTrip): string {
+  return `\n${
+    tripIdOf(datedTrip)
+  } ${datedTrip.pattern.line.id} ${datedTrip.pattern.direction} ${datedTrip.start}`;
 }

@@ -1,6 +1,6 @@
 import { MINUTE } from "../../../lib/clock.ts";
-import type { RecordedVisit } from "../../store/recorded-visit.ts";
 import { arrivalAt, departureAt, tripIdOf } from "../../../transit/timetable/dated-trips.ts";
+import type { RecordedVisit } from "../../store/recorded-visit.ts";
 import type { ActualTimes, FollowedStop } from "./followed-stop.ts";
 import type { FollowedTrip } from "./followed-trip.ts";
 import { SAME_VISIT_SECONDS } from "./limits.ts";
@@ -73,21 +73,23 @@ function visitOf(
     actual_departure_time: isLast ? null : times?.departure ?? null,
     schedule_relationship: times ? whenMade : whenUnknown,
     time_source: times?.source ?? null,
-    trip_id_scheduled: label.run ? tripIdOf(label.run) ?? label.name : null,
+    trip_id_scheduled: label.datedTrip ? tripIdOf(label.datedTrip) ?? label.name : null,
     is_last_stop: isLast,
   };
 }
 
 function plannedTimes(
   { stationId, position }: FollowedStop,
-  { run }: TripLabel,
+  { datedTrip }: TripLabel,
 ): { arrival: number; departure: number } | undefined {
-  if (!run) return undefined;
-  const { stations } = run.pattern;
+  if (!datedTrip) return undefined;
+  const { stations } = datedTrip.pattern;
   const at = stations[position ?? -1]?.id === stationId
     ? position!
     : stations.findIndex(({ id }) => id === stationId);
-  return at < 0 ? undefined : { arrival: arrivalAt(run, at), departure: departureAt(run, at) };
+  return at < 0
+    ? undefined
+    : { arrival: arrivalAt(datedTrip, at), departure: departureAt(datedTrip, at) };
 }
 
 function isLongDue(stop: FollowedStop, label: TripLabel, now: number): boolean {

@@ -1,7 +1,7 @@
-import { yieldToRequests } from "../../../domain/work.ts";
+import { yieldToRequests } from "../../../lib/turns.ts";
 import { LIMITS } from "../../limits.ts";
-import type { VisitWriter } from "../../store/visit-writer.ts";
 import type { Bucket, VisitSpool } from "../../store/visit-spool.ts";
+import type { VisitWriter } from "../../store/visit-writer.ts";
 import { OverLimit } from "../readers/staging.ts";
 import type { TripAssembler } from "./trip-assembler.ts";
 import { AT, visitAt, WIDTH } from "./visit.ts";

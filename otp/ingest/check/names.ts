@@ -1,5 +1,5 @@
+import { clip } from "../../../lib/wording.ts";
 import { UNNAMED } from "../../store/codes.ts";
-import { clip } from "../../wording.ts";
 import { detached, isMissing } from "../read/cell-text.ts";
 import { hashText } from "./hashing.ts";
 

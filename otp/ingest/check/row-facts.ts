@@ -1,8 +1,8 @@
 import { HOUR } from "../../../lib/clock.ts";
+import { clip } from "../../../lib/wording.ts";
 import { UNNAMED } from "../../store/codes.ts";
 import { bitOf } from "../../store/faults.ts";
 import { NAME_KINDS, type NameKind } from "../../store/trip-files.ts";
-import { clip } from "../../wording.ts";
 import { detached, isMissing } from "../read/cell-text.ts";
 import { cellAt, type Column, plain, readNumber, textOf } from "../read/cells.ts";
 import { readFlag, readStatus } from "../read/flags.ts";

@@ -1,6 +1,7 @@
 import { invalid } from "../../../domain/errors.ts";
 import { ok, type Result } from "../../../domain/result.ts";
-import { clip, looseKey, quote, some } from "../../wording.ts";
+import { clip } from "../../../lib/wording.ts";
+import { looseKey, quote, some } from "../../wording.ts";
 import type { Profile } from "../profile.ts";
 import { guess, type NamedColumns, unitIn } from "./header-words.ts";
 import { type Layout, layoutOf } from "./layout.ts";

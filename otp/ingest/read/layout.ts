@@ -1,7 +1,8 @@
 import { invalid } from "../../../domain/errors.ts";
 import { ok, type Result } from "../../../domain/result.ts";
+import { clip } from "../../../lib/wording.ts";
 import type { TripEvent } from "../../store/dataset.ts";
-import { clip, looseKey, quote } from "../../wording.ts";
+import { looseKey, quote } from "../../wording.ts";
 import type { Profile } from "../profile.ts";
 import type { Column } from "./cells.ts";
 import { type Field, FIELDS, recognise, unitIn } from "./header-words.ts";

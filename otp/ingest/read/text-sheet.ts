@@ -1,8 +1,9 @@
 import { Buffer } from "node:buffer";
+import { invalid } from "../../../domain/errors.ts";
+import { ok, type Result } from "../../../domain/result.ts";
 import { NumberedCsvReader, type NumberedRows } from "../../../lib/csv.ts";
 import { decoderFor, decodeText } from "../../../lib/decode-text.ts";
-import { invalid, messageOf } from "../../../domain/errors.ts";
-import { ok, type Result } from "../../../domain/result.ts";
+import { messageOf } from "../../../lib/thrown.ts";
 import type { Profile } from "../profile.ts";
 import type { ExportFile } from "../source/source.ts";
 import { findHeader, HEADER_SEARCH_ROWS } from "./find-header.ts";

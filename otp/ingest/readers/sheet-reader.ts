@@ -1,9 +1,10 @@
-import type { NumberedRows } from "../../../lib/csv.ts";
 import { invalid } from "../../../domain/errors.ts";
 import { type Err, ok, type Result } from "../../../domain/result.ts";
+import type { NumberedRows } from "../../../lib/csv.ts";
+import { clip } from "../../../lib/wording.ts";
 import { LIMITS } from "../../limits.ts";
 import { NAME_KINDS, type NameLists } from "../../store/trip-files.ts";
-import { clip, count, looseKey } from "../../wording.ts";
+import { count, looseKey } from "../../wording.ts";
 import { type NoteKind, Notes } from "../check/notes.ts";
 import { RowFacts } from "../check/row-facts.ts";
 import { TripRecorder } from "../check/trip-recorder.ts";

@@ -2,8 +2,9 @@ import { createHash } from "node:crypto";
 import { basename, join } from "node:path";
 import { invalid, unavailable } from "../../../domain/errors.ts";
 import { ok, type Result } from "../../../domain/result.ts";
+import { clip } from "../../../lib/wording.ts";
 import { LIMITS } from "../../limits.ts";
-import { clip, count, some } from "../../wording.ts";
+import { count, some } from "../../wording.ts";
 import { EXPORT_NAME, NOT_DATA, type Snapshot, type Source } from "./source.ts";
 
 const KINDS = ".csv, .tsv, .txt, .xlsx, .gz or .parquet";

@@ -1,11 +1,11 @@
 import { Buffer } from "node:buffer";
 import { createHash } from "node:crypto";
 import { unescape } from "node:querystring";
-import type { Clock } from "../../../lib/clock.ts";
 import { invalid, unavailable } from "../../../domain/errors.ts";
 import { type Err, ok, type Result } from "../../../domain/result.ts";
+import type { Clock } from "../../../lib/clock.ts";
+import { clip } from "../../../lib/wording.ts";
 import { LIMITS, megabytes } from "../../limits.ts";
-import { clip } from "../../wording.ts";
 import { EXPORT_NAME, type Snapshot, type Source } from "./source.ts";
 
 const DEADLINE_SECONDS = 120;

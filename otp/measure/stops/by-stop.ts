@@ -1,6 +1,6 @@
 import { invalid } from "../../../domain/errors.ts";
-import { page, type PageRequest } from "../../../lib/page.ts";
 import { ok, type Result } from "../../../domain/result.ts";
+import { page, type PageRequest } from "../../../lib/page.ts";
 import { toMinutes } from "../../../lib/statistics.ts";
 import { hasStops } from "../../store/dataset.ts";
 import { some } from "../../wording.ts";
@@ -10,6 +10,7 @@ import type { ByStop } from "../schemas/answers.ts";
 import { percentOf, scoreTimepoints } from "../score.ts";
 import type { Selection } from "../selection.ts";
 import { NO_TIMEPOINTS, sumOf, tallyTrips } from "../tally.ts";
+import { directionsOf, type RouteDirection, stopOf } from "./directions.ts";
 import {
   gatherCalls,
   type Punctuality,
@@ -19,7 +20,6 @@ import {
   type Waits,
   waits,
 } from "./stop-figures.ts";
-import { stopOf, type Way, waysOf } from "./directions.ts";
 
 const DEFAULT_LIMIT = 200;
 /** A segment run by a smaller share of the busiest one's trips cannot be the worst. */
@@ -43,14 +43,14 @@ export async function byStop(asked: Selection, request: PageRequest): Promise<Re
   if (routes.length !== 1) {
     return invalid(`Name one route: ${some(routes.map(({ id }) => id), 30)}.`);
   }
-  const ways = await waysOf(asked);
+  const ways = await directionsOf(asked);
   const stops = stopsOf(ways, dataset.stopNames);
   if (stops.length > 0) await gatherCalls(asked, ways);
   const isSomeTrips = Boolean(scope.names.vehicle ?? scope.names.driver ?? scope.names.depot);
   const atStops = stops.length > 0 ? await punctuality(asked) : [];
-  const hops = stops.length > 0 ? await segments(asked) : [];
+  const segmentTimes = stops.length > 0 ? await segments(asked) : [];
   const gaps = stops.length > 0 && !isSomeTrips ? await waits(asked) : [];
-  const [scores, runs, waited] = [byPlace(atStops), byPlace(hops), byPlace(gaps)];
+  const [scores, runs, waited] = [byPlace(atStops), byPlace(segmentTimes), byPlace(gaps)];
   const all = stops.map((stop, place) => ({
     ...stop,
     ...describePunctuality(scores.get(place)),
@@ -62,7 +62,7 @@ export async function byStop(asked: Selection, request: PageRequest): Promise<Re
     route_id: routes[0].id,
     stops: rows,
     nextOffset,
-    worst_segment: worstOf(hops, stops),
+    worst_segment: worstOf(segmentTimes, stops),
     timepoints: scoreTimepoints(sumOf(atStops)),
     ...headerOf(asked, await tallyTrips(asked), [
       nextOffset !== null &&
@@ -73,7 +73,7 @@ export async function byStop(asked: Selection, request: PageRequest): Promise<Re
   });
 }
 
-function stopsOf(ways: Way[], names: Record<string, string> = {}): Stop[] {
+function stopsOf(ways: RouteDirection[], names: Record<string, string> = {}): Stop[] {
   const nameOf = (call: string): string => {
     const id = stopOf(call);
     return Object.hasOwn(names, id) ? names[id] : id;

@@ -8,10 +8,10 @@ export const IS_LISTED = `stop IS NOT NULL AND (scheduled_arrival IS NOT NULL
 /** Tells apart a loop's two visits to one stop. */
 export const CALL = "pass || ' ' || stop";
 /** Trips with one of these go between the same two stops, in the same named direction. */
-export const COURSE = "pattern || ' ' || coalesce(direction, '')";
+export const STOP_PATTERN = "pattern || ' ' || coalesce(direction, '')";
 
 /** One direction of a route. */
-export interface Way {
+export interface RouteDirection {
   /** As the export names it, if it does. */
   direction: string | null;
   courses: string[];
@@ -19,7 +19,7 @@ export interface Way {
   calls: string[];
 }
 
-interface Course {
+interface StopPattern {
   course: string;
   direction: string | null;
   calls: string[];
@@ -30,15 +30,15 @@ export function stopOf(call: string): string {
 }
 
 /** Where the export names no direction, trips that pass their stops in the same order share one. */
-export async function waysOf(selection: Selection): Promise<Way[]> {
-  const courses = await selection.rows<Course>(`
+export async function directionsOf(selection: Selection): Promise<RouteDirection[]> {
+  const courses = await selection.rows<StopPattern>(`
     SELECT course, direction, list(call ORDER BY place, call) AS calls FROM (
-      SELECT ${COURSE} AS course, direction, ${CALL} AS call, place, visits FROM (
+      SELECT ${STOP_PATTERN} AS course, direction, ${CALL} AS call, place, visits FROM (
         SELECT pattern, direction, pass, stop, avg(position) AS place, count(*) AS visits
         FROM ${selection.visits} WHERE ${IS_LISTED} GROUP BY ALL
       )
     ) GROUP BY course, direction ORDER BY sum(visits) DESC, calls`);
-  const ways: Way[] = [];
+  const ways: RouteDirection[] = [];
   for (const { course, direction, calls } of courses) {
     const way = ways.find((each) =>
       each.direction === direction && (direction !== null || goesAlong(calls, each.calls))

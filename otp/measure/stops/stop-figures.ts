@@ -1,7 +1,7 @@
 import { DAY, HOUR } from "../../../lib/clock.ts";
 import type { Selection } from "../selection.ts";
 import { IS_EARLY, IS_LATE, type TimepointTally } from "../tally.ts";
-import { CALL, COURSE, IS_LISTED, type Way } from "./directions.ts";
+import { CALL, IS_LISTED, type RouteDirection, STOP_PATTERN } from "./directions.ts";
 
 /** A longer gap in the timetable is a break in service, which nobody waits through. */
 const LONGEST_GAP = 2 * HOUR;
@@ -33,7 +33,7 @@ export interface Waits extends AtStop {
 }
 
 /** Keeps the route's visits in a table for the three questions below, each with its stop's place. */
-export async function gatherCalls(selection: Selection, ways: Way[]): Promise<void> {
+export async function gatherCalls(selection: Selection, ways: RouteDirection[]): Promise<void> {
   const stops = ways.flatMap(({ calls }, way) => calls.map((call) => ({ way, call })));
   const courses = ways.flatMap(({ courses }, way) => courses.map((course) => ({ way, course })));
   await selection.run(
@@ -46,7 +46,7 @@ export async function gatherCalls(selection: Selection, ways: Way[]): Promise<vo
       if(is_skipped, NULL, coalesce(due + delay,
         if(at_arrival, coalesce(actual_arrival, actual_departure),
           coalesce(actual_departure, actual_arrival)))) AS seen
-    FROM ${selection.visits} JOIN courses ON course = ${COURSE}
+    FROM ${selection.visits} JOIN courses ON course = ${STOP_PATTERN}
       JOIN stops ON stops.way = courses.way AND call = ${CALL}
     WHERE ${IS_LISTED}`,
     {
@@ -83,10 +83,10 @@ export function segments(selection: Selection): Promise<Segment[]> {
 
 /**
  * A cancelled visit lengthens the gap. One that was not observed may have happened, so the gaps on
- * both sides of it are unknown, and so is one that touches a hole in a recording.
+ * both sides of it are unknown, and so is one that touches a coverage gap in a recording.
  */
 export function waits(selection: Selection): Promise<Waits[]> {
-  const holes = selection.dataset.holes ?? [];
+  const holes = selection.dataset.coverageGaps ?? [];
   const touchesHole = holes.length === 0 ? "false" : `EXISTS (
     FROM (SELECT unnest($holeStarts) AS begins, unnest($holeEnds) AS ends)
     WHERE begins < day::BIGINT * ${DAY} + seen AND ends > day::BIGINT * ${DAY} + seen - gap)`;

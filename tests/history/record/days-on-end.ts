@@ -1,10 +1,10 @@
 // Records days of the simulated railway by an injected clock, and prints the heap at each noon.
-import { wireCities } from "../../../main.ts";
 import { readSettings } from "../../../config.ts";
 import { ok } from "../../../domain/result.ts";
+import { CityRecorder } from "../../../history/record/city-recorder.ts";
+import { wireCities } from "../../../main.ts";
 import { downloadWith } from "../../../transit/feeds/download.ts";
 import { FeedRegistry } from "../../../transit/feeds/feed-registry.ts";
-import { CityRecorder } from "../../../history/record/city-recorder.ts";
 import { MIDNIGHT } from "../../support/agency/gtfs.ts";
 import { RIVERTON } from "../../support/agency/riverton.ts";
 import { simulateRailway } from "../../support/agency/simulated-railway.ts";
@@ -38,7 +38,7 @@ const writer = {
 const recorder = new CityRecorder("riverton", city.agencies[0], {
   ...parts,
   everySeconds: STEP_SECONDS,
-  openWriter: () => Promise.resolve(writer),
+  openStore: () => Promise.resolve(writer),
 });
 const heaps = [];
 for (; now < MIDNIGHT + DAYS * 86_400; now += STEP_SECONDS) {

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { joinSpans } from "../../../domain/time-span.ts";
-import { decodeTripFeed, placeTrips } from "../../../transit/agencies/mta-subway/trip-feed.ts";
 import { FeedFollower } from "../../../history/record/inference/feed-follower.ts";
-import { arrivalAt, runsDuring, tripIdOf } from "../../../transit/timetable/dated-trips.ts";
+import { decodeTripFeed, placeTrips } from "../../../transit/agencies/mta-subway/trip-feed.ts";
+import { arrivalAt, tripIdOf, tripsDuring } from "../../../transit/timetable/dated-trips.ts";
 import { NOW_SECONDS } from "../../support/agency/gtfs.ts";
 import { extension, realtimeFeed } from "../../support/agency/realtime.ts";
 import { bundledNyc } from "../../support/bundled-nyc.ts";
@@ -31,7 +31,7 @@ function train(stops, { id = "A", car = id, assigned = true, at, towards } = {})
 /** Keeps the feed from being empty. */
 const ANNOUNCED = train({ G22: 9000, G24: 9100 }, { id: "later", assigned: false });
 
-/** Plays `[time, ...trains]` in turn, taking findings after each, and keeps each visit's last form. */
+/** Plays `[time, ...trains]` in turn, taking inferred visits after each, and keeps each visit's last form. */
 async function play(script, base = NOW_SECONDS) {
   const follower = new FeedFollower();
   const findings = [];
@@ -257,7 +257,7 @@ Deno.test("one snapshot dated next year does not deafen the recorder", async () 
 
 Deno.test("scheduled times come from a timetable in force, and never from a stand-in", async () => {
   const { patterns } = network.linesById.get("G");
-  const run = runsDuring(network, patterns, { from: NOW_SECONDS, to: NOW_SECONDS })
+  const run = tripsDuring(network, patterns, { from: NOW_SECONDS, to: NOW_SECONDS })
     .find(({ pattern }) => pattern.direction === 1);
   const id = tripIdOf(run).slice(tripIdOf(run).indexOf("_") + 1);
   const script = [[0, train({ G26: 10, F27: 900 }, { id })], [30, train({ F27: 900 }, { id })]];

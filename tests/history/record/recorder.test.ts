@@ -23,7 +23,7 @@ async function poll(bench, minutes, ...recorders) {
 
 Deno.test("one recorder holds a city, and another takes over within 20 seconds of its death", async () => {
   await using bench = await recordingBench();
-  const first = bench.recorder({ openWriter: () => Promise.resolve(bench.history.store) });
+  const first = bench.recorder({ openStore: () => Promise.resolve(bench.history.store) });
   const second = bench.recorder();
   await poll(bench, 2, first, second);
   assert.deepEqual([first.state.state, second.state.state], ["recording", "standby"]);
@@ -63,7 +63,7 @@ Deno.test("a store that fails is shown and tried again, and nothing is lost", as
 Deno.test("polling goes on beside a write that hangs", async () => {
   await using bench = await recordingBench();
   const hang = Promise.withResolvers();
-  const recorder = bench.recorder({ openWriter: () => hang.promise });
+  const recorder = bench.recorder({ openStore: () => hang.promise });
   await poll(bench, 10, recorder);
   assert.equal(bench.agency.count(RIVERTON.tripUpdates), 20);
   hang.resolve(bench.history.store);

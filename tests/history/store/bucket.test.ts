@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { Engine } from "../../../db/engine.ts";
 import { Bucket } from "../../../db/bucket.ts";
-import { openHistory } from "../../../history/store/open-history.ts";
+import { Engine } from "../../../db/engine.ts";
+import { openHistory } from "../../../history/store/history-store.ts";
 import { freePort } from "../../support/headway.ts";
 import { DAY_ONE, NOON, recordRiverton, visit, ZONE } from "../../support/history.ts";
 import { startAgency, startWithAgency } from "../../support/pretend-agency.ts";

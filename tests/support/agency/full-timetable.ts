@@ -46,7 +46,7 @@ export function networkAsGtfs(network) {
       })),
     ],
     transfers: network.stations.flatMap((from) =>
-      [{ to: from, seconds: from.changeSeconds }, ...from.walks].map(({ to, seconds }) => (
+      [{ to: from, seconds: from.transferSeconds }, ...from.walks].map(({ to, seconds }) => (
         { from_stop_id: from.id, to_stop_id: to.id, transfer_type: 2, min_transfer_time: seconds }
       ))
     ),

@@ -1,5 +1,5 @@
 import { TRIP_FEEDS } from "../../../transit/agencies/mta-subway/lines.ts";
-import { departureAt, runsDuring } from "../../../transit/timetable/dated-trips.ts";
+import { departureAt, tripsDuring } from "../../../transit/timetable/dated-trips.ts";
 import { bundledNyc } from "../bundled-nyc.ts";
 import { csv, NOW_SECONDS } from "./gtfs.ts";
 import { english, extension, realtimeFeed } from "./realtime.ts";
@@ -30,7 +30,7 @@ export function mtaTrain(
 
 /** Every train that the bundled timetable has at `NOW`, on time: `{ line, stops, assigned, tripId }`. */
 export function punctualTrains() {
-  return runsDuring(network, network.patterns, { from: NOW_SECONDS, to: NOW_SECONDS + 3600 }).map((
+  return tripsDuring(network, network.patterns, { from: NOW_SECONDS, to: NOW_SECONDS + 3600 }).map((
     run,
     index,
   ) => ({

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { arrivalAt, runsDuring, tripIdOf } from "../../../transit/timetable/dated-trips.ts";
+import { arrivalAt, tripIdOf, tripsDuring } from "../../../transit/timetable/dated-trips.ts";
 import { NOW_SECONDS } from "../../support/agency/gtfs.ts";
 import { mtaPath } from "../../support/agency/mta.ts";
 import { railroadFiles, railroadPaths } from "../../support/agency/railroads.ts";
@@ -59,7 +59,7 @@ for (const { city, code, line, path, describe } of AGENCIES) {
     await using opened = await openAgency(city, code, railroadFiles());
     const { network, pretend } = opened;
     const span = { from: NOW_SECONDS, to: NOW_SECONDS + 3600 };
-    const [run, cancelled] = runsDuring(network, network.linesById.get(line).patterns, span)
+    const [run, cancelled] = tripsDuring(network, network.linesById.get(line).patterns, span)
       .filter(({ start }) => start > NOW_SECONDS);
     const [first, second, third] = run.pattern.platforms.map(({ feedId }) => feedId);
     const late = arrivalAt(run, 1) + 120;
@@ -83,7 +83,7 @@ for (const { city, code, line, path, describe } of AGENCIES) {
     );
     const [trip, other] = reading.value.value.trips;
     assert.deepEqual(
-      [trip.id, trip.serviceDay, trip.vehicleId, tripIdOf(trip.run), trip.isCancelled],
+      [trip.id, trip.serviceDay, trip.vehicleId, tripIdOf(trip.datedTrip), trip.isCancelled],
       [describe(run).trip.tripId, run.day, "car 7", tripIdOf(run), false],
     );
     assert.deepEqual(
@@ -96,7 +96,7 @@ for (const { city, code, line, path, describe } of AGENCIES) {
         [undefined, "unknown", "unknown", true],
       ],
     );
-    assert.deepEqual([other.isCancelled, tripIdOf(other.run)], [true, tripIdOf(cancelled)]);
+    assert.deepEqual([other.isCancelled, tripIdOf(other.datedTrip)], [true, tripIdOf(cancelled)]);
   });
 
   Deno.test(`${code}: a source that fails is a failure, never an empty list`, async () => {

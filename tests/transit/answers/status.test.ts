@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { departureAt, runsDuring } from "../../../transit/timetable/dated-trips.ts";
+import { departureAt, tripsDuring } from "../../../transit/timetable/dated-trips.ts";
 import { NOW_SECONDS } from "../../support/agency/gtfs.ts";
 import { mtaPath, mtaTrain, mtaTripFeeds, punctualTrains } from "../../support/agency/mta.ts";
 import { realtimeFeed } from "../../support/agency/realtime.ts";
@@ -24,7 +24,7 @@ Deno.test("a punctual rush raises no alarm on any trunk or branch", async () => 
 Deno.test("nor does a punctual night, when some lines do not run", async () => {
   const { network } = await bundledNyc();
   const night = Date.parse("2026-09-16T03:00:00-04:00") / 1000;
-  const trains = runsDuring(network, network.patterns, { from: night, to: night + 3600 }).map((
+  const trains = tripsDuring(network, network.patterns, { from: night, to: night + 3600 }).map((
     run,
     index,
   ) => ({

@@ -143,13 +143,13 @@ Deno.test("a bus on a headway starts when its update says, and not in a slot", a
 Deno.test("a step-free plan goes by the vehicle that runs a trip, or the trip that it copies", async () => {
   const INACCESSIBLE = 3;
   const ACCESSIBLE = 2;
-  const run = (id, minute, wheelchair_accessible) =>
+  const datedTrip = (id, minute, wheelchair_accessible) =>
     trip(id, "7", `Quay@08:${minute} Fair@09:${minute}`, { wheelchair_accessible });
   const swapped = (tripId, wheelchairAccessible) => (
     { trip: { tripId }, delay: 0, vehicle: { wheelchairAccessible } }
   );
   await using town = await startTown({
-    trips: [run("low", 35, 1), run("high", 45, 2), run("last", 55, 1)],
+    trips: [datedTrip("low", 35, 1), datedTrip("high", 45, 2), datedTrip("last", 55, 1)],
     stops: { Quay: { wheelchair_boarding: 1 }, Fair: { wheelchair_boarding: 1 } },
     updates: [
       swapped("low", INACCESSIBLE),

@@ -6,24 +6,24 @@ import { reportedTimes } from "../../../transit/realtime/live-trips.ts";
 import { atStations } from "../../../transit/routing/journey.ts";
 import { Router } from "../../../transit/routing/router.ts";
 import { compileGtfs } from "../../../transit/timetable/compile/compile.ts";
+import { arrivalAt, departureAt, tripsDuring } from "../../../transit/timetable/dated-trips.ts";
 import { Network } from "../../../transit/timetable/network.ts";
-import { arrivalAt, departureAt, runsDuring } from "../../../transit/timetable/dated-trips.ts";
 import { DAILY, gtfsZip, MIDNIGHT, tripTables } from "../../support/agency/gtfs.ts";
 import { bundledNyc } from "../../support/bundled-nyc.ts";
 
 const HOURS = 3600;
-const callsOf = (run) =>
-  run.pattern.platforms.map((platform, at) => ({
+const callsOf = (datedTrip) =>
+  datedTrip.pattern.platforms.map((platform, at) => ({
     platform,
     station: platform.station,
-    route: run.pattern.routeId,
-    arrival: arrivalAt(run, at),
-    departure: departureAt(run, at),
+    route: datedTrip.pattern.routeId,
+    arrival: arrivalAt(datedTrip, at),
+    departure: departureAt(datedTrip, at),
   }));
 
-/** The plain way: every hop of every trip in order of departure, with `change(off, on)` in seconds. */
-function connectionScan(trips, change, access, egress, time) {
-  const hops = trips.flatMap((calls) =>
+/** The plain way: every leg of every trip in order of departure, with `change(off, on)` in seconds. */
+function connectionScan(trips, transfer, access, egress, time) {
+  const legs = trips.flatMap((calls) =>
     calls.slice(1).map((next, at) => ({ calls, here: calls[at], next }))
   )
     .filter(({ here }) => here.departure >= time).sort((a, b) =>
@@ -32,14 +32,14 @@ function connectionScan(trips, change, access, egress, time) {
   const boarded = new Set();
   const earliest = new Map();
   let best = Infinity;
-  for (const { calls, here, next } of hops) {
+  for (const { calls, here, next } of legs) {
     if (here.departure > best) break;
     const canBoard = boarded.has(calls) ||
       access.some(({ station, seconds }) =>
         station === here.station && time + seconds <= here.departure
       ) ||
-      change.near(here.station).some((station) =>
-        earliest.get(station)?.some((off) => off.arrival + change(off, here) <= here.departure)
+      transfer.near(here.station).some((station) =>
+        earliest.get(station)?.some((off) => off.arrival + transfer(off, here) <= here.departure)
       );
     if (!canBoard) continue;
     boarded.add(calls);
@@ -55,7 +55,7 @@ function connectionScan(trips, change, access, egress, time) {
   return best;
 }
 
-async function assertAgrees(services, trips, change, access, egress, time) {
+async function assertAgrees(services, trips, transfer, access, egress, time) {
   const router = Router.over(services.map(({ network }) => network));
   const routing = {
     services,
@@ -68,7 +68,7 @@ async function assertAgrees(services, trips, change, access, egress, time) {
     isSoonOnly: true,
   };
   const [best] = await router.journeys(routing);
-  const scan = (from) => connectionScan(trips, change, access, egress, from);
+  const scan = (from) => connectionScan(trips, transfer, access, egress, from);
   const earliest = scan(time);
   if (earliest === Infinity) return assert.equal(best, undefined);
   assert.equal(best.arrival, earliest);
@@ -91,7 +91,7 @@ const route = fc.record({
   trips: fc.array(
     fc.record({
       start: minutes(1380, 1500),
-      hops: fc.array(minutes(1, 15), { minLength: 5, maxLength: 5 }),
+      legs: fc.array(minutes(1, 15), { minLength: 5, maxLength: 5 }),
     }),
     { minLength: 1, maxLength: 6 },
   ),
@@ -115,11 +115,11 @@ const agency = fc.record({
 
 async function networkOf({ places, routes, rules }, index) {
   const trips = routes.flatMap(({ stops, trips }, route) =>
-    trips.map(({ start, hops }, trip) => {
+    trips.map(({ start, legs }, trip) => {
       let seconds = start;
       const calls = stops.map((stop, at) => ({
         stop,
-        seconds: seconds += hops[at],
+        seconds: seconds += legs[at],
         leaves: seconds += 30,
       }));
       return { id: `${route}-${trip}`, route, direction: 0, calls };
@@ -150,7 +150,7 @@ Deno.test("on random networks of several agencies, with walks and rules, the rou
         const networks = await Promise.all(agencies.map(networkOf));
         const stations = networks.flatMap((network) => network.stations);
         const now = MIDNIGHT + at;
-        function change(off, on) {
+        function transfer(off, on) {
           const own = off.station.network === on.station.network
             ? agencies[networks.indexOf(on.station.network)].rules
             : [];
@@ -163,19 +163,19 @@ Deno.test("on random networks of several agencies, with walks and rules, the rou
           const meters = metersBetween(off.station, on.station);
           return meters <= 400 ? Math.max(60, Math.round(meters)) : Infinity;
         }
-        change.near = () => stations;
+        transfer.near = () => stations;
         const runsOf = (network) =>
-          runsDuring(network, network.patterns, { from: now, to: now + 5 * HOURS });
-        // The same trips again as feeds, where those under way have lost the start of their course.
+          tripsDuring(network, network.patterns, { from: now, to: now + 5 * HOURS });
+        // The same trips again as feeds, where those under way have lost the start of their stop pattern.
         const feedOf = (network) =>
           timedTrips({
             isComplete: false,
             listsAheadSeconds: 0,
-            trips: runsOf(network).map((run) => ({
-              run,
-              line: run.pattern.line,
+            trips: runsOf(network).map((datedTrip) => ({
+              datedTrip,
+              line: datedTrip.pattern.line,
               direction: 0,
-              calls: callsOf(run).filter(({ departure }) => departure >= now)
+              calls: callsOf(datedTrip).filter(({ departure }) => departure >= now)
                 .map((call) => ({
                   ...call,
                   ...reportedTimes(call.arrival, call.departure),
@@ -204,12 +204,12 @@ Deno.test("on random networks of several agencies, with walks and rules, the rou
               await assertAgrees(
                 services,
                 trips,
-                change,
+                transfer,
                 atStations([from]),
                 atStations([to]),
                 now,
               );
-              await assertAgrees(services, trips, change, walksTo(from), walksTo(to), now);
+              await assertAgrees(services, trips, transfer, walksTo(from), walksTo(to), now);
             }
           }
         }
@@ -220,27 +220,28 @@ Deno.test("on random networks of several agencies, with walks and rules, the rou
 
 Deno.test("on New York's network, the router agrees with a plain scan", async () => {
   const { network } = await bundledNyc();
-  function change(off, on) {
+  function transfer(off, on) {
     if (off.station !== on.station) {
       return off.station.walks.find(({ to }) => to === on.station)?.seconds ?? Infinity;
     }
-    const listed = off.station.changeSeconds ?? 180;
+    const listed = off.station.transferSeconds ?? 180;
     return listed < 120 && off.platform !== on.platform ? 180 : listed;
   }
-  change.near = (station) => [station, ...station.walks.map(({ to }) => to)];
+  transfer.near = (station) => [station, ...station.walks.map(({ to }) => to)];
   const station = fc.constantFrom(...network.stations);
   await fc.assert(
     fc.asyncProperty(station, station, minutes(0, 7 * 1440), async (from, to, at) => {
       fc.pre(from.complex !== to.complex);
       const time = MIDNIGHT + at;
-      const trips = runsDuring(network, network.patterns, { from: time, to: time + 3 * HOURS }).map(
-        callsOf,
-      );
+      const trips = tripsDuring(network, network.patterns, { from: time, to: time + 3 * HOURS })
+        .map(
+          callsOf,
+        );
       const services = [{ network, feeds: [], notices: [] }];
       await assertAgrees(
         services,
         trips,
-        change,
+        transfer,
         atStations(from.complex),
         atStations(to.complex),
         time,

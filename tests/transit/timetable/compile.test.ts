@@ -2,12 +2,12 @@ import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { zipSync } from "fflate";
 import { formatDay, parseDay } from "../../../domain/calendar-day.ts";
-import { subwayDialect } from "../../../transit/agencies/mta-subway/dialect.ts";
 import { BUNDLED_NETWORK } from "../../../transit/agencies/mta-subway/agency.ts";
+import { subwayDialect } from "../../../transit/agencies/mta-subway/dialect.ts";
 import { compileGtfs } from "../../../transit/timetable/compile/compile.ts";
+import { departuresFrom } from "../../../transit/timetable/dated-trips.ts";
 import { packNetwork, unpackNetwork } from "../../../transit/timetable/format.ts";
 import { Network } from "../../../transit/timetable/network.ts";
-import { departuresFrom } from "../../../transit/timetable/dated-trips.ts";
 import { networkAsGtfs } from "../../support/agency/full-timetable.ts";
 import { csv, DAILY, gtfsZip } from "../../support/agency/gtfs.ts";
 import { rivertonTables } from "../../support/agency/riverton.ts";
@@ -225,7 +225,7 @@ Deno.test("a ban between two platforms is no ban on their station", async () => 
   });
   const transfers = [{ from_stop_id: "TH2", to_stop_id: "TH1", transfer_type: 3 }];
   assert.equal(
-    new Network((await compile({ stops, transfers })).value).stationsById.get("TH").changeSeconds,
+    new Network((await compile({ stops, transfers })).value).stationsById.get("TH").transferSeconds,
     undefined,
   );
 });

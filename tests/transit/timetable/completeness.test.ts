@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { parseDay } from "../../../domain/calendar-day.ts";
 import { compileGtfs } from "../../../transit/timetable/compile/compile.ts";
-import { doubtAbout } from "../../../transit/timetable/renewal/completeness.ts";
 import { Network } from "../../../transit/timetable/network.ts";
+import { shortfallOf } from "../../../transit/timetable/renewal/completeness.ts";
 import { gtfsZip, shuttleTrips, tripTables } from "../../support/agency/gtfs.ts";
 import { RIVERTON_TRIPS, rivertonTables } from "../../support/agency/riverton.ts";
 
@@ -19,6 +19,6 @@ Deno.test("a lost line is noticed in a further agency, whose ids have a prefix",
   };
   const [fresh, old] = await Promise.all([without, whole].map(networkOf));
   const today = parseDay("20260915");
-  assert.equal(doubtAbout(fresh, old, today)?.reason, "the new one has no trips for line Plum");
-  assert.equal(doubtAbout(old, old, today), undefined);
+  assert.equal(shortfallOf(fresh, old, today)?.reason, "the new one has no trips for line Plum");
+  assert.equal(shortfallOf(old, old, today), undefined);
 });

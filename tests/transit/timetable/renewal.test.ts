@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { downloadWith } from "../../../transit/feeds/download.ts";
-import { TimetableKeeper } from "../../../transit/timetable/renewal/timetable-cache.ts";
+import { TimetableCache } from "../../../transit/timetable/renewal/timetable-cache.ts";
 import { DAILY, gtfsZip, NOW, tripTables } from "../../support/agency/gtfs.ts";
 import { RIVERTON, RIVERTON_TRIPS, rivertonTables } from "../../support/agency/riverton.ts";
 import { startAgency } from "../../support/pretend-agency.ts";
@@ -8,20 +8,20 @@ import { startAgency } from "../../support/pretend-agency.ts";
 const [HOUR, DAY] = [3600, 86_400];
 
 /** Riverton's timetable, told apart by its first station's name. */
-function edition(name, { from = 20260101, to = 20261231, ...changes } = {}) {
+function version(name, { from = 20260101, to = 20261231, ...changes } = {}) {
   const tables = { ...rivertonTables(), calendar: [{ ...DAILY, start_date: from, end_date: to }] };
   tables.stops[0].stop_name = name;
   return gtfsZip({ ...tables, ...changes });
 }
 
 /** Instances that share an agency, a store and a clock, which starts on 15 September. */
-async function startFleet(first = edition("First"), source = {}) {
+async function startFleet(first = version("First"), source = {}) {
   const agency = await startAgency({ [RIVERTON.timetable]: first });
   const kv = await Deno.openKv(":memory:");
   let now = Date.parse(NOW);
   function instance() {
     const tasks = [];
-    const keeper = new TimetableKeeper({
+    const cache = new TimetableCache({
       storeKey: "riverton",
       name: "the timetable",
       url: agency.url + RIVERTON.timetable,
@@ -35,14 +35,14 @@ async function startFleet(first = edition("First"), source = {}) {
       inBackground: (task) => tasks.push(task),
     });
     const runBackground = () => Promise.all(tasks.splice(0).map((task) => task()));
-    const name = async () => (await keeper.network({})).value.stations[0].name;
+    const name = async () => (await cache.network({})).value.stations[0].name;
     /** The timetable in force once a question has set off whatever is due. */
     async function settled() {
       await name();
       await runBackground();
       return name();
     }
-    return { keeper, runBackground, name, settled };
+    return { cache, runBackground, name, settled };
   }
   const records = async (kind) =>
     (await Array.fromAsync(kv.list({ prefix: [] }))).filter(({ key }) => key[4] === kind);
@@ -62,10 +62,10 @@ async function startFleet(first = edition("First"), source = {}) {
 }
 
 Deno.test("a short calendar is renewed before it ends, and its successor waits for its day", async () => {
-  await using fleet = await startFleet(edition("First", { from: 20260911, to: 20260920 }));
+  await using fleet = await startFleet(version("First", { from: 20260911, to: 20260920 }));
   const one = fleet.instance();
   await one.settled();
-  fleet.publish(edition("Second", { from: 20260919, to: 20260928 }));
+  fleet.publish(version("Second", { from: 20260919, to: 20260928 }));
   fleet.skip(DAY);
   await one.settled();
   assert.equal(fleet.downloads(), 1);
@@ -79,7 +79,7 @@ Deno.test("a short calendar is renewed before it ends, and its successor waits f
   assert.deepEqual([await one.name(), await fleet.instance().name()], ["Second", "Second"]);
   assert.equal(fleet.downloads(), 2);
 
-  fleet.publish(edition("Third", { from: 20260927, to: 20261006 }));
+  fleet.publish(version("Third", { from: 20260927, to: 20261006 }));
   fleet.skip(6 * DAY);
   assert.deepEqual([await one.settled(), await fleet.instance().name()], ["Second", "Second"]);
   assert.equal((await fleet.records("chunk")).length, 2, "the first one's chunks are gone");
@@ -88,10 +88,10 @@ Deno.test("a short calendar is renewed before it ends, and its successor waits f
 });
 
 Deno.test("a timetable that has not started is better than none, or one that has ended", async () => {
-  await using fleet = await startFleet(edition("Early", { from: 20260917, to: 20260918 }));
+  await using fleet = await startFleet(version("Early", { from: 20260917, to: 20260918 }));
   const one = fleet.instance();
   assert.equal(await one.settled(), "Early");
-  fleet.publish(edition("Later", { from: 20260925 }));
+  fleet.publish(version("Later", { from: 20260925 }));
   fleet.skip(5 * DAY);
   assert.equal(await one.settled(), "Later");
 });
@@ -110,26 +110,26 @@ for (const [what, [changes, reason]] of Object.entries(HALF_EXPORTS)) {
     await using fleet = await startFleet();
     const one = fleet.instance();
     await one.settled();
-    fleet.publish(edition("Half", changes));
+    fleet.publish(version("Half", changes));
     fleet.skip(8 * DAY);
     assert.deepEqual([await one.settled(), await fleet.instance().name()], ["First", "First"]);
-    assert.match(one.keeper.state.failure, reason);
+    assert.match(one.cache.state.failure, reason);
   });
 }
 
 Deno.test("a small line that vanishes is doubted, and one that is renumbered is not", async () => {
   const amber = RIVERTON_TRIPS.filter(({ route }) => route === "1");
   const fewTeal = RIVERTON_TRIPS.filter(({ route }) => route === "2").slice(0, 10);
-  await using fleet = await startFleet(edition("First", tripTables([...amber, ...fewTeal])));
+  await using fleet = await startFleet(version("First", tripTables([...amber, ...fewTeal])));
   const one = fleet.instance();
   await one.settled();
-  fleet.publish(edition("Emptied", tripTables([...amber, { ...fewTeal[0], route: "1" }])));
+  fleet.publish(version("Emptied", tripTables([...amber, { ...fewTeal[0], route: "1" }])));
   fleet.skip(8 * DAY);
   assert.equal(await one.settled(), "First");
-  assert.match(one.keeper.state.failure, /no trips for line Teal/);
+  assert.match(one.cache.state.failure, /no trips for line Teal/);
   const routes = rivertonTables().routes.map((route, at) => ({ ...route, route_id: "13"[at] }));
   const trips = [...amber, ...fewTeal.map((trip) => ({ ...trip, route: "3" }))];
-  fleet.publish(edition("Renumbered", { ...tripTables(trips), routes }));
+  fleet.publish(version("Renumbered", { ...tripTables(trips), routes }));
   fleet.skip(HOUR);
   assert.equal(await one.settled(), "Renumbered");
 });
@@ -138,7 +138,7 @@ Deno.test("a cut in service is believed after three days, and a damaged file onl
   for (const [what, days] of [["45% of the trips gone", 3], ["stop times cut short", 101]]) {
     await using fleet = await startFleet();
     await fleet.instance().settled();
-    fleet.publish(edition("Smaller", HALF_EXPORTS[what][0]));
+    fleet.publish(version("Smaller", HALF_EXPORTS[what][0]));
     fleet.skip(8 * DAY);
     await fleet.instance().settled();
     fleet.skip((days - 2) * DAY);
@@ -153,7 +153,7 @@ Deno.test("one instance renews while the others wait, and they take its copy", a
   const [one, other] = [fleet.instance(), fleet.instance()];
   await one.settled();
   await other.settled();
-  fleet.publish(edition("Second"));
+  fleet.publish(version("Second"));
   fleet.skip(8 * DAY);
   fleet.agency.fault = async () => assert.equal(await other.settled(), "First");
   assert.equal(await one.settled(), "Second");
@@ -166,7 +166,7 @@ Deno.test("a timetable stored by an earlier compiler answers, and is renewed at 
   await fleet.instance().settled();
   const [{ key, value: { revision: _, ...header } }] = await fleet.records("header");
   await fleet.kv.set(key, header);
-  fleet.publish(edition("Second"));
+  fleet.publish(version("Second"));
   fleet.skip(1);
   const upgraded = fleet.instance();
   assert.deepEqual([await upgraded.name(), await upgraded.settled()], ["First", "Second"]);
@@ -199,13 +199,13 @@ Deno.test("the chunks of a save that was cut short are cleared by the next", asy
 });
 
 Deno.test("networkIfReady never waits, and a source may ask to be renewed sooner", async () => {
-  await using fleet = await startFleet(edition("First"), { renewAfterSeconds: 3 * HOUR });
-  const { keeper, runBackground } = fleet.instance();
-  const name = () => keeper.networkIfReady()?.stations[0].name;
+  await using fleet = await startFleet(version("First"), { renewAfterSeconds: 3 * HOUR });
+  const { cache, runBackground } = fleet.instance();
+  const name = () => cache.networkIfReady()?.stations[0].name;
   assert.deepEqual([name(), name(), fleet.downloads()], [undefined, undefined, 0]);
   await runBackground();
   assert.deepEqual([name(), fleet.downloads()], ["First", 1]);
-  fleet.publish(edition("Second"));
+  fleet.publish(version("Second"));
   fleet.skip(3 * HOUR + 1);
   assert.equal(name(), "First");
   await runBackground();

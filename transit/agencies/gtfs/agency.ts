@@ -1,8 +1,8 @@
+import { notFound, unavailable } from "../../../domain/errors.ts";
+import { ok } from "../../../domain/result.ts";
 import { epochSeconds } from "../../../lib/clock.ts";
 import { unique } from "../../../lib/collections.ts";
-import { notFound, unavailable } from "../../../domain/errors.ts";
 import { once, perPair, perValue } from "../../../lib/memo.ts";
-import { ok } from "../../../domain/result.ts";
 import { ACCESS_FROM_TIMETABLE } from "../../city/access.ts";
 import type { Agency, AgencyParts } from "../../city/agency.ts";
 import { compassHeading, timetableSignage } from "../../city/signage.ts";
@@ -14,9 +14,9 @@ import type { Notice } from "../../realtime/notices.ts";
 import { standardTracking } from "../../realtime/tracking.ts";
 import { decodeTripUpdates, type TripUpdatesDecoder } from "../../realtime/trip-updates.ts";
 import { decodePositions } from "../../realtime/vehicle-reports.ts";
-import { TimetableKeeper } from "../../timetable/renewal/timetable-cache.ts";
 import { modeOf } from "../../timetable/modes.ts";
 import type { Network } from "../../timetable/network.ts";
+import { TimetableCache } from "../../timetable/renewal/timetable-cache.ts";
 import type { GtfsAgencyConfig } from "./cities-file.ts";
 import type { SharedFeed, SharedFeeds } from "./shared-feeds.ts";
 
@@ -45,8 +45,8 @@ export function createGtfsAgency(
   quirks: Quirks = {},
 ): Agency {
   const { code, name, headers, routeTypes } = config;
-  const keeper = parts.feeds.watch(
-    new TimetableKeeper({
+  const cache = parts.feeds.watch(
+    new TimetableCache({
       storeKey: code === city ? city : `${city}:${code}`,
       name: `the timetable for ${name}`,
       url: config.gtfsUrl,
@@ -97,7 +97,7 @@ export function createGtfsAgency(
     modes: routeTypes && unique(routeTypes.map(modeOf)),
     lineKnowledge: {},
     announcesFutureWork: true,
-    timetable: (work) => keeper.network(work),
+    timetable: (work) => cache.network(work),
     signage: () => Promise.resolve(signage),
     liveTrips: async ({ directory: { network }, now, work }) => [{
       lines: network.lines,

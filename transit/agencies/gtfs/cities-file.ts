@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { messageOf } from "../../../domain/errors.ts";
 import { err, ok, type Result } from "../../../domain/result.ts";
+import { messageOf } from "../../../lib/thrown.ts";
 
 /** `${NAME}`, or `${NAME:-fallback}` as in a shell. */
 const VARIABLE = /\$\{(\w+)(?::-([^}]*))?\}/g;

@@ -1,6 +1,6 @@
+import { ok } from "../../../domain/result.ts";
 import { DAY, HOUR } from "../../../lib/clock.ts";
 import { Latest, perPair, perValue } from "../../../lib/memo.ts";
-import { ok } from "../../../domain/result.ts";
 import { listed } from "../../../lib/wording.ts";
 import type { Agency, AgencyParts, Read, ReadRequest } from "../../city/agency.ts";
 import {
@@ -15,11 +15,11 @@ import {
 } from "../../feeds/feed.ts";
 import type { Directory } from "../../places/directory.ts";
 import type { AlertFeed } from "../../realtime/alerts.ts";
-import { decodeMercuryAlerts, type MercuryNotice } from "../mta/mercury.ts";
 import { refuseIfFrozen } from "../../realtime/frozen-feed.ts";
 import type { UnitOutage } from "../../realtime/outages.ts";
-import { TimetableKeeper } from "../../timetable/renewal/timetable-cache.ts";
 import type { Network } from "../../timetable/network.ts";
+import { TimetableCache } from "../../timetable/renewal/timetable-cache.ts";
+import { decodeMercuryAlerts, type MercuryNotice } from "../mta/mercury.ts";
 import { subwayAccess } from "./access.ts";
 import { placeSubwayNotice } from "./alerts.ts";
 import { subwayDialect } from "./dialect.ts";
@@ -44,8 +44,8 @@ export interface MtaUrls {
 
 export function createMtaSubway(urls: MtaUrls, parts: AgencyParts): Agency {
   const { download, feeds } = parts;
-  const keeper = feeds.watch(
-    new TimetableKeeper({
+  const cache = feeds.watch(
+    new TimetableCache({
       storeKey: "nyc",
       name: "the MTA's timetable",
       url: urls.timetable,
@@ -55,7 +55,7 @@ export function createMtaSubway(urls: MtaUrls, parts: AgencyParts): Agency {
     }, parts),
   );
   const supplemented = feeds.watch(
-    new TimetableKeeper({
+    new TimetableCache({
       storeKey: "nyc-supplemented",
       name: "the MTA's supplemented timetable",
       url: new URL("gtfs_supplemented.zip", urls.timetable).href,
@@ -130,7 +130,7 @@ export function createMtaSubway(urls: MtaUrls, parts: AgencyParts): Agency {
     modes: ["subway"],
     liveReachSeconds: HOUR,
     announcesFutureWork: true,
-    timetable: (work) => keeper.network(work),
+    timetable: (work) => cache.network(work),
     amendedTimetable(time, now) {
       if (time < now - HOUR || time > now + SUPPLEMENT_REACH_SECONDS) return undefined;
       const network = supplemented.networkIfReady();

@@ -3,10 +3,10 @@ import { formatDay } from "../../../domain/calendar-day.ts";
 import { HOUR } from "../../../lib/clock.ts";
 import type { DailyArchive } from "../../city/archive.ts";
 import { TRIP_FEEDS } from "./lines.ts";
-import { matchRun } from "./match-trip.ts";
+import { matchTrip } from "./match-trip.ts";
 
-/** A run further than this from a train's first time is its namesake on another day. */
-const SAME_RUN_SECONDS = 6 * HOUR;
+/** A dated trip further than this from a train's first time is its namesake on another day. */
+const SAME_TRIP_SECONDS = 6 * HOUR;
 
 /** subwaydata.nyc, which records the subway's feeds and publishes each day the next morning. */
 export function subwayArchive(baseUrl: string): DailyArchive {
@@ -15,14 +15,16 @@ export function subwayArchive(baseUrl: string): DailyArchive {
     feeds: TRIP_FEEDS.map(({ lineIds }) => lineIds),
     lineIds: local.timetableLineIds,
     urlOf: (day) => `${baseUrl}/subwaydatanyc_${formatDay(day)}_csv.tar.xz`,
-    runOf(network, { tripId, lineId, direction, firstTime }) {
+    datedTripOf(network, { tripId, lineId, direction, firstTime }) {
       const line = network.linesById.get(lineId);
       if (!line) return undefined;
       // The feeds date trips around midnight in several ways, so the time settles the day.
       const day = network.zone.dayOf(firstTime);
       for (const startDay of [day, day - 1, day + 1]) {
-        const run = matchRun(network, tripId, line, direction ? 1 : 0, startDay);
-        if (run && Math.abs(run.start - firstTime) < SAME_RUN_SECONDS) return run;
+        const datedTrip = matchTrip(network, tripId, line, direction ? 1 : 0, startDay);
+        if (datedTrip && Math.abs(datedTrip.start - firstTime) < SAME_TRIP_SECONDS) {
+          return datedTrip;
+        }
       }
     },
   };

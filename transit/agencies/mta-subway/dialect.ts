@@ -1,12 +1,12 @@
 import local from "../../../data/agencies/mta-subway.json" with { type: "json" };
 import type { Dialect } from "../../timetable/dialect.ts";
-import { DEFAULT_CHANGE_SECONDS } from "../../timetable/network.ts";
+import { DEFAULT_TRANSFER_SECONDS } from "../../timetable/network.ts";
 
 export const subwayDialect: Dialect = {
   // The Staten Island Railway is typed as rail, but is run and ridden as part of the subway.
   mode: "subway",
   hasCompleteTransfers: true,
-  samePlatformSeconds: DEFAULT_CHANGE_SECONDS,
+  samePlatformSeconds: DEFAULT_TRANSFER_SECONDS,
   crossPlatformSeconds: 120,
   // Three shuttles are each called S.
   keepsNamesakeRoutes: true,

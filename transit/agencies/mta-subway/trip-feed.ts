@@ -8,14 +8,14 @@ import {
   reportedTimes,
   type VehicleStatus,
 } from "../../realtime/live-trips.ts";
-import { instantOf } from "../../realtime/message.ts";
 import type { FeedEntity } from "../../realtime/message-types.ts";
+import { instantOf } from "../../realtime/message.ts";
 import { ThinPollGuard } from "../../realtime/thin-polls.ts";
 import { readVehicle, type VehicleReport } from "../../realtime/vehicle-reports.ts";
 import type { Network } from "../../timetable/network.ts";
 import { type NyctStopTimeUpdate, type NyctTripDescriptor, readWithNyct } from "./extensions.ts";
 import { timetableLineId } from "./lines.ts";
-import { matchRun } from "./match-trip.ts";
+import { matchTrip } from "./match-trip.ts";
 
 /** The MTA's own sign of a standing train: its last movement is this far behind the feed. */
 const STALLED_AFTER_SECONDS = 90;
@@ -136,15 +136,15 @@ export async function placeTrips(
     const calls = trip.stops.map((stop) => toCall(stop, network)).filter((call) => !!call);
     const direction = calls.at(0)?.direction;
     const day = trip.startDay ?? network.zone.dayOf(timestamp);
-    const run = direction === undefined
+    const datedTrip = direction === undefined
       ? undefined
-      : matchRun(network, trip.id, line, direction, day);
+      : matchTrip(network, trip.id, line, direction, day);
     return [{
       id: trip.id,
-      serviceDay: run?.day ?? trip.startDay,
+      serviceDay: datedTrip?.day ?? trip.startDay,
       vehicleId: trip.trainId,
       vehicle: statusOf(trip, network, timestamp),
-      run,
+      datedTrip,
       line,
       direction,
       isCancelled: trip.isCancelled,

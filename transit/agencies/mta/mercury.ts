@@ -1,6 +1,6 @@
 import { type AlertFeed, type FeedNotice, readAlert } from "../../realtime/alerts.ts";
-import { instantOf, realtimeDecoder, textOf } from "../../realtime/message.ts";
 import type { Alert, EntitySelector, Long } from "../../realtime/message-types.ts";
+import { instantOf, realtimeDecoder, textOf } from "../../realtime/message.ts";
 import type { Effect } from "../../realtime/notices.ts";
 
 // Mercury is the system behind all the MTA's alerts feeds.
@@ -93,5 +93,5 @@ function inWords(text: string): string {
     .replace(/\[shuttle bus icon\] ?(?=(free )?shuttle)/gi, "")
     .replace(/\[shuttle bus icon\] (?=bus)/gi, "shuttle ")
     .replace(/\[([\w ]{1,30}) icon\]/g, (_, icon: string) => ICON_WORDS.get(icon) ?? "")
-    .replace(/(\[\w{1,3}\])+/g, (run) => run.slice(1, -1).replaceAll("][", "/"));
+    .replace(/(\[\w{1,3}\])+/g, (datedTrip) => datedTrip.slice(1, -1).replaceAll("][", "/"));
 }

@@ -1,6 +1,6 @@
-import { HOUR, MINUTE } from "../../../lib/clock.ts";
 import { notFound, unavailable } from "../../../domain/errors.ts";
 import { ok } from "../../../domain/result.ts";
+import { HOUR, MINUTE } from "../../../lib/clock.ts";
 import type { Agency, AgencyParts } from "../../city/agency.ts";
 import { PAIRED_HEADINGS, timetableSignage } from "../../city/signage.ts";
 import { ageOf, derived, LIVE, REFERENCE } from "../../feeds/feed.ts";
@@ -8,7 +8,7 @@ import { liveTripsFrom } from "../../realtime/live-feed.ts";
 import { standardTracking } from "../../realtime/tracking.ts";
 import { decodeTripUpdates, steadyUpdatesDecoder } from "../../realtime/trip-updates.ts";
 import { decodePositions } from "../../realtime/vehicle-reports.ts";
-import { TimetableKeeper } from "../../timetable/renewal/timetable-cache.ts";
+import { TimetableCache } from "../../timetable/renewal/timetable-cache.ts";
 import { MISSING_KEY, WmataApi } from "./api.ts";
 import { createMetrobus } from "./buses.ts";
 import { wmataDialect } from "./dialect.ts";
@@ -29,8 +29,8 @@ export interface WmataSettings {
 export function createWmata({ url, key }: WmataSettings, parts: AgencyParts): Agency {
   const { feeds } = parts;
   const api = new WmataApi(url, key, parts.download, parts.clock);
-  const keeper = feeds.watch(
-    new TimetableKeeper({
+  const cache = feeds.watch(
+    new TimetableCache({
       storeKey: "dc",
       name: "WMATA's timetable",
       url: `${url}/gtfs/rail-gtfs-static.zip`,
@@ -106,7 +106,7 @@ export function createWmata({ url, key }: WmataSettings, parts: AgencyParts): Ag
     access: () => Promise.resolve(ok(wmataAccess)),
     stationDetails: (work) => key ? details.readIfHealthy(work) : Promise.resolve(undefined),
     timetable: async (work) =>
-      key ? await keeper.network(work) : unavailable(`No data for Washington: ${MISSING_KEY}.`),
+      key ? await cache.network(work) : unavailable(`No data for Washington: ${MISSING_KEY}.`),
     liveTrips: async ({ directory, now, work }) => [{
       lines: directory.lines.inService,
       reading: await liveTrips(directory.network, now, work),

@@ -1,11 +1,11 @@
 import local from "../../../data/agencies/wmata.json" with { type: "json" };
 import type { Dialect } from "../../timetable/dialect.ts";
-import { DEFAULT_CHANGE_SECONDS } from "../../timetable/network.ts";
+import { DEFAULT_TRANSFER_SECONDS } from "../../timetable/network.ts";
 
 /** WMATA's GTFS in the codes of its other APIs: `PF_C01_C` is a platform of station C01. */
 export const wmataDialect: Dialect = {
   hasCompleteTransfers: true,
-  samePlatformSeconds: DEFAULT_CHANGE_SECONDS,
+  samePlatformSeconds: DEFAULT_TRANSFER_SECONDS,
   keepsNamesakeRoutes: true,
   lineIds: new Map(Object.entries(local.lineIds)),
   stationInPlatformId: /^[A-Z]+_([A-Z]\d\d)(?:_|$)/,

@@ -1,12 +1,13 @@
-import { HOUR, MINUTE } from "../../../lib/clock.ts";
 import { ok, type Result } from "../../../domain/result.ts";
+import type { TimeSpan } from "../../../domain/time-span.ts";
+import { HOUR, MINUTE } from "../../../lib/clock.ts";
 import type { LineFeed } from "../../city/agency.ts";
 import type { Reading } from "../../feeds/feed.ts";
 import type { Arrival } from "../../realtime/arrivals.ts";
 import type { TimedTrips } from "../../realtime/live-trips.ts";
-import { rideOfRun } from "../../realtime/trip-instances.ts";
+import { instanceOfDatedTrip } from "../../realtime/trip-instances.ts";
+import { departuresFrom } from "../../timetable/dated-trips.ts";
 import type { Line, Station } from "../../timetable/network.ts";
-import { departuresFrom, type Span } from "../../timetable/dated-trips.ts";
 import {
   type ArrivalBoards,
   GRACE_SECONDS,
@@ -40,7 +41,7 @@ export interface Arrivals {
   hasFailedFeed: boolean;
 }
 
-export function spanOfBoard(time: number): Span {
+export function spanOfBoard(time: number): TimeSpan {
   return { from: time, to: time + TIMETABLE_AHEAD_SECONDS };
 }
 
@@ -146,12 +147,12 @@ function liveArrivals(
 function timetabled(
   stations: readonly Station[],
   lines: readonly Line[],
-  span: Span,
+  span: TimeSpan,
   trips: TimedTrips | undefined,
 ): Arrival[] {
   return stations.flatMap((station) =>
     departuresFrom(station.network, station, lines, span)
-      .filter(({ run }) => !trips?.spokenFor.has(run))
-      .map(({ run, position }) => toArrival(rideOfRun(run), position))
+      .filter(({ datedTrip }) => !trips?.spokenFor.has(datedTrip))
+      .map(({ datedTrip, position }) => toArrival(instanceOfDatedTrip(datedTrip), position))
   );
 }

@@ -1,7 +1,7 @@
 import { z } from "zod";
+import { ok, type Result } from "../../../domain/result.ts";
 import { MINUTE } from "../../../lib/clock.ts";
 import { getOrInsert, unique } from "../../../lib/collections.ts";
-import { ok, type Result } from "../../../domain/result.ts";
 import type { Sign } from "../../city/signage.ts";
 import type { Arrival } from "../../realtime/arrivals.ts";
 import { closuresDuring } from "../../realtime/closures-in-force.ts";
@@ -225,7 +225,7 @@ function warnOfRows(
   shown: Arrival[],
 ): void {
   const { agency, directory, provenance } = context;
-  for (const { call } of shown) if (call) warnOfCaveats(context, call.ride, call.position);
+  for (const { call } of shown) if (call) warnOfCaveats(context, call.trip, call.position);
   for (const note of onDemandNotes(directory, stations, "pickupBy", lines)) provenance.warn(note);
   if (shown.some(({ isSignedLast }) => isSignedLast)) {
     provenance.warn(

@@ -17,21 +17,21 @@ export function obeyClosures(arrivals: readonly Arrival[], closures: ClosuresInF
   const obeyed: Obeyed = { arrivals: [], causes: [] };
   for (const arrival of arrivals) {
     const { call } = arrival;
-    const pieces = call ? closures.openPieces(call.ride) : [];
-    if (!call || pieces[0] === call.ride) {
+    const pieces = call ? closures.openPieces(call.trip) : [];
+    if (!call || pieces[0] === call.trip) {
       obeyed.arrivals.push(arrival);
       continue;
     }
     const piece = pieces.findLast(({ offset }) => offset <= call.position);
     const position = call.position - (piece?.offset ?? 0);
     if (
-      piece && position < piece.course.platforms.length - 1 &&
-      !piece.course.noPickup.includes(position)
+      piece && position < piece.stopPattern.platforms.length - 1 &&
+      !piece.stopPattern.noPickup.includes(position)
     ) {
       obeyed.arrivals.push(toArrival(piece, position));
     } else {
-      const next = Math.min(call.position + 1, call.ride.course.platforms.length - 1);
-      obeyed.causes.push(...closures.blocking(call.ride, call.position, next));
+      const next = Math.min(call.position + 1, call.trip.stopPattern.platforms.length - 1);
+      obeyed.causes.push(...closures.blocking(call.trip, call.position, next));
     }
   }
   return { ...obeyed, causes: unique(obeyed.causes) };

@@ -26,7 +26,7 @@ export function whyEmpty(
   if (isClosed) return `${none}.`;
   const next = nextDeparture(network, stations, wanted, at ?? now);
   if (!next) return `${none}, and the timetable has none in the coming week.`;
-  const { line, stations: calls } = next.run.pattern;
+  const { line, stations: calls } = next.datedTrip.pattern;
   return `${none}. The timetable's next is the ${lines.nameOf(line)} to ${calls.at(-1)!.name} at ` +
     `${zone.format(next.time)}; check get_incidents before counting on it.`;
 }

@@ -1,15 +1,15 @@
 import { getOrInsert } from "../../../lib/collections.ts";
-import { mapInTurns } from "../../../lib/turns.ts";
 import { perValue } from "../../../lib/memo.ts";
+import { mapInTurns } from "../../../lib/turns.ts";
 import type { LineFeed } from "../../city/agency.ts";
 import { derived, derivedInTurns } from "../../feeds/feed.ts";
 import type { Arrival, PlatformSigns } from "../../realtime/arrivals.ts";
 import type { LiveTrips, TimedTrip, TimedTrips } from "../../realtime/live-trips.ts";
 import {
   headsignOf,
+  instanceOfLiveTrip,
   isPredicted,
-  type Ride,
-  rideOfLiveTrip,
+  type TripInstance,
 } from "../../realtime/trip-instances.ts";
 import type { Line, Station } from "../../timetable/network.ts";
 import type { QuestionContext } from "../question-context.ts";
@@ -60,30 +60,32 @@ export function isStillToCome({ time, departure, status }: Arrival, now: number)
   return time === null || Math.max(time, departure ?? time) >= now - grace;
 }
 
-export function toArrival(ride: Ride, position: number): Arrival {
-  const { course, start, timing, live, offset, isCutShort } = ride;
-  const platform = course.platforms[position];
+export function toArrival(trip: TripInstance, position: number): Arrival {
+  const { stopPattern, start, timing, live, offset, isCutShort } = trip;
+  const platform = stopPattern.platforms[position];
   const call = live?.calls[offset + position];
-  const isLive = isPredicted(ride, position);
-  const destination = live && !isCutShort ? live.destination : course.platforms.at(-1)!.station;
+  const isLive = isPredicted(trip, position);
+  const destination = live && !isCutShort
+    ? live.destination
+    : stopPattern.platforms.at(-1)!.station;
   return {
-    line: course.line,
+    line: stopPattern.line,
     station: platform.station,
     stopId: call?.stopId ?? platform.id,
-    direction: call ? call.direction : course.direction,
+    direction: call ? call.direction : stopPattern.direction,
     // The timetable's arrival is of no use to a rider who is waiting to leave.
     time: isLive ? call!.arrival : start + timing[2 * position + 1],
     departure: isLive ? call!.departure : undefined,
     destination,
     destinationName: destination.name,
-    headsign: headsignOf(ride, position),
+    headsign: headsignOf(trip, position),
     tracked: isLive && live!.tracked,
     isTimetabled: !isLive,
     status: live?.stalledSeconds === undefined ? undefined : "DELAYED",
     agencyStatus: call?.status,
     cars: null,
     track: call?.track ?? platform.track ?? null,
-    call: { ride, position },
+    call: { trip, position },
   };
 }
 
@@ -111,7 +113,7 @@ function arrivalsAt(trips: readonly TimedTrip[], station: Station): Arrival[] {
   for (const trip of trips) {
     trip.calls.forEach((call, position) => {
       if (call.station === station && call.pickup && call.status !== DEPARTED) {
-        arrivals.push(toArrival(rideOfLiveTrip(trip), position));
+        arrivals.push(toArrival(instanceOfLiveTrip(trip), position));
       }
     });
   }

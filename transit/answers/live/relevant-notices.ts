@@ -1,8 +1,8 @@
+import type { TimeSpan } from "../../../domain/time-span.ts";
 import { shortened } from "../../../lib/wording.ts";
 import { EFFECTS, holdsDuring, type Notice } from "../../realtime/notices.ts";
 import type { Period } from "../../realtime/periods.ts";
 import type { Line } from "../../timetable/network.ts";
-import type { Span } from "../../timetable/dated-trips.ts";
 
 const MAX_QUOTED_CHARACTERS = 300;
 
@@ -13,7 +13,11 @@ export interface DatedNotice {
 }
 
 /** Each notice that holds at some time in a span, with those of its periods; worst first. */
-export function noticesDuring(notices: readonly Notice[], span: Span, now: number): DatedNotice[] {
+export function noticesDuring(
+  notices: readonly Notice[],
+  span: TimeSpan,
+  now: number,
+): DatedNotice[] {
   return notices.flatMap((notice) => {
     const periods = notice.periods.filter((period) => holdsDuring(notice, period, span, now));
     return periods.length > 0 ? [{ notice, periods }] : [];

@@ -2,10 +2,10 @@ import { MINUTE } from "../../../lib/clock.ts";
 import { unique } from "../../../lib/collections.ts";
 import { duration } from "../../../lib/wording.ts";
 import type { Directory } from "../../places/directory.ts";
-import { isPredicted, patternPosition, type Ride } from "../../realtime/trip-instances.ts";
+import { isPredicted, patternPosition, type TripInstance } from "../../realtime/trip-instances.ts";
+import { headwayOf } from "../../timetable/dated-trips.ts";
 import type { Arrangement } from "../../timetable/format.ts";
 import type { Line, Station } from "../../timetable/network.ts";
-import { headwayOf } from "../../timetable/dated-trips.ts";
 import type { QuestionContext } from "../question-context.ts";
 import { vehicleWords } from "../vehicle-words.ts";
 
@@ -18,20 +18,20 @@ const WHAT_TO_DO: Readonly<Record<Arrangement, string>> = {
 /** What a rider who gets on at a call, and perhaps off at another, must know beyond its times. */
 export function warnOfCaveats(
   context: QuestionContext,
-  ride: Ride,
+  trip: TripInstance,
   boarded: number,
   left?: number,
 ): void {
   const { directory, provenance, now } = context;
-  const { run, live, course: { line, platforms } } = ride;
+  const { datedTrip, live, stopPattern: { line, platforms } } = trip;
   if (live?.lastHeard !== undefined) {
     provenance.warn(
       `One ${directory.lines.nameOf(line)} ${vehicleWords([line]).one} was last heard from ` +
         `${duration(now - live.lastHeard)} ago, so its times may be wrong.`,
     );
   }
-  if (!run) return;
-  const headway = isPredicted(ride, boarded) ? undefined : headwayOf(run);
+  if (!datedTrip) return;
+  const headway = isPredicted(trip, boarded) ? undefined : headwayOf(datedTrip);
   if (headway) {
     const minutes = Math.max(1, Math.round(headway / MINUTE));
     provenance.warn(
@@ -41,9 +41,10 @@ export function warnOfCaveats(
         "the times shown are estimates.",
     );
   }
-  const pickup = run.pattern.pickupBy?.[patternPosition(ride, boarded) ?? -1];
+  const pickup = datedTrip.pattern.pickupBy?.[patternPosition(trip, boarded) ?? -1];
   if (pickup) provenance.warn(arrangementNote(directory, line, platforms[boarded].station, pickup));
-  const dropOff = left !== undefined && run.pattern.dropOffBy?.[patternPosition(ride, left) ?? -1];
+  const dropOff = left !== undefined &&
+    datedTrip.pattern.dropOffBy?.[patternPosition(trip, left) ?? -1];
   if (dropOff) provenance.warn(arrangementNote(directory, line, platforms[left].station, dropOff));
 }
 

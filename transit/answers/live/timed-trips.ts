@@ -1,6 +1,6 @@
 import { trimmed } from "../../../lib/collections.ts";
-import { mapInTurns } from "../../../lib/turns.ts";
 import { perValue } from "../../../lib/memo.ts";
+import { mapInTurns } from "../../../lib/turns.ts";
 import {
   isTimed,
   type LiveCall,
@@ -11,7 +11,7 @@ import {
   type TimedTrips,
 } from "../../realtime/live-trips.ts";
 import { copyOf } from "../../realtime/unreported-call.ts";
-import { RunSet } from "../../timetable/dated-trips.ts";
+import { DatedTripSet } from "../../timetable/dated-trips.ts";
 
 /** What riders see of a feed: no cancelled or left-over trips, and no stops that will not be made. */
 export const timedTrips = perValue(async (feed: LiveTrips): Promise<TimedTrips> => {
@@ -19,26 +19,30 @@ export const timedTrips = perValue(async (feed: LiveTrips): Promise<TimedTrips> 
   const trips = (await mapInTurns(informative, (trip) => forRiders(trip, feed.isComplete)))
     .filter((trip) => trip !== undefined);
   const byLine = Map.groupBy(trips, ({ line }) => line);
-  const spokenFor = new RunSet();
-  for (const { run } of informative) if (run) spokenFor.add(run);
+  const spokenFor = new DatedTripSet();
+  for (const { datedTrip } of informative) if (datedTrip) spokenFor.add(datedTrip);
   return {
     ...feed,
     trips,
     onLine: (line) => byLine.get(line) ?? [],
-    cancelled: informative.flatMap(({ isCancelled, run }) => isCancelled && run ? [run] : []),
+    cancelled: informative.flatMap(({ isCancelled, datedTrip }) =>
+      isCancelled && datedTrip ? [datedTrip] : []
+    ),
     spokenFor,
   };
 });
 
 /** A trip that only repeats the timetable is left to the timetable. */
-function saysSomething({ isCancelled, hasSteps, calls, run }: LiveTrip): boolean {
+function saysSomething({ isCancelled, hasSteps, calls, datedTrip }: LiveTrip): boolean {
   const differs = (call: LiveCall): boolean => {
     const { position = -1 } = call;
-    return isTimed(call) || call.isSkipped || call.platform !== run?.pattern.platforms[position] ||
-      call.pickup === run.pattern.noPickup.includes(position) ||
-      call.dropOff === run.pattern.noDropOff.includes(position);
+    return isTimed(call) || call.isSkipped ||
+      call.platform !== datedTrip?.pattern.platforms[position] ||
+      call.pickup === datedTrip.pattern.noPickup.includes(position) ||
+      call.dropOff === datedTrip.pattern.noDropOff.includes(position);
   };
-  const hasOtherVehicle = hasSteps !== undefined && hasSteps !== Boolean(run?.pattern.hasSteps);
+  const hasOtherVehicle = hasSteps !== undefined &&
+    hasSteps !== Boolean(datedTrip?.pattern.hasSteps);
   return isCancelled || hasOtherVehicle || calls.some(differs);
 }
 

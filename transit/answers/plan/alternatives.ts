@@ -31,7 +31,7 @@ export async function withAlternatives(planner: Planner, journeys: Journey[]): P
     journey,
     reason: journey === best ? "best" : "fewer_changes",
   }));
-  if (best.hops.length === 0) return options;
+  if (best.legs.length === 0) return options;
   const gentler = await lessWalking(planner, journeys);
   if (gentler) {
     options.splice(MOST_JOURNEYS - 1, Infinity, { journey: gentler, reason: "less_walking" });
@@ -43,7 +43,7 @@ export async function withAlternatives(planner: Planner, journeys: Journey[]): P
     time: arriveBy ? best.arrival - 1 : best.departure + 1,
     isSoonOnly: true,
   });
-  const isWorthIt = next && next.hops.length > 0 && longWaits(next).length === 0 &&
+  const isWorthIt = next && next.legs.length > 0 && longWaits(next).length === 0 &&
     Math.abs(next.departure - best.departure) <= 2 * HOUR &&
     options.every(({ journey }) =>
       journey.departure !== next.departure || journey.arrival !== next.arrival
@@ -59,7 +59,7 @@ async function lessWalking(planner: Planner, journeys: Journey[]): Promise<Journ
   const [best] = journeys;
   const nearest = (walks: readonly EndWalk[]): number =>
     Math.min(...walks.map(({ meters = 0 }) => meters));
-  const least = Math.min(...journeys.filter(({ hops }) => hops.length > 0).map(streetMeters));
+  const least = Math.min(...journeys.filter(({ legs }) => legs.length > 0).map(streetMeters));
   if (least - nearest(access) - nearest(egress) < WORTHWHILE_METERS) return undefined;
   const short = (walks: readonly EndWalk[]): EndWalk[] => {
     const longest = nearest(walks) + ABOUT_AS_NEAR_METERS;
@@ -71,7 +71,7 @@ async function lessWalking(planner: Planner, journeys: Journey[]): Promise<Journ
     longestWalkMeters: Math.min(ABOUT_AS_NEAR_METERS, planner.request.maxWalkMeters),
     isSoonOnly: true,
   });
-  if (!found || found.hops.length === 0 || streetMeters(found) > least - WORTHWHILE_METERS) {
+  if (!found || found.legs.length === 0 || streetMeters(found) > least - WORTHWHILE_METERS) {
     return undefined;
   }
   const cost = arriveBy ? best.departure - found.departure : found.arrival - best.arrival;

@@ -1,8 +1,8 @@
-import { MINUTE } from "../../../lib/clock.ts";
 import { notFound } from "../../../domain/errors.ts";
 import { ok, type Result } from "../../../domain/result.ts";
+import type { TimeSpan } from "../../../domain/time-span.ts";
+import { MINUTE } from "../../../lib/clock.ts";
 import type { Journey } from "../../routing/journey.ts";
-import type { Span } from "../../timetable/dated-trips.ts";
 import { howToCover } from "../agencies/for-modes.ts";
 import { type Option, withAlternatives } from "./alternatives.ts";
 import { type Conditions, isInReach } from "./conditions.ts";
@@ -77,7 +77,7 @@ async function choose(planner: Planner, rules: StepFreeRules | undefined): Promi
     const none = `No trip from ${from.name} to ${to.name} can be made now.`;
     return notFound([none, ...explainObstacles(planner, obstacles)].join(" "));
   }
-  const hasMissedLast = chosen.hasMissedLast || planner.request.wantsLast && best.hops.length > 0;
+  const hasMissedLast = chosen.hasMissedLast || planner.request.wantsLast && best.legs.length > 0;
   return ok({
     planner,
     options: await withAlternatives(planner, chosen.journeys),
@@ -103,7 +103,7 @@ function waitsOutATrouble(
 async function chooseStepFree(
   planner: Planner,
   access: AccessData,
-  span: Span,
+  span: TimeSpan,
 ): Promise<Result<Choice>> {
   const { from, to, isWithinOneSystem } = planner.request;
   const rules = new StepFreeRules(access, span);

@@ -1,9 +1,9 @@
-import { unique } from "../../../lib/collections.ts";
 import { HOUR } from "../../../lib/clock.ts";
+import { unique } from "../../../lib/collections.ts";
 import { closuresDuring } from "../../realtime/closures-in-force.ts";
 import type { Notice } from "../../realtime/notices.ts";
-import { type Journey, rideCount } from "../../routing/journey.ts";
 import { isMissing } from "../../routing/available-trips.ts";
+import { type Journey, rideCount } from "../../routing/journey.ts";
 import type { Line } from "../../timetable/network.ts";
 import { quoted, shuttleNews } from "../live/relevant-notices.ts";
 import { vehicleWords } from "../vehicle-words.ts";
@@ -42,15 +42,15 @@ export async function obstaclesTo(
     : await router.quickest({ ...asPlanned.routing, isSoonOnly: true, latest: found.arrival });
   if (!usual || found && !isWorse(found, usual, arriveBy)) return undefined;
 
-  const notices = usual.hops.flatMap(({ ride, boarded, left, departure, arrival }) => {
-    const known = noticesOf(conditionsOf(conditions, ride.course.line));
+  const notices = usual.legs.flatMap(({ trip, boarded, left, departure, arrival }) => {
+    const known = noticesOf(conditionsOf(conditions, trip.stopPattern.line));
     return closuresDuring(known, { from: departure, to: arrival }, now).blocking(
-      ride,
+      trip,
       boarded,
       left,
     );
   });
-  const missing = unique(usual.hops.map(({ ride }) => ride.course.line))
+  const missing = unique(usual.legs.map(({ trip }) => trip.stopPattern.line))
     .filter((line) => isMissing(line, serviceOf(conditionsOf(conditions, line)), now));
   return notices.length + missing.length > 0
     ? { usual, notices: unique(notices), missing }

@@ -20,10 +20,10 @@ export interface Priced {
 
 export async function priceOf(
   contexts: readonly QuestionContext[],
-  { hops }: Journey,
+  { legs }: Journey,
 ): Promise<Priced> {
-  if (hops.length === 0) return { fare: null, fareNote: "A walk is free." };
-  const owners = unique(hops.map(({ ride }) => ownerOf(contexts, ride.course.line)));
+  if (legs.length === 0) return { fare: null, fareNote: "A walk is free." };
+  const owners = unique(legs.map(({ trip }) => ownerOf(contexts, trip.stopPattern.line)));
   const [{ agency: { fares }, provenance, work }] = owners;
   if (!fares || owners.length > 1) {
     const unpriced = owners.filter(({ agency }) => !agency.fares).map(({ agency }) => agency.name);
@@ -32,12 +32,12 @@ export async function priceOf(
       fareNote: `Headway has no fare data for ${listed(unpriced) || "several agencies together"}.`,
     };
   }
-  const found = await fares.between(hops[0].from.station, hops.at(-1)!.to.station, work);
+  const found = await fares.between(legs[0].from.station, legs.at(-1)!.to.station, work);
   if (!found.ok) {
     provenance.lacks("fare", `The fare is unknown. ${found.error.message}`);
     return { fare: null, fareNote: found.error.message };
   }
-  const isPeak = fares.isPeak(hops[0].departure, hops[0].from.station.zone);
+  const isPeak = fares.isPeak(legs[0].departure, legs[0].from.station.zone);
   const amount = isPeak ? found.value.peak : found.value.offPeak;
   return { fare: { ...found.value, amount, isPeak }, fareNote: fares.peakRule };
 }

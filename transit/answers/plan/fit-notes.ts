@@ -20,7 +20,7 @@ export async function fitWarnings(choice: Choice): Promise<string[]> {
   const { from, to } = planner.request;
   const journeys = options.map(({ journey }) => journey);
   const isEstimated = journeys.some((one) =>
-    streetMeters(one) > 0 || one.hops.length === 0 && !one.access
+    streetMeters(one) > 0 || one.legs.length === 0 && !one.access
   );
   return [
     ...obstacles ? explainObstacles(planner, obstacles, !isLongAfter(choice)) : [],
@@ -49,7 +49,7 @@ function timingWarnings(
   const { planner: { request }, options, hasMissedLast, obstacles } = choice;
   const { time, arriveBy, isPast, contexts: [{ provenance: { zone } }] } = request;
   const [{ journey: best }] = options;
-  const { many } = vehicleWords(best.hops.map(({ ride }) => ride.course.line));
+  const { many } = vehicleWords(best.legs.map(({ trip }) => trip.stopPattern.line));
   const warnings = longWaits(best).map(({ from, to }) =>
     `This journey waits ${duration(to - from)} at a change.`
   );
@@ -80,9 +80,9 @@ function timingWarnings(
 async function lastJourneyWarnings(
   { planner, options: [{ journey }], hasMissedLast }: Choice,
 ): Promise<string[]> {
-  if (!planner.request.wantsLast || hasMissedLast || journey.hops.length === 0) return [];
+  if (!planner.request.wantsLast || hasMissedLast || journey.legs.length === 0) return [];
   const next = await planner.best({ time: journey.departure + 1, isSoonOnly: true });
-  const goesOn = next && next.hops.length > 0 &&
+  const goesOn = next && next.legs.length > 0 &&
     next.arrival - journey.arrival <= LONG_WAIT_SECONDS;
   const { zone } = planner.request.contexts[0].provenance;
   return goesOn
@@ -97,7 +97,7 @@ async function lastJourneyWarnings(
 function smallSavingWarnings({ planner: { request }, options }: Choice): string[] {
   const [best, ...others] = options.map(({ journey }) => journey);
   const simpler = others.find((other) =>
-    other.hops.length > 0 && rideCount(other) < rideCount(best)
+    other.legs.length > 0 && rideCount(other) < rideCount(best)
   );
   if (!simpler) return [];
   const saving = request.arriveBy
@@ -105,7 +105,7 @@ function smallSavingWarnings({ planner: { request }, options }: Choice): string[
     : simpler.arrival - best.arrival;
   const risk = riskOf(best);
   if (saving > (risk ? SMALL_SAVING_SECONDS : MINUTE)) return [];
-  const lines = simpler.hops.map(({ ride: { course: { line } } }) =>
+  const lines = simpler.legs.map(({ trip: { stopPattern: { line } } }) =>
     ownerOf(request.contexts, line).directory.lines.nameOf(line)
   );
   const way = rideCount(simpler) === 1
@@ -118,9 +118,9 @@ function smallSavingWarnings({ planner: { request }, options }: Choice): string[
   ];
 }
 
-function riskOf({ hops }: Journey): string | undefined {
-  if (hops.some(({ ride }) => ride.live?.stalledSeconds)) return "a stalled train and a change";
-  return hops.slice(1).some((hop, index) => isTight(hops[index], hop))
+function riskOf({ legs }: Journey): string | undefined {
+  if (legs.some(({ trip }) => trip.live?.stalledSeconds)) return "a stalled train and a change";
+  return legs.slice(1).some((leg, index) => isTight(legs[index], leg))
     ? "a tight change"
     : undefined;
 }

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { MINUTE } from "../../../lib/clock.ts";
 import { unique } from "../../../lib/collections.ts";
 import { isAt } from "../../realtime/outages.ts";
-import { changeOf, type Journey, rideCount } from "../../routing/journey.ts";
+import { type Journey, rideCount, transferOf } from "../../routing/journey.ts";
 import { incidentSchema, toIncident } from "../incident.ts";
 import { type DatedNotice, isAboutLines, noticesDuring } from "../live/relevant-notices.ts";
 import { outageSchema, toOutage } from "../outages.ts";
@@ -57,20 +57,20 @@ export async function toItinerary(
   };
 }
 
-function secondsOnFoot({ access, hops, egress, departure, arrival }: Journey): number {
-  if (hops.length === 0) return arrival - departure;
-  const changes = hops.slice(1).map((hop, index) =>
-    hop.from.station === hops[index].to.station ? undefined : changeOf(hops[index], hop)
+function secondsOnFoot({ access, legs, egress, departure, arrival }: Journey): number {
+  if (legs.length === 0) return arrival - departure;
+  const changes = legs.slice(1).map((leg, index) =>
+    leg.from.station === legs[index].to.station ? undefined : transferOf(legs[index], leg)
   );
   return [access, ...changes, egress].reduce((seconds, walk) => seconds + (walk?.seconds ?? 0), 0);
 }
 
 function incidentsOn(
   { conditions, request }: Planner,
-  { hops, departure, arrival }: Journey,
+  { legs, departure, arrival }: Journey,
 ): Pick<Itinerary, "incidents" | "moreIncidents"> {
   const [{ provenance, now }] = request.contexts;
-  const lines = unique(hops.map(({ ride }) => ride.course.line));
+  const lines = unique(legs.map(({ trip }) => trip.stopPattern.line));
   const onLines = conditions.flatMap(noticesOf).filter((notice) => isAboutLines(notice, lines));
   const all = noticesDuring(onLines, { from: departure, to: arrival }, now);
   let characters = 0;
@@ -85,12 +85,12 @@ function incidentsOn(
 
 function outagesOn(
   { conditions, request }: Planner,
-  { hops, departure, arrival }: Journey,
+  { legs, departure, arrival }: Journey,
 ): Pick<Itinerary, "elevatorOutages" | "moreOutages"> {
   const [{ provenance, now }] = request.contexts;
   const onTheWay = conditions.flatMap(({ outages }) => outages?.ok ? outages.value.value : [])
     .filter((unit) =>
-      hops.some(({ from, to }) => isAt(unit, from.station) || isAt(unit, to.station))
+      legs.some(({ from, to }) => isAt(unit, from.station) || isAt(unit, to.station))
     );
   const all = elevatorsOutDuring(onTheWay, { from: departure, to: arrival }, now);
   const elevatorOutages = all.slice(0, MOST_OUTAGES).map((unit) => toOutage(provenance.zone, unit));

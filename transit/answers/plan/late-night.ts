@@ -1,10 +1,10 @@
-import { DAY, HOUR, MINUTE } from "../../../lib/clock.ts";
+import type { TimeSpan } from "../../../domain/time-span.ts";
 import type { TimeZone } from "../../../domain/time-zone.ts";
+import { DAY, HOUR, MINUTE } from "../../../lib/clock.ts";
 import type { Journey } from "../../routing/journey.ts";
-import type { Span } from "../../timetable/dated-trips.ts";
 import type { Planner } from "./planner.ts";
 
-const LONGEST_CHANGE_SECONDS = 90 * MINUTE;
+const LONGEST_TRANSFER_SECONDS = 90 * MINUTE;
 /** One day's service has ended by this time on the clock, and the next has not begun. */
 const DEAD_OF_NIGHT_SECONDS = 3.5 * HOUR;
 const MOST_TRIES = 8;
@@ -70,11 +70,11 @@ export async function lastOfTheDay(planner: Planner): Promise<Journey | undefine
   return last && last.departure >= time ? last : undefined;
 }
 
-export function longWaits({ hops }: Journey): Span[] {
-  return hops.slice(1).map((hop, index) => ({ from: hops[index].arrival, to: hop.departure }))
-    .filter(({ from, to }) => to - from > LONGEST_CHANGE_SECONDS);
+export function longWaits({ legs }: Journey): TimeSpan[] {
+  return legs.slice(1).map((leg, index) => ({ from: legs[index].arrival, to: leg.departure }))
+    .filter(({ from, to }) => to - from > LONGEST_TRANSFER_SECONDS);
 }
 
-export function spansNight(zone: TimeZone, { from, to }: Span): boolean {
+export function spansNight(zone: TimeZone, { from, to }: TimeSpan): boolean {
   return zone.dayOf(from - DEAD_OF_NIGHT_SECONDS) !== zone.dayOf(to - DEAD_OF_NIGHT_SECONDS);
 }

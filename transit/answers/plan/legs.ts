@@ -1,9 +1,9 @@
 import { z } from "zod";
+import type { TimeZone } from "../../../domain/time-zone.ts";
 import { MINUTE } from "../../../lib/clock.ts";
 import { metersBetween, nearestFirst, type Point } from "../../../lib/geography.ts";
-import type { TimeZone } from "../../../domain/time-zone.ts";
 import { headsignOf, isPredicted } from "../../realtime/trip-instances.ts";
-import { changeOf, type EndWalk, type Hop, type Journey } from "../../routing/journey.ts";
+import { type EndWalk, type Journey, transferOf, type TransitLeg } from "../../routing/journey.ts";
 import type { Station } from "../../timetable/network.ts";
 import { ownerOf } from "../agencies/load-agencies.ts";
 import { coordinatesSchema } from "../stations.ts";
@@ -55,14 +55,14 @@ export function toPlace({ id, name, lat, lon }: Spot): Place {
   return { id, name, coordinates: { lat, lon } };
 }
 
-export function isTight(before: Hop, hop: Hop): boolean {
-  const change = changeOf(before, hop);
+export function isTight(before: TransitLeg, leg: TransitLeg): boolean {
+  const change = transferOf(before, leg);
   return !change?.isTimed &&
-    hop.departure - before.arrival - (change?.seconds ?? 0) < TIGHT_SECONDS;
+    leg.departure - before.arrival - (change?.seconds ?? 0) < TIGHT_SECONDS;
 }
 
 export function toLegs(request: JourneyRequest, journey: Journey, isStepFree: boolean): Leg[] {
-  const { access, hops, egress, departure, arrival } = journey;
+  const { access, legs: ridden, egress, departure, arrival } = journey;
   const { zone } = request.contexts[0].provenance;
   const walk = (from: Spot, to: Spot, start: number, seconds: number, outside: boolean): Leg => ({
     ...BLANK_LEG,
@@ -76,25 +76,25 @@ export function toLegs(request: JourneyRequest, journey: Journey, isStepFree: bo
   });
   const entranceFor = ({ station, end }: EndWalk, point: Point): string | null =>
     end ? null : nearestEntrance(station, point, isStepFree);
-  if (hops.length === 0) {
+  if (ridden.length === 0) {
     const from = access?.end ?? spotOf(request.from);
     return [
       walk(from, access?.station ?? spotOf(request.to), departure, arrival - departure, true),
     ];
   }
 
-  const legs = hops.flatMap((hop, index) => {
-    const before = hops[index - 1];
-    const ride = rideLeg(request, hop, before);
+  const legs = ridden.flatMap((leg, index) => {
+    const before = ridden[index - 1];
+    const ride = rideLeg(request, leg, before);
     const left = before?.to.station;
-    const { station } = hop.from;
-    if (!left || hop.staysAboard || left === station) return [ride];
+    const { station } = leg.from;
+    if (!left || leg.staysAboard || left === station) return [ride];
     return [
       walk(
         left,
         station,
         before.arrival,
-        changeOf(before, hop)?.seconds ?? 0,
+        transferOf(before, leg)?.seconds ?? 0,
         left.complex !== station.complex,
       ),
       ride,
@@ -139,9 +139,13 @@ const BLANK_LEG = {
   tight: false,
 } as const;
 
-function rideLeg({ contexts }: JourneyRequest, hop: Hop, before: Hop | undefined): Leg {
-  const { ride, from, to, boarded, left, departure, arrival, staysAboard } = hop;
-  const { course: { line, platforms }, live, offset, isCutShort } = ride;
+function rideLeg(
+  { contexts }: JourneyRequest,
+  leg: TransitLeg,
+  before: TransitLeg | undefined,
+): Leg {
+  const { trip, from, to, boarded, left, departure, arrival, staysAboard } = leg;
+  const { stopPattern: { line, platforms }, live, offset, isCutShort } = trip;
   const destination = live && !isCutShort ? live.destination : platforms.at(-1)!.station;
   // A layover that is written as two calls is one stop.
   const called = platforms.slice(boarded + 1, left + 1).filter((one, at) =>
@@ -151,19 +155,19 @@ function rideLeg({ contexts }: JourneyRequest, hop: Hop, before: Hop | undefined
     ...BLANK_LEG,
     mode: "ride",
     line: line.id,
-    headsign: headsignOf(ride, boarded) ?? destination.name,
+    headsign: headsignOf(trip, boarded) ?? destination.name,
     from: toPlace(from.station),
     to: toPlace(to.station),
     departure: from.station.zone.format(departure),
     arrival: to.station.zone.format(arrival),
     minutes: Math.ceil((arrival - departure) / MINUTE),
     stops: called.length,
-    tracked: isPredicted(ride, boarded) && live!.tracked,
+    tracked: isPredicted(trip, boarded) && live!.tracked,
     vehicle: line.mode,
     agency: ownerOf(contexts, line).agency.code,
     track: live?.calls[offset + boarded].track ?? from.track ?? null,
     staysAboard,
-    tight: before !== undefined && isTight(before, hop),
+    tight: before !== undefined && isTight(before, leg),
   };
 }
 

@@ -25,12 +25,12 @@ export async function explainNoJourney(
   const [{ provenance: { zone }, now }] = contexts;
   const none = `No trip from ${from.name} to ${to.name}`;
 
-  const withMoreChanges = (await planner.find({ maxRides: ANY_NUMBER_OF_RIDES })).at(-1);
-  if (withMoreChanges) {
+  const withMoreTransfers = (await planner.find({ maxRides: ANY_NUMBER_OF_RIDES })).at(-1);
+  if (withMoreTransfers) {
     return notFound(
       `${none} can be made with ${counted(routing.maxRides - 1, "change")}. With maxTransfers ` +
-        `${rideCount(withMoreChanges) - 1}, the next leaves at ${
-          zone.format(withMoreChanges.departure)
+        `${rideCount(withMoreTransfers) - 1}, the next leaves at ${
+          zone.format(withMoreTransfers.departure)
         }.`,
     );
   }
@@ -47,7 +47,7 @@ export async function explainNoJourney(
         `${zone.format(leavingNow.departure)} and arrives at ${zone.format(leavingNow.arrival)}.`,
     );
   }
-  if (rules && await planner.best({ mayUse: undefined, mayChange: undefined })) {
+  if (rules && await planner.best({ mayUse: undefined, mayTransfer: undefined })) {
     const named = [from, to].flatMap(({ found }) => found.map(({ station }) => station));
     return notFound(`${none} is step-free all the way.${rules.explainPartial(named)}`);
   }
@@ -60,7 +60,7 @@ export async function explainNoJourney(
   const scheduled = routing.services.some(({ feeds }) => feeds.length > 0) &&
     await planner.best({ services: withoutFeeds });
   if (scheduled) {
-    const { many } = vehicleWords(scheduled.hops.map(({ ride }) => ride.course.line));
+    const { many } = vehicleWords(scheduled.legs.map(({ trip }) => trip.stopPattern.line));
     return notFound(
       `The ${many} now running make no trip from ${from.name} to ${to.name}: a line or station that it needs is ` +
         "cancelled, or missing from the live feed. Check get_incidents. By the timetable, the next would leave at " +

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { ok, type Result } from "../../../domain/result.ts";
+import type { EndWalk } from "../../routing/journey.ts";
 import { incidentSchema, toIncident } from "../incident.ts";
 import { lineLabelsIn, lineLabelsSchema } from "../line-labels.ts";
 import { noticesDuring } from "../live/relevant-notices.ts";
@@ -14,7 +15,6 @@ import { type Place, placeSchema, toPlace } from "./legs.ts";
 import { type JourneyQuery, readRequest } from "./request.ts";
 import { noteSources } from "./source-notes.ts";
 import { readAccess } from "./step-free.ts";
-import type { EndWalk } from "../../routing/journey.ts";
 
 const MOST_DETOUR_CAUSES = 2;
 
@@ -49,7 +49,7 @@ export async function planTrip(
 
   const { planner, options, obstacles, rules } = choice.value;
   for (const warning of await fitWarnings(choice.value)) provenance.warn(warning);
-  noteSources(planner.conditions, options.flatMap(({ journey }) => journey.hops));
+  noteSources(planner.conditions, options.flatMap(({ journey }) => journey.legs));
   for (const { journey } of options) rules?.warnOfAssumptions(journey);
   const itineraries = await Promise.all(options.map((option) => toItinerary(planner, option)));
   const blocking = obstacles

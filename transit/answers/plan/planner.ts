@@ -1,9 +1,9 @@
-import { isOfModes } from "../agencies/for-modes.ts";
 import { journeysBetweenStations, orOnFoot } from "../../routing/between-stations.ts";
-import { walkSeconds } from "../../routing/transfers.ts";
 import type { Journey } from "../../routing/journey.ts";
 import { Router, type Routing } from "../../routing/router.ts";
+import { walkSeconds } from "../../routing/transfers.ts";
 import { journeysVia } from "../../routing/via.ts";
+import { isOfModes } from "../agencies/for-modes.ts";
 import { type Conditions, serviceOf } from "./conditions.ts";
 import type { JourneyRequest } from "./request.ts";
 
@@ -29,7 +29,7 @@ export class Planner {
       now,
       earliest: isPast ? undefined : now,
       maxRides: request.maxRides,
-      minChangeSeconds: request.minChangeSeconds,
+      minTransferSeconds: request.minTransferSeconds,
       longestWalkMeters: request.maxWalkMeters,
       mayRide: modes || avoided.size > 0
         ? (line) => isOfModes(line, modes) && !avoided.has(line)

@@ -1,6 +1,6 @@
-import { MINUTE } from "../../../lib/clock.ts";
 import { invalid } from "../../../domain/errors.ts";
 import { ok, type Result } from "../../../domain/result.ts";
+import { MINUTE } from "../../../lib/clock.ts";
 import type { Mode } from "../../timetable/modes.ts";
 import type { Line } from "../../timetable/network.ts";
 import { linesInCity } from "../agencies/find-in-city.ts";
@@ -30,7 +30,7 @@ export interface JourneyRequest extends Ends {
   isPast: boolean;
   wantsLast: boolean;
   maxRides: number;
-  minChangeSeconds: number;
+  minTransferSeconds: number;
   modes: readonly Mode[] | undefined;
   avoided: ReadonlySet<Line>;
 }
@@ -61,7 +61,7 @@ export async function readRequest(
     isPast,
     wantsLast: query.last ?? false,
     maxRides: (query.maxTransfers ?? DEFAULT_MAX_TRANSFERS) + 1,
-    minChangeSeconds: Math.ceil((query.minChangeMinutes ?? 0) * MINUTE),
+    minTransferSeconds: Math.ceil((query.minChangeMinutes ?? 0) * MINUTE),
     modes: query.modes,
     avoided: avoided.value,
   });

@@ -3,7 +3,7 @@ import { unique } from "../../../lib/collections.ts";
 import { duration } from "../../../lib/wording.ts";
 import { closuresDuring } from "../../realtime/closures-in-force.ts";
 import { isPredicted } from "../../realtime/trip-instances.ts";
-import type { Hop } from "../../routing/journey.ts";
+import type { TransitLeg } from "../../routing/journey.ts";
 import { differentialWarning, warnOfUnknownWork } from "../live/feed-limits.ts";
 import { noticesDuring, unclearWarning } from "../live/relevant-notices.ts";
 import { warnOfCaveats } from "../live/ride-caveats.ts";
@@ -14,13 +14,14 @@ import { type Conditions, conditionsOf, noticesOf } from "./conditions.ts";
 const LIVE_EXPECTED_SECONDS = 2 * HOUR;
 
 /** Says what the rides rest on. Only the agencies and feeds that are ridden bear on freshness. */
-export function noteSources(all: readonly Conditions[], hops: readonly Hop[]): void {
-  const conditionsFor = ({ ride }: Hop): Conditions => conditionsOf(all, ride.course.line);
-  for (const hop of hops) {
-    noteTimes(conditionsFor(hop), hop);
-    noteUnclearNotices(conditionsFor(hop), hop);
+export function noteSources(all: readonly Conditions[], legs: readonly TransitLeg[]): void {
+  const conditionsFor = ({ trip }: TransitLeg): Conditions =>
+    conditionsOf(all, trip.stopPattern.line);
+  for (const leg of legs) {
+    noteTimes(conditionsFor(leg), leg);
+    noteUnclearNotices(conditionsFor(leg), leg);
   }
-  for (const { context, notices, outages } of unique(hops.map(conditionsFor))) {
+  for (const { context, notices, outages } of unique(legs.map(conditionsFor))) {
     const { provenance } = context;
     if (notices.ok) provenance.use(notices.value);
     else provenance.lacks("notices", `Incidents could not be checked. ${notices.error.message}`);
@@ -28,16 +29,19 @@ export function noteSources(all: readonly Conditions[], hops: readonly Hop[]): v
     else if (outages) {
       provenance.lacks("elevators", `Elevators could not be checked. ${outages.error.message}`);
     }
-    warnOfUnknownWork(context, hops[0].departure);
+    warnOfUnknownWork(context, legs[0].departure);
   }
 }
 
-function noteTimes({ context, feeds }: Conditions, { ride, boarded, left, departure }: Hop): void {
+function noteTimes(
+  { context, feeds }: Conditions,
+  { trip, boarded, left, departure }: TransitLeg,
+): void {
   const { agency, directory, provenance, now } = context;
-  const { course: { line }, live } = ride;
+  const { stopPattern: { line }, live } = trip;
   const name = directory.lines.nameOf(line);
   const vehicle = `${name} ${vehicleWords([line]).one}`;
-  warnOfCaveats(context, ride, boarded, left);
+  warnOfCaveats(context, trip, boarded, left);
   const reading = feeds.find(({ lines, reading }) =>
     live ? reading.ok && reading.value.value.onLine(line).includes(live) : lines.includes(line)
   )?.reading;
@@ -51,7 +55,7 @@ function noteTimes({ context, feeds }: Conditions, { ride, boarded, left, depart
       `This plan's ${vehicle} has not moved for ${duration(live.stalledSeconds)}, and may be late.`,
     );
   }
-  if (isPredicted(ride, boarded)) return;
+  if (isPredicted(trip, boarded)) return;
   provenance.useTimetable(directory.network, departure, agency.name);
   if (reading && isExpected) {
     const cause = reading.ok
@@ -65,12 +69,17 @@ function noteTimes({ context, feeds }: Conditions, { ride, boarded, left, depart
   }
 }
 
-function noteUnclearNotices(conditions: Conditions, { ride, departure, arrival }: Hop): void {
+function noteUnclearNotices(
+  conditions: Conditions,
+  { trip, departure, arrival }: TransitLeg,
+): void {
   const { provenance, now } = conditions.context;
   const span = { from: departure, to: arrival };
   // Spans of whole hours are shared by many rides.
   const hours = { from: Math.floor(departure / HOUR) * HOUR, to: Math.ceil(arrival / HOUR) * HOUR };
-  const unclear = closuresDuring(noticesOf(conditions), hours, now).unclearOn(ride.course.line);
+  const unclear = closuresDuring(noticesOf(conditions), hours, now).unclearOn(
+    trip.stopPattern.line,
+  );
   for (const { notice } of noticesDuring(unclear, span, now)) {
     provenance.warn(unclearWarning(notice));
   }

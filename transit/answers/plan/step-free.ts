@@ -1,17 +1,17 @@
-import { DAY } from "../../../lib/clock.ts";
 import { invalid, unavailable } from "../../../domain/errors.ts";
+import { ok, type Result } from "../../../domain/result.ts";
+import type { TimeSpan } from "../../../domain/time-span.ts";
+import { DAY } from "../../../lib/clock.ts";
 import { nearestFirst } from "../../../lib/geography.ts";
 import { perPair } from "../../../lib/memo.ts";
-import { ok, type Result } from "../../../domain/result.ts";
 import { listed, withId } from "../../../lib/wording.ts";
 import type { Access, StepFree } from "../../city/access.ts";
 import { isAt, type UnitOutage } from "../../realtime/outages.ts";
 import { overlaps } from "../../realtime/periods.ts";
-import type { Course } from "../../realtime/trip-instances.ts";
+import type { StopPattern } from "../../realtime/trip-instances.ts";
 import { type Journey, streetMeters } from "../../routing/journey.ts";
 import type { Preferences } from "../../routing/raptor.ts";
 import type { Network, Platform, Station } from "../../timetable/network.ts";
-import type { Span } from "../../timetable/dated-trips.ts";
 import { ownerOf } from "../agencies/load-agencies.ts";
 import { warnOfUnplaced } from "../outages.ts";
 import type { QuestionContext } from "../question-context.ts";
@@ -20,7 +20,7 @@ import type { Conditions } from "./conditions.ts";
 /** Elevators out during a span. Estimates slip, so one is believed only for a journey over a day away. */
 export function elevatorsOutDuring(
   outages: readonly UnitOutage[],
-  span: Span,
+  span: TimeSpan,
   now: number,
 ): UnitOutage[] {
   return outages.filter(({ unitType, period, estimatedEnd }) => {
@@ -70,35 +70,35 @@ export async function readAccess(all: readonly Conditions[]): Promise<Result<Acc
 export class StepFreeRules {
   readonly #data: AccessData;
   readonly #outages: UnitOutage[];
-  readonly #stateOf: (course: Course, platform: Platform) => StepFree;
+  readonly #stateOf: (stopPattern: StopPattern, platform: Platform) => StepFree;
 
-  constructor(data: AccessData, span: Span) {
+  constructor(data: AccessData, span: TimeSpan) {
     this.#data = data;
     this.#outages = this.#outDuring(span);
     warnOfUnplaced(data.contexts[0], this.#outages);
-    this.#stateOf = perPair(({ line, direction }: Course, platform: Platform) => {
+    this.#stateOf = perPair(({ line, direction }: StopPattern, platform: Platform) => {
       const outages = this.#outages.filter((outage) => isAt(outage, platform.station));
       return data.byNetwork.get(line.network)?.platform(platform, line, direction, outages) ?? "no";
     });
   }
 
   /** Whether no further elevator is out in a wider span. */
-  holdsDuring(span: Span): boolean {
+  holdsDuring(span: TimeSpan): boolean {
     return this.#outDuring(span).length <= this.#outages.length;
   }
 
   /** A rider has to use the two ends, but can change somewhere with no doubt about it. */
   preferences(
     ends: readonly Station[],
-    changeInDoubt: boolean,
-  ): Pick<Preferences, "mayUse" | "mayChange"> {
+    uncertainTransfer: boolean,
+  ): Pick<Preferences, "mayUse" | "mayTransfer"> {
     return {
-      mayUse: (course, platform) => {
-        const state = course.hasSteps ? "no" : this.#stateOf(course, platform);
+      mayUse: (stopPattern, platform) => {
+        const state = stopPattern.hasSteps ? "no" : this.#stateOf(stopPattern, platform);
         return state === "yes" ||
-          state === "doubtful" && (changeInDoubt || ends.includes(platform.station));
+          state === "doubtful" && (uncertainTransfer || ends.includes(platform.station));
       },
-      mayChange: (from, to) =>
+      mayTransfer: (from, to) =>
         !from.stepsTo.includes(to) &&
         !this.#data.byNetwork.get(from.station.network)?.hasSteps?.(from.station, to.station),
     };
@@ -138,8 +138,8 @@ export class StepFreeRules {
   warnOfAssumptions(journey: Journey): void {
     const { contexts } = this.#data;
     const [{ provenance }] = contexts;
-    for (const [index, { ride, from, to }] of journey.hops.entries()) {
-      const { agency } = ownerOf(contexts, ride.course.line);
+    for (const [index, { trip, from, to }] of journey.legs.entries()) {
+      const { agency } = ownerOf(contexts, trip.stopPattern.line);
       if (!agency.elevators) {
         provenance.warn(
           `Headway has no elevator outage data for ${agency.name}; check its notices.`,
@@ -147,7 +147,7 @@ export class StepFreeRules {
       }
       for (
         const { station } of [from, to].filter((at) =>
-          this.#stateOf(ride.course, at) === "doubtful"
+          this.#stateOf(trip.stopPattern, at) === "doubtful"
         )
       ) {
         provenance.warn(
@@ -155,7 +155,7 @@ export class StepFreeRules {
             `Check before travelling. ${this.#nearestTo(station)}`,
         );
       }
-      const left = journey.hops[index - 1]?.to;
+      const left = journey.legs[index - 1]?.to;
       if (
         left && left !== from && left.station.complex === from.station.complex &&
         !from.station.entrances
@@ -166,12 +166,12 @@ export class StepFreeRules {
       }
     }
     const isOutside = streetMeters(journey) > 0 || journey.access?.end || journey.egress?.end;
-    if (isOutside || journey.hops.length === 0) {
+    if (isOutside || journey.legs.length === 0) {
       provenance.warn("Walks along the street are assumed to be step-free.");
     }
   }
 
-  #outDuring(span: Span): UnitOutage[] {
+  #outDuring(span: TimeSpan): UnitOutage[] {
     return elevatorsOutDuring(this.#data.outages, span, this.#data.contexts[0].now);
   }
 

@@ -1,16 +1,16 @@
-import { HOUR, MINUTE } from "../../../lib/clock.ts";
-import { getOrInsert } from "../../../lib/collections.ts";
 import { unavailable } from "../../../domain/errors.ts";
 import { ok, type Result } from "../../../domain/result.ts";
+import { HOUR, MINUTE } from "../../../lib/clock.ts";
+import { getOrInsert } from "../../../lib/collections.ts";
 import { duration } from "../../../lib/wording.ts";
 import type { LineFeed } from "../../city/agency.ts";
 import { ageOf } from "../../feeds/feed.ts";
 import type { Arrival } from "../../realtime/arrivals.ts";
 import type { ClosuresInForce } from "../../realtime/closures-in-force.ts";
 import type { TimedTrips } from "../../realtime/live-trips.ts";
-import { rideOfLiveTrip, rideOfRun } from "../../realtime/trip-instances.ts";
+import { instanceOfDatedTrip, instanceOfLiveTrip } from "../../realtime/trip-instances.ts";
+import type { DatedTrip } from "../../timetable/dated-trips.ts";
 import type { Line, Station } from "../../timetable/network.ts";
-import type { Run } from "../../timetable/dated-trips.ts";
 import { type ArrivalBoards, toArrival } from "../live/arrival-boards.ts";
 import type { QuestionContext } from "../question-context.ts";
 
@@ -40,38 +40,42 @@ export function boardsFor(
 export function filledIn(
   trips: TimedTrips,
   lines: readonly Line[],
-  runs: readonly Run[],
+  datedTrips: readonly DatedTrip[],
   closures: ClosuresInForce,
   now: number,
 ): ArrivalBoards {
   const rides = [
-    ...lines.flatMap((line) => trips.onLine(line)).map(rideOfLiveTrip),
-    ...runs.filter((run) => !trips.spokenFor.has(run)).map(rideOfRun),
-  ].flatMap((ride) => closures.openPieces(ride));
+    ...lines.flatMap((line) => trips.onLine(line)).map(instanceOfLiveTrip),
+    ...datedTrips.filter((datedTrip) => !trips.spokenFor.has(datedTrip)).map(instanceOfDatedTrip),
+  ].flatMap((trip) => closures.openPieces(trip));
   const byStation = new Map<Station, Arrival[]>();
-  for (const ride of rides) {
-    const { course: { platforms, noPickup }, start, timing } = ride;
+  for (const trip of rides) {
+    const { stopPattern: { platforms, noPickup }, start, timing } = trip;
     for (let position = 0; position < platforms.length - 1; position++) {
       const ahead = start + timing[2 * position + 1] - now;
       if (ahead < -MINUTE || ahead > 2 * HOUR || noPickup.includes(position)) continue;
-      getOrInsert(byStation, platforms[position].station, () => []).push(toArrival(ride, position));
+      getOrInsert(byStation, platforms[position].station, () => []).push(toArrival(trip, position));
     }
   }
   return { trips, isEmpty: false, at: (station) => byStation.get(station) ?? [] };
 }
 
-/** Of the runs under way, the share that a feed says anything of; with none under way, of those about to be. */
-export function shareReported(trips: TimedTrips, runs: readonly Run[], now: number): number {
-  const unfinished = runs.filter(({ start, timing }) => start + timing.at(-1)! >= now);
+/** Of the dated trips under way, the share that a feed says anything of; with none under way, of those about to be. */
+export function shareReported(
+  trips: TimedTrips,
+  datedTrips: readonly DatedTrip[],
+  now: number,
+): number {
+  const unfinished = datedTrips.filter(({ start, timing }) => start + timing.at(-1)! >= now);
   const underWay = unfinished.filter(({ start }) => start <= now);
   const due = underWay.length > 0
     ? underWay
     : unfinished.filter(({ start }) => start <= now + HOUR / 2);
-  const isHeard = (run: Run): boolean =>
-    trips.spokenFor.has(run) &&
-    !trips.onLine(run.pattern.line).some((trip) =>
-      trip.lastHeard !== undefined && trip.run?.pattern === run.pattern &&
-      trip.run.trip === run.trip
+  const isHeard = (datedTrip: DatedTrip): boolean =>
+    trips.spokenFor.has(datedTrip) &&
+    !trips.onLine(datedTrip.pattern.line).some((trip) =>
+      trip.lastHeard !== undefined && trip.datedTrip?.pattern === datedTrip.pattern &&
+      trip.datedTrip.trip === datedTrip.trip
     );
   return due.filter(isHeard).length / Math.max(1, due.length);
 }

@@ -1,7 +1,7 @@
 import { MINUTE } from "../../../lib/clock.ts";
 import { listed } from "../../../lib/wording.ts";
-import type { Fleet } from "./fleet.ts";
 import type { VehicleWords } from "../vehicle-words.ts";
+import type { Fleet } from "./fleet.ts";
 import type { Spacing } from "./headways.ts";
 import { LONG_STAND_SECONDS } from "./thresholds.ts";
 
@@ -20,7 +20,7 @@ export const WORST_FIRST = [
 /** What one observation makes of a line, and the observation in a rider's words. */
 export type Finding = [status: typeof WORST_FIRST[number], reason: string];
 
-export function gapFindings(
+export function headwayFindings(
   toward: string,
   spacing: Spacing,
   { one, many }: VehicleWords,

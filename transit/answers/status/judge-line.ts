@@ -1,21 +1,21 @@
 import { z } from "zod";
-import { HOUR } from "../../../lib/clock.ts";
-import { unique } from "../../../lib/collections.ts";
 import { unavailable } from "../../../domain/errors.ts";
 import { ok, type Result } from "../../../domain/result.ts";
+import { HOUR } from "../../../lib/clock.ts";
+import { unique } from "../../../lib/collections.ts";
+import { toMinutes } from "../../../lib/statistics.ts";
+import { mainTerminal } from "../../city/signage.ts";
 import type { ClosuresInForce } from "../../realtime/closures-in-force.ts";
 import type { TimedTrips } from "../../realtime/live-trips.ts";
+import type { Notice } from "../../realtime/notices.ts";
+import { type DatedTrip, nextDeparture, tripsDuring } from "../../timetable/dated-trips.ts";
+import type { Line } from "../../timetable/network.ts";
+import { type ArrivalBoards, isStillToCome } from "../live/arrival-boards.ts";
+import type { QuestionContext } from "../question-context.ts";
 import { vehicleWords } from "../vehicle-words.ts";
 import { filledIn, shareReported } from "./evidence.ts";
-import { toMinutes } from "../../../lib/statistics.ts";
+import { type Finding, headwayFindings, standFindings, WORST_FIRST } from "./findings.ts";
 import type { Fleet } from "./fleet.ts";
-import type { QuestionContext } from "../question-context.ts";
-import type { Notice } from "../../realtime/notices.ts";
-import { type ArrivalBoards, isStillToCome } from "../live/arrival-boards.ts";
-import { mainTerminal } from "../../city/signage.ts";
-import type { Line } from "../../timetable/network.ts";
-import { nextDeparture, type Run, runsDuring } from "../../timetable/dated-trips.ts";
-import { type Finding, gapFindings, standFindings, WORST_FIRST } from "./findings.ts";
 import { measureSpacing, spanAround } from "./headways.ts";
 import { LEAST_SHARE_REPORTED, LOOK_AHEAD_SECONDS, TRAINS_MISSED } from "./thresholds.ts";
 
@@ -53,7 +53,7 @@ export function judgeLine(context: QuestionContext, line: Line, evidence: Eviden
   const { directory, now } = context;
   const { fleet, notices } = evidence;
   const lines = directory.lines.withVariants(line);
-  const runs = runsDuring(
+  const datedTrips = tripsDuring(
     directory.network,
     lines.flatMap(({ patterns }) => patterns),
     spanAround(now),
@@ -61,13 +61,15 @@ export function judgeLine(context: QuestionContext, line: Line, evidence: Eviden
   const words = vehicleWords(lines);
   const trips = evidence.boards.ok ? evidence.boards.value.trips : undefined;
   const isPartial = trips !== undefined && !trips.isComplete;
-  const reported = isPartial ? shareReported(trips, runs, now) : 1;
+  const reported = isPartial ? shareReported(trips, datedTrips, now) : 1;
   const boards = isPartial
-    ? partialBoards(trips, lines, runs, evidence.closures, now)
+    ? partialBoards(trips, lines, datedTrips, evidence.closures, now)
     : evidence.boards;
   const ways = ([0, 1] as const).flatMap((direction) => {
     const toward = mainTerminal(
-      runs.filter((run) => isUnderWay(run, now, HOUR / 2)).map((run) => run.pattern),
+      datedTrips.filter((datedTrip) => isUnderWay(datedTrip, now, HOUR / 2)).map((datedTrip) =>
+        datedTrip.pattern
+      ),
       direction,
     ) ??
       mainTerminal(line.patterns, direction);
@@ -75,7 +77,7 @@ export function judgeLine(context: QuestionContext, line: Line, evidence: Eviden
       boards.ok ? boards.value : undefined,
       lines,
       direction,
-      runs,
+      datedTrips,
       now,
     );
     return toward ? [{ toward: toward.name, spacing }] : [];
@@ -87,9 +89,9 @@ export function judgeLine(context: QuestionContext, line: Line, evidence: Eviden
     const isPart = effect === "part_suspended" || effect === "suspended" && isRunning;
     return [[isPart ? "service_change" : effect, headline]];
   });
-  const absence = explainAbsence(context, lines, runs, { ...evidence, boards });
+  const absence = explainAbsence(context, lines, datedTrips, { ...evidence, boards });
   const measured: Finding[] = absence ? [] : [
-    ...ways.flatMap(({ toward, spacing }) => gapFindings(toward, spacing, words)),
+    ...ways.flatMap(({ toward, spacing }) => headwayFindings(toward, spacing, words)),
     ...standFindings(fleet, words),
   ];
 
@@ -137,15 +139,17 @@ export function judgeLine(context: QuestionContext, line: Line, evidence: Eviden
 function partialBoards(
   trips: TimedTrips,
   lines: Line[],
-  runs: Run[],
+  datedTrips: DatedTrip[],
   closures: ClosuresInForce,
   now: number,
 ): Result<ArrivalBoards> {
   const isHeard =
     lines.some((line) => trips.onLine(line).some(({ calls }) => calls[0].departure < now + HOUR)) ||
-    runs.some((run) => isUnderWay(run, now, HOUR / 2) && trips.spokenFor.has(run));
+    datedTrips.some((datedTrip) =>
+      isUnderWay(datedTrip, now, HOUR / 2) && trips.spokenFor.has(datedTrip)
+    );
   return isHeard
-    ? ok(filledIn(trips, lines, runs, closures, now))
+    ? ok(filledIn(trips, lines, datedTrips, closures, now))
     : unavailable(`The live feed predicts no ${vehicleWords(lines).many} for this line`);
 }
 
@@ -153,7 +157,7 @@ function partialBoards(
 function explainAbsence(
   { directory, now }: QuestionContext,
   lines: Line[],
-  runs: Run[],
+  datedTrips: DatedTrip[],
   { boards, fleet, closures }: Evidence,
 ): Finding | undefined {
   const stations = unique(
@@ -164,7 +168,9 @@ function explainAbsence(
     stations.some((station) =>
       boards.value.at(station).some((one) => lines.includes(one.line) && isStillToCome(one, now))
     );
-  const isScheduled = runs.some((run) => isUnderWay(run, now, LOOK_AHEAD_SECONDS));
+  const isScheduled = datedTrips.some((datedTrip) =>
+    isUnderWay(datedTrip, now, LOOK_AHEAD_SECONDS)
+  );
   if (isListed && (isScheduled || fleet?.running)) return undefined;
   if (!isScheduled) {
     const next = nextDeparture(directory.network, stations, lines, now);
@@ -183,7 +189,7 @@ function explainAbsence(
   if (!isAnnounced && (boards.value.isEmpty || fleet?.running)) {
     return ["unknown", `The live feed predicts no ${many} for this line`];
   }
-  const due = runs.filter((run) => isUnderWay(run, now, HOUR / 2)).length;
+  const due = datedTrips.filter((datedTrip) => isUnderWay(datedTrip, now, HOUR / 2)).length;
   if (due >= TRAINS_MISSED || isAnnounced) {
     return ["suspended", `No ${many} are listed; the timetable has ${due} in the next half hour`];
   }
@@ -193,6 +199,6 @@ function explainAbsence(
   ];
 }
 
-function isUnderWay({ start, timing }: Run, now: number, soon: number): boolean {
+function isUnderWay({ start, timing }: DatedTrip, now: number, soon: number): boolean {
   return start <= now + soon && start + timing.at(-1)! >= now;
 }

@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { unique } from "../../../lib/collections.ts";
-import { mapInTurns } from "../../../lib/turns.ts";
-import { page } from "../../../lib/page.ts";
 import { ok, type Result } from "../../../domain/result.ts";
+import { unique } from "../../../lib/collections.ts";
+import { page } from "../../../lib/page.ts";
 import { median, roundToTenth } from "../../../lib/statistics.ts";
+import { mapInTurns } from "../../../lib/turns.ts";
 import { closuresDuring } from "../../realtime/closures-in-force.ts";
 import type { Mode } from "../../timetable/modes.ts";
 import type { Line } from "../../timetable/network.ts";
@@ -131,13 +131,13 @@ function summarise(lines: LineStatus[]): ServiceStatus["summary"] {
   const running = lines.filter(({ status, trainsRunning }) =>
     status === "unknown" ? trainsRunning : status !== "suspended" && status !== "not_running"
   );
-  const gap = median(
+  const headway = median(
     running.flatMap(({ directions }) => directions.flatMap((way) => way.medianGapMinutes ?? [])),
   );
   return {
     linesRunning: running.length,
     linesGood: running.filter(({ status }) => status === "good").length,
     linesUnknown: lines.filter(({ status }) => status === "unknown").length,
-    medianGapMinutes: gap === null ? null : roundToTenth(gap),
+    medianGapMinutes: headway === null ? null : roundToTenth(headway),
   };
 }

@@ -1,14 +1,14 @@
 import { MINUTE } from "../../../lib/clock.ts";
 
-/** Gaps that begin within this from now are measured; later predictions are too loose. */
+/** Headways that begin within this from now are measured; later predictions are too loose. */
 export const LOOK_AHEAD_SECONDS = 15 * MINUTE;
 
-/** A gap is long when it is this many times the timetable's widest there and then... */
-export const LONG_GAP_RATIO = 2;
+/** A headway is long when it is this many times the timetable's widest there and then... */
+export const LONG_HEADWAY_RATIO = 2;
 /** ...and also this much longer, so that 7 minutes for 3 in the rush is no alarm. */
-export const LONG_GAP_EXTRA_SECONDS = 8 * MINUTE;
+export const LONG_HEADWAY_EXTRA_SECONDS = 8 * MINUTE;
 
-/** A line is thinned out when its typical gap is this many times the timetable's... */
+/** A line is thinned out when its typical headway is this many times the timetable's... */
 export const THIN_SERVICE_RATIO = 1.75;
 /** ...and also this much longer. */
 export const THIN_SERVICE_EXTRA_SECONDS = 4 * MINUTE;

@@ -1,6 +1,6 @@
 import { configure, type FileEntry, Uint8ArrayReader, ZipReader } from "@zip.js/zip.js";
-import { messageOf } from "../../../domain/errors.ts";
 import type { Progress } from "../../../domain/work.ts";
+import { messageOf } from "../../../lib/thrown.ts";
 import { GtfsFault } from "./gtfs-fault.ts";
 import { type Row, TableReader } from "./table-reader.ts";
 

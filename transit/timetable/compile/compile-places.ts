@@ -2,7 +2,7 @@ import { getOrInsert, unique } from "../../../lib/collections.ts";
 import { metersBetween } from "../../../lib/geography.ts";
 import type { Dialect } from "../dialect.ts";
 import type { CompiledNetwork, CompiledPlatform, CompiledStation, Entrance } from "../format.ts";
-import { DEFAULT_CHANGE_SECONDS } from "../network.ts";
+import { DEFAULT_TRANSFER_SECONDS } from "../network.ts";
 import type { GtfsArchive } from "./archive.ts";
 import { readPathways } from "./read-pathways.ts";
 import { BOARDING_AREA, ENTRANCE, type GtfsStop } from "./read-stops.ts";
@@ -81,7 +81,7 @@ export async function compilePlaces(
       for (const b of family) {
         if (a === b || metersBetween(stations[a], stations[b]) > SAME_PLACE_METERS) continue;
         complexes.join(a, b);
-        link(a, b, DEFAULT_CHANGE_SECONDS);
+        link(a, b, DEFAULT_TRANSFER_SECONDS);
       }
     }
   }

@@ -1,18 +1,19 @@
-import { runsSameWay, unique } from "../../../lib/collections.ts";
-import { invalid, messageOf } from "../../../domain/errors.ts";
+import { invalid } from "../../../domain/errors.ts";
 import { ok, type Result } from "../../../domain/result.ts";
 import { TimeZone } from "../../../domain/time-zone.ts";
 import type { Progress } from "../../../domain/work.ts";
-import { GtfsArchive } from "./archive.ts";
-import { GtfsFault } from "./gtfs-fault.ts";
+import { runsSameWay, unique } from "../../../lib/collections.ts";
+import { messageOf } from "../../../lib/thrown.ts";
 import type { Dialect } from "../dialect.ts";
 import type { CompiledNetwork, CompiledRoute } from "../format.ts";
+import { isOfType } from "../modes.ts";
+import { GtfsArchive } from "./archive.ts";
+import { compilePlaces, hasPosition } from "./compile-places.ts";
 import { groupTrips, type Indexes, toPattern, type TripGroup } from "./group-patterns.ts";
+import { GtfsFault } from "./gtfs-fault.ts";
+import { Numbering } from "./numbering.ts";
 import { readServices } from "./read-services.ts";
 import { PLATFORM, readStops } from "./read-stops.ts";
-import { compilePlaces, hasPosition } from "./compile-places.ts";
-import { Numbering } from "./numbering.ts";
-import { isOfType } from "../modes.ts";
 import { type OtherNames, readTranslations } from "./read-translations.ts";
 import { readTrips } from "./read-trips.ts";
 
@@ -75,7 +76,7 @@ async function compile(archive: GtfsArchive, dialect: Dialect): Promise<Compiled
   const byRoute = Map.groupBy(groups, (group) => group.routeId);
   const routeIds = [...routes.keys()].filter((id) => byRoute.has(id));
   const runs = [...byRoute.values()].flat().flatMap((group) => group.runs);
-  const serviceIds = unique(runs.map((run) => run.trip.serviceId));
+  const serviceIds = unique(runs.map((datedTrip) => datedTrip.trip.serviceId));
   const serviceIndexes = new Map(serviceIds.map((id, index) => [id, index]));
   const indexes: Indexes = {
     route: (id) => routeIds.indexOf(id),

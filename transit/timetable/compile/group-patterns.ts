@@ -1,7 +1,7 @@
 import { getOrInsert } from "../../../lib/collections.ts";
-import { BY_DRIVER, BY_PHONE, FLEXIBLE, NOT_SERVED, type StopTime } from "./stop-time-log.ts";
 import type { Arrangement, CompiledPattern } from "../format.ts";
 import { completeStopTimes, type GtfsTrip } from "./read-trips.ts";
+import { BY_DRIVER, BY_PHONE, FLEXIBLE, NOT_SERVED, type StopTime } from "./stop-time-log.ts";
 
 const ARRANGEMENTS = new Map<number, Arrangement>([
   [BY_PHONE, "phone"],
@@ -81,14 +81,14 @@ export function toPattern(
     hasSteps: group.hasSteps || undefined,
     timings: [...group.timings.keys()].map((offsets) => offsets.split(",").map(Number)),
     trips: {
-      start: runs.map((run) => run.start),
-      timing: runs.map((run) => run.timing),
-      service: runs.map((run) => indexes.service(run.trip.serviceId)),
-      id: runs.map((run) => run.trip.id),
-      headsign: omittedIfAll(-1, runs.map((run) => run.trip.headsign)),
-      shortName: omittedIfAll("", runs.map((run) => run.trip.shortName)),
-      block: omittedIfAll(-1, runs.map((run) => run.trip.block)),
-      headway: omittedIfAll(0, runs.map((run) => run.headway)),
+      start: runs.map((datedTrip) => datedTrip.start),
+      timing: runs.map((datedTrip) => datedTrip.timing),
+      service: runs.map((datedTrip) => indexes.service(datedTrip.trip.serviceId)),
+      id: runs.map((datedTrip) => datedTrip.trip.id),
+      headsign: omittedIfAll(-1, runs.map((datedTrip) => datedTrip.trip.headsign)),
+      shortName: omittedIfAll("", runs.map((datedTrip) => datedTrip.trip.shortName)),
+      block: omittedIfAll(-1, runs.map((datedTrip) => datedTrip.trip.block)),
+      headway: omittedIfAll(0, runs.map((datedTrip) => datedTrip.headway)),
     },
   };
 }

@@ -1,6 +1,6 @@
 import { metersBetween } from "../../../lib/geography.ts";
 import type { CompiledStation, CompiledTransfer, TransferRule } from "../format.ts";
-import { DEFAULT_CHANGE_SECONDS } from "../network.ts";
+import { DEFAULT_TRANSFER_SECONDS } from "../network.ts";
 import type { GtfsArchive } from "./archive.ts";
 
 const KINDS = new Map<string, TransferRule["kind"]>([
@@ -68,5 +68,5 @@ function secondsFor(
   if (seconds !== undefined) return seconds;
   const meters = Math.round(metersBetween(from, to));
   if (kind === "timed") return meters;
-  return from === to ? undefined : Math.max(DEFAULT_CHANGE_SECONDS, meters);
+  return from === to ? undefined : Math.max(DEFAULT_TRANSFER_SECONDS, meters);
 }

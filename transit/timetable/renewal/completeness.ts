@@ -10,14 +10,18 @@ const MOST_TRIPS_BROKEN = 0.02;
 /** A line with this share of the trips is no seasonal extra. */
 const MAIN_LINE_SHARE = 0.01;
 
-export interface Doubt {
+export interface Shortfall {
   reason: string;
   /** The export contradicts itself, so it cannot be a real cut in service. */
   isDamaged: boolean;
 }
 
 /** Why a new timetable looks like half an export, beside the one in force. */
-export function doubtAbout(fresh: Network, old: Network, today: CalendarDay): Doubt | undefined {
+export function shortfallOf(
+  fresh: Network,
+  old: Network,
+  today: CalendarDay,
+): Shortfall | undefined {
   if (brokenShare(fresh) > brokenShare(old) + MOST_TRIPS_BROKEN) {
     const reason = `${fresh.skippedTrips} of the new one's trips are incomplete`;
     return { reason, isDamaged: true };

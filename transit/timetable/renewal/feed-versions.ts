@@ -5,23 +5,23 @@ import type { Dialect } from "../dialect.ts";
 import type { PackedNetwork } from "../format.ts";
 import type { Network } from "../network.ts";
 import { openNetwork } from "./open-network.ts";
-import type { Edition } from "./store.ts";
+import type { FeedVersion } from "./store.ts";
 
 /** With this few days of its calendar left, a timetable's successor is looked for. */
 const LAST_DAYS = 3;
 const RENEW_IN_LAST_DAYS_SECONDS = 6 * HOUR;
 const RENEW_WHEN_ENDED_SECONDS = HOUR;
 
-interface InForce extends Pick<Edition, "fetchedAt" | "revision"> {
+interface InForce extends Pick<FeedVersion, "fetchedAt" | "revision"> {
   network: Network;
 }
 
 /** The timetable in force, and a newer one that is held back until it starts. */
-export class Editions {
+export class FeedVersions {
   readonly #transitClock: Clock;
   readonly #dialect: Dialect;
   #inForce?: InForce;
-  #heldBack?: Edition;
+  #heldBack?: FeedVersion;
   #starting?: Promise<void>;
 
   constructor(transitClock: Clock, dialect: Dialect) {
@@ -52,12 +52,12 @@ export class Editions {
     return zone.dayOf(epochSeconds(this.#transitClock));
   }
 
-  /** Takes stored editions, newest first. One that does not open is passed over. */
-  async takeStored(editions: Edition[]): Promise<void> {
-    if (editions.length === 0) return;
-    this.#heldBack = this.#isEarly(editions[0]) ? editions[0] : undefined;
-    for (const edition of editions) {
-      if (edition !== this.#heldBack && await this.#open(edition)) return;
+  /** Takes stored feed versions, newest first. One that does not open is passed over. */
+  async takeStored(versions: FeedVersion[]): Promise<void> {
+    if (versions.length === 0) return;
+    this.#heldBack = this.#isEarly(versions[0]) ? versions[0] : undefined;
+    for (const version of versions) {
+      if (version !== this.#heldBack && await this.#open(version)) return;
     }
   }
 
@@ -66,18 +66,18 @@ export class Editions {
   }
 
   /** Takes a new download, and gives it as it should be stored. */
-  takeFresh(network: Network, packed: PackedNetwork, fetchedAt: number): Edition {
-    const edition = { packed, fetchedAt, revision: COMPILER_REVISION };
+  takeFresh(network: Network, packed: PackedNetwork, fetchedAt: number): FeedVersion {
+    const version = { packed, fetchedAt, revision: COMPILER_REVISION };
     const old = this.inForce?.network.calendar;
     const today = this.todayIn(network);
     if (old?.covers(today) && today < network.calendar.first) {
       const firstDay = Math.min(network.calendar.first, old.last + 1);
-      this.#heldBack = { ...edition, startsAt: network.zone.instantAt(firstDay * DAY) * 1000 };
+      this.#heldBack = { ...version, startsAt: network.zone.instantAt(firstDay * DAY) * 1000 };
       return this.#heldBack;
     }
     this.#inForce = { network, fetchedAt, revision: COMPILER_REVISION };
     this.#heldBack = undefined;
-    return edition;
+    return version;
   }
 
   needsRenewal(now: number, renewAfterSeconds = 7 * DAY): boolean {
@@ -91,11 +91,11 @@ export class Editions {
     return daysLeft < 0 || daysLeft <= LAST_DAYS && age > RENEW_IN_LAST_DAYS_SECONDS;
   }
 
-  #isEarly({ startsAt = -Infinity }: Edition): boolean {
+  #isEarly({ startsAt = -Infinity }: FeedVersion): boolean {
     return this.#transitClock() < startsAt;
   }
 
-  async #open({ packed, fetchedAt, revision }: Edition): Promise<boolean> {
+  async #open({ packed, fetchedAt, revision }: FeedVersion): Promise<boolean> {
     try {
       this.#inForce = { network: await openNetwork(packed, this.#dialect), fetchedAt, revision };
       return true;

@@ -1,4 +1,4 @@
-import { restingAfter } from "../../../domain/work.ts";
+import { restingAfter } from "../../../lib/turns.ts";
 import type { Dialect } from "../dialect.ts";
 import { type PackedNetwork, unpackNetwork } from "../format.ts";
 import { Network } from "../network.ts";

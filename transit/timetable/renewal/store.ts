@@ -8,7 +8,7 @@ const CHUNK_BYTES = 60_000;
 const CHUNKS_A_CALL = 10;
 
 /** One download of a timetable, compiled. */
-export interface Edition {
+export interface FeedVersion {
   packed: PackedNetwork;
   fetchedAt: number;
   /** The compiler's. */
@@ -46,22 +46,22 @@ export class NetworkStore {
     this.#prefix = prefix;
   }
 
-  /** The editions fetched later than `newerThan`, newest first. */
-  async load(newerThan: number): Promise<Edition[]> {
+  /** The feed versions fetched later than `newerThan`, newest first. */
+  async load(newerThan: number): Promise<FeedVersion[]> {
     const entries = await unlessKvFails(this.#headers()) ?? [];
-    const editions: Edition[] = [];
+    const versions: FeedVersion[] = [];
     for (const { value: header } of entries) {
       if (!header || header.fetchedAt <= newerThan) continue;
       const { fetchedAt, revision = 1, startsAt } = header;
       const packed = await unlessKvFails(this.#readChunks(header));
-      if (packed) editions.push({ packed, fetchedAt, revision, startsAt });
+      if (packed) versions.push({ packed, fetchedAt, revision, startsAt });
     }
-    return editions.sort((a, b) => b.fetchedAt - a.fetchedAt);
+    return versions.sort((a, b) => b.fetchedAt - a.fetchedAt);
   }
 
-  /** Beside an edition that is held back, the one fetched at `inForceSince` is kept. */
-  async save(edition: Edition, inForceSince: number): Promise<void> {
-    await unlessKvFails(this.#save(edition, inForceSince));
+  /** Beside a version that is held back, the one fetched at `inForceSince` is kept. */
+  async save(version: FeedVersion, inForceSince: number): Promise<void> {
+    await unlessKvFails(this.#save(version, inForceSince));
   }
 
   async tries(): Promise<Tries | undefined> {
@@ -81,7 +81,7 @@ export class NetworkStore {
     }));
   }
 
-  async #save({ packed, startsAt, ...about }: Edition, inForceSince: number): Promise<void> {
+  async #save({ packed, startsAt, ...about }: FeedVersion, inForceSince: number): Promise<void> {
     const [inForce, next] = await this.#headers();
     const earlierChunks = await this.#chunkKeys();
     const chunks = Math.ceil(packed.length / CHUNK_BYTES);

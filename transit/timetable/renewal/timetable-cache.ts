@@ -1,17 +1,17 @@
 import { createHash } from "node:crypto";
-import { BoundedKv } from "../../../lib/bounded-kv.ts";
-import { type Clock, DAY, HOUR } from "../../../lib/clock.ts";
 import { unavailable } from "../../../domain/errors.ts";
-import { Lease } from "../../../lib/lease.ts";
 import { ok, type Result } from "../../../domain/result.ts";
 import { type Progress, SharedWork, type Work } from "../../../domain/work.ts";
+import { BoundedKv } from "../../../lib/bounded-kv.ts";
+import { type Clock, DAY, HOUR } from "../../../lib/clock.ts";
+import { Lease } from "../../../lib/lease.ts";
 import { BackOff } from "../../feeds/back-off.ts";
 import type { FeedFailure } from "../../feeds/download.ts";
 import { type FeedState, feedState } from "../../feeds/feed-state.ts";
 import { COMPILER_REVISION } from "../compile/revision.ts";
 import type { Network } from "../network.ts";
-import { doubtAbout } from "./completeness.ts";
-import { Editions } from "./feed-versions.ts";
+import { shortfallOf } from "./completeness.ts";
+import { FeedVersions } from "./feed-versions.ts";
 import { openNetwork } from "./open-network.ts";
 import type { TimetableSource } from "./source.ts";
 import { NetworkStore } from "./store.ts";
@@ -21,9 +21,9 @@ const BETWEEN_TRIES_MS = HOUR * 1000;
 const LOOK_AGAIN_MS = 3000;
 const LONGEST_BACK_OFF_SECONDS = 120;
 /** A smaller timetable that the agency stands by for this long is a real cut in service. */
-const DOUBT_MS = 3 * DAY * 1000;
+const SHORTFALL_MS = 3 * DAY * 1000;
 
-export interface KeeperParts {
+export interface CacheParts {
   clock: Clock;
   transitClock: Clock;
   openKv(): Promise<Deno.Kv>;
@@ -32,12 +32,12 @@ export interface KeeperParts {
 }
 
 /** Keeps one agency's network: from KV, the bundle or a download, and renewed as it ages. */
-export class TimetableKeeper {
+export class TimetableCache {
   readonly #source: TimetableSource;
-  readonly #parts: KeeperParts;
+  readonly #parts: CacheParts;
   readonly #store: NetworkStore;
   readonly #lease: Lease;
-  readonly #editions: Editions;
+  readonly #versions: FeedVersions;
   readonly #backOff: BackOff;
   #failure?: string;
   #firstLoad?: SharedWork<Network>;
@@ -45,7 +45,7 @@ export class TimetableKeeper {
   #nextRenewalAt = -Infinity;
   #doubtedSince?: number;
 
-  constructor(source: TimetableSource, parts: KeeperParts) {
+  constructor(source: TimetableSource, parts: CacheParts) {
     this.#source = source;
     this.#parts = parts;
     const origin = createHash("sha256").update(`${source.url} ${source.dialect.routeTypes ?? ""}`);
@@ -53,18 +53,18 @@ export class TimetableKeeper {
     const kv = new BoundedKv(parts.openKv);
     this.#store = new NetworkStore(kv, prefix);
     this.#lease = new Lease(kv, [...prefix, "lease"], parts.clock);
-    this.#editions = new Editions(parts.transitClock, source.dialect);
+    this.#versions = new FeedVersions(parts.transitClock, source.dialect);
     this.#backOff = new BackOff(parts.clock, LONGEST_BACK_OFF_SECONDS);
   }
 
   get state(): FeedState {
-    return feedState(this.#source.name, this.#editions.fetchedAt, this.#failure);
+    return feedState(this.#source.name, this.#versions.fetchedAt, this.#failure);
   }
 
   /** Waits for the first load, and never for a renewal. */
   async network(work: Work): Promise<Result<Network>> {
-    await this.#editions.startHeldBack();
-    if (!this.#editions.inForce) {
+    await this.#versions.startHeldBack();
+    if (!this.#versions.inForce) {
       const loaded = await this.#joinFirstLoad(work);
       if (!loaded.ok) return loaded;
     }
@@ -73,8 +73,8 @@ export class TimetableKeeper {
 
   /** Never waits: any load or renewal that is due is started in the background. */
   networkIfReady(): Network | undefined {
-    const network = this.#editions.inForce?.network;
-    if (this.#editions.startHeldBack()) return network;
+    const network = this.#versions.inForce?.network;
+    if (this.#versions.startHeldBack()) return network;
     if (this.#isBusyInBackground || this.#firstLoad) return network;
     if (!network) {
       if (!this.#backOff.isWaiting) this.#inBackground(() => this.network({}));
@@ -107,17 +107,17 @@ export class TimetableKeeper {
 
   async #loadFirst(report: (progress: Progress) => void): Promise<Result<Network>> {
     const { bundled } = this.#source;
-    await this.#editions.takeStored(await this.#store.load(0));
-    if (!this.#editions.inForce) {
-      if (bundled) await this.#editions.takeBundled(await Deno.readFile(bundled));
+    await this.#versions.takeStored(await this.#store.load(0));
+    if (!this.#versions.inForce) {
+      if (bundled) await this.#versions.takeBundled(await Deno.readFile(bundled));
       else await this.#download(report);
     }
-    const { inForce } = this.#editions;
+    const { inForce } = this.#versions;
     return inForce ? ok(inForce.network) : this.#unavailable();
   }
 
   #needsRenewal(): boolean {
-    return this.#editions.needsRenewal(this.#parts.clock(), this.#source.renewAfterSeconds);
+    return this.#versions.needsRenewal(this.#parts.clock(), this.#source.renewAfterSeconds);
   }
 
   /** One instance renews for all. While KV is down, each does so for itself. */
@@ -133,7 +133,7 @@ export class TimetableKeeper {
 
   async #renewUnlessDone(): Promise<void> {
     const { clock } = this.#parts;
-    await this.#editions.takeStored(await this.#store.load(this.#editions.fetchedAt ?? 0));
+    await this.#versions.takeStored(await this.#store.load(this.#versions.fetchedAt ?? 0));
     if (!this.#needsRenewal()) {
       this.#failure = undefined;
       return;
@@ -159,25 +159,25 @@ export class TimetableKeeper {
     const network = await openNetwork(packed.value, this.#source.dialect);
     const reason = this.#reasonToRefuse(network);
     if (reason) return this.#fail({ reason });
-    const edition = this.#editions.takeFresh(network, packed.value, this.#parts.clock());
+    const version = this.#versions.takeFresh(network, packed.value, this.#parts.clock());
     this.#failure = undefined;
     this.#doubtedSince = undefined;
     this.#backOff.succeeded();
-    await this.#store.save(edition, this.#editions.inForce!.fetchedAt);
+    await this.#store.save(version, this.#versions.inForce!.fetchedAt);
   }
 
   #reasonToRefuse(fresh: Network): string | undefined {
-    const old = this.#editions.inForce?.network;
+    const old = this.#versions.inForce?.network;
     if (!old) return undefined;
-    const today = this.#editions.todayIn(old);
-    const doubt = doubtAbout(fresh, old, today);
-    if (!doubt) return undefined;
+    const today = this.#versions.todayIn(old);
+    const shortfall = shortfallOf(fresh, old, today);
+    if (!shortfall) return undefined;
     this.#doubtedSince ??= this.#parts.clock();
-    const hasLasted = this.#parts.clock() - this.#doubtedSince >= DOUBT_MS;
+    const hasLasted = this.#parts.clock() - this.#doubtedSince >= SHORTFALL_MS;
     // Another compiler may have counted unusable trips differently.
-    const isComparable = this.#editions.inForce?.revision === COMPILER_REVISION;
-    const isOldBetter = doubt.isDamaged && isComparable && today <= old.calendar.last;
-    return hasLasted && !isOldBetter ? undefined : doubt.reason;
+    const isComparable = this.#versions.inForce?.revision === COMPILER_REVISION;
+    const isOldBetter = shortfall.isDamaged && isComparable && today <= old.calendar.last;
+    return hasLasted && !isOldBetter ? undefined : shortfall.reason;
   }
 
   #fail({ reason, retryAfterSeconds }: FeedFailure): void {

@@ -2,7 +2,7 @@ import type { ServiceHistory } from "../../../../history/schemas.ts";
 
 const HOUR_MS = 3_600_000;
 const DAY_MS = 24 * HOUR_MS;
-/** The tool lists no more holes than this. */
+/** The tool lists no more coverage gaps than this. */
 const MOST_GAPS = 20;
 
 export type Group = ServiceHistory["groups"][number];
@@ -43,7 +43,7 @@ function unrecordedDays(history: ServiceHistory): string[] {
     day <= period.to
   );
   if (coverage.gaps.length < MOST_GAPS) return listed;
-  // Some holes may be unlisted. A kind of day that is nowhere in the answer was not asked about.
+  // Some coverage gaps may be unlisted. A kind of day that is nowhere in the answer was not asked about.
   const kinds = new Set([...listed, ...groups.map(({ key }) => key)].map(isWeekend));
   return steps(wallTime(period.from), wallTime(period.to) + DAY_MS, DAY_MS)
     .map((time) => time.slice(0, 10)).filter((day) => kinds.has(isWeekend(day)));

@@ -1,8 +1,8 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource preact */
 import type { JSX } from "preact";
-import { duration, listed } from "../../../../lib/wording.ts";
 import type { Service, ServiceHistory } from "../../../../history/schemas.ts";
+import { duration, listed } from "../../../../lib/wording.ts";
 import { Figures } from "../../parts/figures.tsx";
 import { Badges, fullName, lookOf } from "../../parts/lines.tsx";
 import { Folded, Paged } from "../../parts/lists.tsx";
@@ -116,14 +116,14 @@ function OtherFigures({ overall }: { overall: Service }): JSX.Element {
   );
 }
 
-/** The period as a strip, with each hole where it falls. */
+/** The period as a strip, with each coverage gap where it falls. */
 function Holes(
   { history: { period, coverage, lineLabels } }: { history: ServiceHistory },
 ): JSX.Element {
   const start = wallTime(period.from);
   const anyTime = coverage.gaps.at(-1)?.to ?? period.to;
   const now = Date.now() + wallTime(anyTime) - Date.parse(anyTime);
-  // The rest of today is neither recorded nor a hole.
+  // The rest of today is neither recorded nor a coverage gap.
   const end = Math.max(
     Math.min(wallTime(period.to) + DAY_MS, now),
     ...coverage.gaps.map(({ to }) => wallTime(to)),

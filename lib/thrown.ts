@@ -1,0 +1,8 @@
+export function messageOf(thrown: unknown): string {
+  return thrown instanceof Error ? thrown.message : String(thrown);
+}
+
+/** A failed file operation's cause, without the path that follows it, which is not for callers. */
+export function causeOf(thrown: unknown): string {
+  return messageOf(thrown).split(" (os error")[0];
+}
