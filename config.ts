@@ -1,4 +1,5 @@
 import { join, resolve } from "node:path";
+import { parse } from "dotenv";
 import { z } from "zod";
 import { err, ok, type Result } from "./domain/result.ts";
 import { messageOf } from "./lib/thrown.ts";
@@ -115,7 +116,7 @@ export async function readEnvironment(): Promise<Environment> {
       console.error(`Ignoring .env: ${messageOf(thrown)}`);
     }
   });
-  return { ...file ? (await import("dotenv")).parse(file) : {}, ...Deno.env.toObject() };
+  return { ...parse(file ?? ""), ...Deno.env.toObject() };
 }
 
 /** Only a `server` needs sign-in and an origin; `local` is stdio and the `call` command. */

@@ -8,7 +8,7 @@ import nycNames from "./data/station-names/nyc.json" with { type: "json" };
 import type { BucketSettings } from "./db/bucket.ts";
 import { Engine } from "./db/engine.ts";
 import { err, ok, type Result } from "./domain/result.ts";
-import { Recording } from "./history/record/recording.ts";
+import type { Recorder } from "./history/record/recorder.ts";
 import type { Clock } from "./lib/clock.ts";
 import { faultLog, logBug } from "./lib/fault-log.ts";
 import { LineWriter } from "./lib/line-writer.ts";
@@ -16,6 +16,8 @@ import { once } from "./lib/memo.ts";
 import { messageOf } from "./lib/thrown.ts";
 import type { Services } from "./mcp/services.ts";
 import { Catalog } from "./otp/ingest/catalog.ts";
+import { listen } from "./routes/listen.ts";
+import { stopSignal } from "./routes/stop-signal.ts";
 import { createGtfsAgency } from "./transit/agencies/gtfs/agency.ts";
 import { SharedFeeds } from "./transit/agencies/gtfs/shared-feeds.ts";
 import { createMtaRailroads } from "./transit/agencies/mta-railroad/agency.ts";
@@ -121,12 +123,14 @@ function wireServices(settings: Settings, platform: Platform): Wiring {
   };
 }
 
-function wireRecording(
+async function wireRecorder(
   settings: Settings,
   { clock, openKv }: Platform,
   { transit, history }: Services,
-): Result<Recording, string> {
-  return Recording.of(settings.RECORD_CITIES, transit.cities, {
+): Promise<Result<Recorder | undefined, string>> {
+  if (settings.RECORD_CITIES.length === 0) return ok(undefined);
+  const { Recorder } = await import("./history/record/recorder.ts");
+  return Recorder.of(settings.RECORD_CITIES, transit.cities, {
     clock,
     transitClock: transit.clock,
     everySeconds: settings.RECORD_EVERY_SECONDS,
@@ -152,7 +156,7 @@ export async function wireServer(
   settings: Settings,
   platform: Platform,
   { services, feeds }: Wiring = wireServices(settings, platform),
-  recording?: Recording,
+  recorder?: Recorder,
 ): Promise<Deno.ServeHandler> {
   const { createApp } = await import("./routes/app.ts");
   const signIn = settings.GITHUB_CLIENT_ID === undefined
@@ -168,7 +172,7 @@ export async function wireServer(
     services,
     signIn,
     feedStates: () => feeds.states(),
-    recorderStates: () => recording?.states() ?? [],
+    recorderStates: () => recorder?.states() ?? [],
   })
     .fetch;
 }
@@ -186,13 +190,12 @@ async function serve(settings: Settings, platform: Platform): Promise<Outcome> {
   const kv = await checkKv(platform);
   if (!kv.ok) return kv;
   const wiring = wireServices(settings, platform);
-  const recording = wireRecording(settings, platform, wiring.services);
-  if (!recording.ok) return recording;
-  const { listen } = await import("./routes/listen.ts");
-  const handler = await wireServer(settings, platform, wiring, recording.value);
-  platform.inBackground(() => recording.value.start(faultLog.write));
+  const recorder = await wireRecorder(settings, platform, wiring.services);
+  if (!recorder.ok) return recorder;
+  const handler = await wireServer(settings, platform, wiring, recorder.value);
+  recorder.value?.start(faultLog.write);
   const served = await listen(handler, settings);
-  const stopped = await recording.value.stop();
+  const stopped = await recorder.value?.stop() ?? served;
   return served.ok ? stopped : served;
 }
 
@@ -207,11 +210,15 @@ async function record(
   }
   const kv = await checkKv(platform);
   if (!kv.ok) return kv;
-  const recording = wireRecording(settings, platform, wireServices(settings, platform).services);
-  if (!recording.ok) return recording;
-  const { stopSignal } = await import("./routes/stop-signal.ts");
-  await Promise.all([stopSignal(), recording.value.start(faultLog.write)]);
-  return await recording.value.stop();
+  const recorder = await wireRecorder(
+    settings,
+    platform,
+    wireServices(settings, platform).services,
+  );
+  if (!recorder.ok) return recorder;
+  recorder.value!.start(faultLog.write);
+  await stopSignal();
+  return await recorder.value!.stop();
 }
 
 async function stdio(settings: Settings, platform: Platform): Promise<Outcome> {

@@ -1,9 +1,9 @@
-import { DAY } from "../lib/clock.ts";
+import knownClients from "../data/known-clients.json" with { type: "json" };
 import { ok } from "../domain/result.ts";
+import { DAY } from "../lib/clock.ts";
 import { isDocumentUrl, loadClientDocument, type Network } from "./client-documents.ts";
 import { readClientMetadata } from "./client-metadata.ts";
 import { type Outcome, refuse } from "./errors.ts";
-import { knownClient } from "./known-clients.ts";
 import { SCOPE } from "./parameters.ts";
 import type { ClientProfile, Stored } from "./records.ts";
 import { hashOf, matchesHash, randomSecret } from "./secrets.ts";
@@ -117,4 +117,15 @@ export class Clients {
         "Remove Headway from the app and add it again.",
     );
   }
+}
+
+/**
+ * The big clients' documents are bundled, because their hosts refuse some data centres. The first
+ * entry that fits wins; `{id}` stands for a path segment that differs from server to server.
+ */
+function knownClient(clientId: string): ClientProfile | undefined {
+  const id = clientId.match(/\/([\w-]{1,128})\/[^/]+$/)?.[1] ?? "";
+  const fill = (template: string): string => template.replace("{id}", id);
+  const known = knownClients.find((client) => fill(client.clientId) === clientId);
+  return known && { name: known.name, redirectUris: known.redirectUris.map(fill) };
 }

@@ -1,11 +1,10 @@
-import { DAY, HOUR, MINUTE } from "../lib/clock.ts";
 import { ok } from "../domain/result.ts";
+import { DAY, HOUR, MINUTE } from "../lib/clock.ts";
 import { type Outcome, refuse } from "./errors.ts";
 import { SCOPE } from "./parameters.ts";
 import type { AuthorizationRequest, Grant, Stored } from "./records.ts";
 import { deriveSecret, hashOf, matchesHash, randomSecret } from "./secrets.ts";
 import type { Change, Store } from "./store.ts";
-import { formatToken, parseToken } from "./tokens.ts";
 import { isListed, type User } from "./users.ts";
 
 const CODE_SECONDS = 5 * MINUTE;
@@ -212,4 +211,20 @@ function refuseUnknown(what: string): Outcome<never> {
 
 function notAllowedMessage({ login }: User): string {
   return `The GitHub account ${login} is not allowed on this server. Ask its operator for access.`;
+}
+
+/**
+ * Tokens are opaque: `hw_at_GRANT.SECRET` and `hw_rt_GRANT.SECRET`. Naming the grant lets one read
+ * fetch it together with the token's record; the prefix lets secret scanners find leaks.
+ */
+type TokenKind = "access" | "refresh";
+
+function formatToken(kind: TokenKind, grantId: string, secret: string): string {
+  return `hw_${kind === "access" ? "at" : "rt"}_${grantId}.${secret}`;
+}
+
+function parseToken(token: string): { kind: TokenKind; grantId: string } | undefined {
+  const match = token.match(/^hw_(at|rt)_([\w-]{22})\.[\w-]{43}$/);
+  if (!match) return undefined;
+  return { kind: match[1] === "at" ? "access" : "refresh", grantId: match[2] };
 }

@@ -2,7 +2,7 @@ import { ok, type Result } from "../domain/result.ts";
 import type { Work } from "../domain/work.ts";
 import type { Catalog } from "../otp/ingest/catalog.ts";
 import { visitsAsCsv, writeVisitsAsParquet } from "../otp/measure/export-visits.ts";
-import { ask } from "../otp/measure/questions.ts";
+import { ask } from "../otp/measure/filter.ts";
 
 interface ExportRequest {
   dataset: string;

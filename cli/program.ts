@@ -1,9 +1,15 @@
 import { Command, CommanderError, InvalidArgumentError } from "commander";
+import { invalid } from "../domain/errors.ts";
 import { err, ok, type Result } from "../domain/result.ts";
 import type { Work } from "../domain/work.ts";
+import { findTool, runTool } from "../mcp/run-tool.ts";
 import { type Services, VERSION } from "../mcp/services.ts";
 import type { Download } from "../transit/feeds/download.ts";
+import { exportDataset } from "./export.ts";
+import { importHistory } from "./import.ts";
 import { ProgressBar } from "./progress-bar.ts";
+import { readToolArguments } from "./tool-arguments.ts";
+import { toolHelp, toolList } from "./tool-help.ts";
 
 /** An error is the text for standard error, which is empty if it has been printed already. */
 export type Outcome = Result<void, string>;
@@ -94,7 +100,6 @@ function addCall(program: Command, perform: (job: Job) => Promise<void>): void {
     .option("-h, --help", "Print this help, or a tool's")
     .action(async (tool: string | undefined, words: string[], { help }, command: Command) => {
       if (help) return await printCallHelp(command, tool);
-      const { callTool } = await import("./call.ts");
       await perform(({ services }, work) => callTool(services, tool, words, work));
     });
 }
@@ -110,7 +115,6 @@ function addImport(program: Command, perform: (job: Job) => Promise<void>): void
     .action(async (city: string, paths: string[], { last }, command: Command) => {
       const hasOneSource = (paths.length > 0) !== (last !== undefined);
       if (!hasOneSource) command.error("error: give either paths or --last");
-      const { importHistory } = await import("./import.ts");
       await perform(async ({ services, download }, work) => {
         const report = await importHistory(await services.history(), download, {
           city,
@@ -132,7 +136,6 @@ function addExport(program: Command, perform: (job: Job) => Promise<void>): void
     .option("--parquet <file>", "Write this Parquet file instead")
     .addHelpText("after", examples("export trips > visits.csv", "export nyc --parquet nyc.parquet"))
     .action(async (dataset: string, options) => {
-      const { exportDataset } = await import("./export.ts");
       await perform(({ services }, work) =>
         exportDataset(services.datasets, { dataset, ...options }, Deno.stdout.writable, work)
       );
@@ -156,10 +159,6 @@ function addHelp(program: Command): void {
 }
 
 async function printCallHelp(call: Command, name: string | undefined): Promise<void> {
-  const [{ toolHelp, toolList }, { findTool }] = await Promise.all([
-    import("./tool-help.ts"),
-    import("../mcp/run-tool.ts"),
-  ]);
   if (name === undefined) {
     const example = 'call plan_trip city=nyc from="Yankee Stadium" to="Coney Island"';
     return console.log(call.helpInformation() + await toolList() + examples(example));
@@ -187,4 +186,22 @@ function readDays(text: string): number {
 
 function examples(...lines: string[]): string {
   return ["\nFor example:", ...lines.map((line) => `  headway ${line}`)].join("\n");
+}
+
+/** One tool call from the command line. Arguments that do not fit are answered with its help. */
+export async function callTool(
+  services: Services,
+  name: string | undefined,
+  words: string[],
+  work: Work,
+): Promise<Result<string>> {
+  const tool = await findTool(name ?? "");
+  if (!tool.ok) return tool;
+  const withHelp = (problem: string): Result<never> =>
+    invalid(`${problem}\n\n${toolHelp(tool.value)}`);
+  const args = readToolArguments(tool.value.input, words);
+  if (!args.ok) return withHelp(args.error.message);
+  const answer = await runTool(tool.value, args.value, services, work);
+  if (answer.ok) return ok(JSON.stringify(answer.value, null, 2));
+  return tool.value.input.safeParse(args.value).success ? answer : withHelp(answer.error.message);
 }

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { DuckDBInstance } from "@duckdb/node-api";
+import pLimit from "p-limit";
 import { cancelled, unavailable } from "../domain/errors.ts";
 import { type Err, ok, type Result } from "../domain/result.ts";
 import { logFault } from "../lib/fault-log.ts";
@@ -22,7 +23,7 @@ interface Loaded {
 /** DuckDB, loaded on first use. A process has one, so that all questions share one memory limit. */
 export class Engine {
   #loaded?: Promise<Result<Loaded>>;
-  #lastInTurn: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = pLimit(1);
 
   constructor(readonly dataDir: string) {}
 
@@ -31,7 +32,7 @@ export class Engine {
     work: (database: Database) => Promise<Result<T>>,
     signal?: AbortSignal,
   ): Promise<Result<T>> {
-    const loaded = await this.#load();
+    const loaded = await (this.#loaded ??= load(join(this.dataDir, "spill")));
     if (!loaded.ok) return loaded;
     if (signal?.aborted) return cancelled();
     const { duckdb, instance } = loaded.value;
@@ -55,14 +56,7 @@ export class Engine {
     work: (database: Database) => Promise<Result<T>>,
     signal?: AbortSignal,
   ): Promise<Result<T>> {
-    const result = this.#lastInTurn.then(() => this.use(work, signal));
-    this.#lastInTurn = result.catch(() => {});
-    return result;
-  }
-
-  #load(): Promise<Result<Loaded>> {
-    this.#loaded ??= load(join(this.dataDir, "spill"));
-    return this.#loaded;
+    return this.#inTurn(() => this.use(work, signal));
   }
 }
 

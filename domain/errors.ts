@@ -1,7 +1,4 @@
-import type { Replacements } from "./domain-error.ts";
-import { type Err, err } from "./result.ts";
-
-export type { Candidate, DomainError } from "./domain-error.ts";
+import { type Err, err, type Replacements } from "./result.ts";
 
 /** The caller's input, or the operator's file, cannot be used as it is. */
 export function invalid(message: string, instead?: Replacements): Err {

@@ -1,5 +1,3 @@
-import type { DomainError } from "./domain-error.ts";
-
 /** An expected failure is a value; throwing is for bugs. */
 export type Result<T, E = DomainError> = Ok<T> | Err<E>;
 export type Ok<T> = { readonly ok: true; readonly value: T };
@@ -12,3 +10,21 @@ export function ok<T>(value: T): Ok<T> {
 export function err<E>(error: E): Err<E> {
   return { ok: false, error };
 }
+
+/** One of several things that a name could mean. */
+export interface Candidate {
+  id: string;
+  label: string;
+}
+
+/** What may have been meant by some text that could not be used. */
+export interface Replacements {
+  text: string;
+  candidates: Candidate[];
+}
+
+/** A `message` gives the cause and the next step, and is safe to show to any caller. */
+export type DomainError =
+  | { kind: "unavailable" | "forbidden" | "cancelled"; message: string }
+  | { kind: "invalid" | "not_found"; message: string; instead?: Replacements }
+  | { kind: "ambiguous"; message: string; argument: string; candidates: Candidate[] };

@@ -1,3 +1,4 @@
+import pLimit from "p-limit";
 import { type BoundedKv, unlessKvFails } from "./bounded-kv.ts";
 import type { Clock } from "./clock.ts";
 
@@ -23,7 +24,7 @@ export class Lease {
   #heldUntil = 0;
   #extender?: ReturnType<typeof setInterval>;
   /** Steps run in turn, so that an extension under way cannot undo a release. */
-  #lastStep: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = pLimit(1);
 
   constructor(kv: BoundedKv, key: Deno.KvKey, clock: Clock) {
     this.#kv = kv;
@@ -87,11 +88,5 @@ export class Lease {
     clearInterval(this.#extender);
     this.#extender = undefined;
     this.#heldUntil = 0;
-  }
-
-  #inTurn<T>(step: () => Promise<T>): Promise<T> {
-    const result = this.#lastStep.then(step);
-    this.#lastStep = result;
-    return result;
   }
 }

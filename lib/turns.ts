@@ -1,4 +1,5 @@
 import { setImmediate } from "node:timers";
+import pLimit from "p-limit";
 
 const TURN_MS = 20;
 const LONG_STEP_MS = 40;
@@ -28,7 +29,7 @@ export async function mapInTurns<T, U>(items: Iterable<T>, map: (item: T) => U):
   return results;
 }
 
-let lastTurn = Promise.resolve();
+const inTurn = pLimit(1);
 
 /**
  * Lets waiting requests run in the middle of a long computation. Computations resume one at a time,
@@ -36,10 +37,9 @@ let lastTurn = Promise.resolve();
  */
 export function yieldToRequests(restMs = 0): Promise<void> {
   // The timer starts once the last turn is over, so that the network is surely served in between.
-  lastTurn = lastTurn.then(() =>
-    new Promise((resolve) => setImmediate(() => setTimeout(resolve, restMs)))
+  return inTurn(() =>
+    new Promise<void>((resolve) => setImmediate(() => setTimeout(resolve, restMs)))
   );
-  return lastTurn;
 }
 
 /** For a step that cannot be split. If it was long, waiting requests are served before the next. */

@@ -7,7 +7,7 @@ import {
   type Server,
   type ServerContext,
 } from "@modelcontextprotocol/server";
-import type { DomainError } from "../domain/errors.ts";
+import type { DomainError } from "../domain/result.ts";
 import { ProgressSender } from "./progress.ts";
 import { REFUSAL_KEY, refusalOf } from "./refusal.ts";
 import { type Arguments, findTool, runTool } from "./run-tool.ts";

@@ -1,4 +1,4 @@
-import type { Candidate, DomainError } from "../domain/domain-error.ts";
+import type { Candidate, DomainError } from "../domain/result.ts";
 
 /** Where a tool error's `_meta` holds its `Refusal`. */
 export const REFUSAL_KEY = "headway/refusal";

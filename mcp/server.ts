@@ -18,17 +18,10 @@ export function serverFactory(
   const choice = new StationChoice(stateKey);
   const requestState = { verify: choice.verify };
   const parts = { identity: IDENTITY, requestState, origin };
-  let whole: Promise<typeof import("./whole-server.ts")> | undefined;
-
-  async function wholeServer(caller: Caller): Promise<Server> {
-    whole ??= import("./whole-server.ts");
-    return (await whole).wholeServer(caller, parts);
-  }
-
   return async (caller) => {
     const server = caller.onlyCallsTool
       ? new Server(IDENTITY, { requestState, capabilities: { tools: { listChanged: false } } })
-      : await wholeServer(caller);
+      : (await import("./whole-server.ts")).wholeServer(caller, parts);
     server.setRequestHandler(
       "tools/call",
       (request, context) => answerCall({ server, caller, choice }, request, context),

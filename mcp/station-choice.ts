@@ -10,8 +10,8 @@ import {
   type Server,
   type ServerContext,
 } from "@modelcontextprotocol/server";
-import { type DomainError, invalid } from "../domain/errors.ts";
-import { ok, type Result } from "../domain/result.ts";
+import { invalid } from "../domain/errors.ts";
+import { type DomainError, ok, type Result } from "../domain/result.ts";
 import type { Arguments } from "./run-tool.ts";
 
 const STATE_SECONDS = 300;

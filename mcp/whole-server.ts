@@ -1,6 +1,8 @@
 import {
   type Implementation,
+  type JSONRPCMessage,
   McpServer,
+  ProtocolErrorCode,
   type Server,
   type ServerOptions,
   type Tool as ListedTool,
@@ -9,7 +11,6 @@ import type { Caller } from "./answer-call.ts";
 import { BOARD_MIME_TYPE } from "./board-page.ts";
 import { Completions } from "./completion.ts";
 import { instructionsFor } from "./instructions.ts";
-import { useLegacyErrors } from "./legacy-errors.ts";
 import { registerPrompts } from "./prompts.ts";
 import { LONG_AND_PUBLIC, registerResources } from "./resources.ts";
 import { listTools } from "./tool-listing.ts";
@@ -50,4 +51,26 @@ export function wholeServer(
   whole.server.setRequestHandler("tools/list", () => ({ tools: tools ??= listTools() }));
   if (isLegacy) useLegacyErrors(whole.server);
   return whole.server;
+}
+
+/**
+ * MCP 2025 gives a missing resource its own code. The SDK sends 2026's to every client, whatever a
+ * handler throws, so it is changed on the way out.
+ */
+function useLegacyErrors(server: Server): void {
+  const connect = server.connect.bind(server);
+  server.connect = (transport) => {
+    const send = transport.send.bind(transport);
+    transport.send = (message, options) => send(withLegacyCode(message), options);
+    return connect(transport);
+  };
+}
+
+function withLegacyCode(message: JSONRPCMessage): JSONRPCMessage {
+  if (!("error" in message)) return message;
+  const { code, data } = message.error;
+  const isMissingResource = code === ProtocolErrorCode.InvalidParams &&
+    data instanceof Object && "uri" in data;
+  if (!isMissingResource) return message;
+  return { ...message, error: { ...message.error, code: ProtocolErrorCode.ResourceNotFound } };
 }

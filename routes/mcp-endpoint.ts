@@ -5,7 +5,6 @@ import type { Caller } from "../mcp/answer-call.ts";
 import { PROTOCOL_VERSION } from "../mcp/server.ts";
 import type { Services } from "../mcp/services.ts";
 import { lookUpTool } from "../mcp/tool-lookup.ts";
-import { holdsMoreThan } from "./message-size.ts";
 import type { AppEnv, RpcLogFields } from "./variables.ts";
 
 const MAX_BATCH = 20;
@@ -96,4 +95,16 @@ export function mcpEndpoint(
 
 function isBatch(messages: unknown[]): boolean {
   return messages.length > 0 && messages.length <= MAX_BATCH && !messages.some(Array.isArray);
+}
+
+/** Whether parsed JSON has more than this many values, at any depth. It stops counting there. */
+function holdsMoreThan(limit: number, json: unknown): boolean {
+  const values = [json];
+  for (const value of values) {
+    if (typeof value !== "object" || value === null) continue;
+    const inside = Object.values(value);
+    if (values.length + inside.length > limit) return true;
+    values.push(...inside);
+  }
+  return false;
 }

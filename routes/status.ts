@@ -1,10 +1,10 @@
 import { Hono } from "hono";
+import type { RecorderState } from "../history/record/city-recorder.ts";
 import { readBoardPage } from "../mcp/board-page.ts";
 import { PROTOCOL_VERSION } from "../mcp/server.ts";
 import { SERVER_NAME, VERSION } from "../mcp/services.ts";
 import { allTools } from "../mcp/tool-lookup.ts";
 import type { FeedState } from "../transit/feeds/feed-state.ts";
-import type { RecorderState } from "../history/record/recorder-state.ts";
 
 export interface StatusParts {
   origin: string;

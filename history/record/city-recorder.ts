@@ -9,7 +9,6 @@ import type { HistoryStore } from "../store/history-store.ts";
 import { Followers } from "./followers.ts";
 import { HistorySender } from "./history-sender.ts";
 import { LONGEST_SILENCE_SECONDS, SETTLING_SECONDS } from "./inference/limits.ts";
-import type { RecorderState } from "./recorder-state.ts";
 
 /** A kill loses what has not settled, and what is not written. Half a minute is kept in hand. */
 const MOST_UNWRITTEN_SECONDS = 5 * MINUTE - SETTLING_SECONDS - 30;
@@ -23,6 +22,21 @@ export interface RecorderParts {
   everySeconds: number;
   openKv(): Promise<Deno.Kv>;
   openStore(): Promise<HistoryStore>;
+}
+
+/** How one city's recorder is doing, as `/health` shows it. */
+export interface RecorderState {
+  city: string;
+  /** `standby` while another recorder holds the city. */
+  state: "starting" | "recording" | "standby" | "failing";
+  failure: string | null;
+  /** When a feed last told something new. */
+  lastHeard: string | null;
+  lastWrite: string | null;
+  /** Held in memory until the store takes them. */
+  visitsWaiting: number;
+  /** Given up because the store failed for too long. Their span is a coverage gap. */
+  visitsDropped: number;
 }
 
 /** Records one agency under its city's code, while it holds the city's lease. */

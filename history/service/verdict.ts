@@ -1,4 +1,5 @@
 import { type CalendarDay, isWeekend } from "../../domain/calendar-day.ts";
+import { sum } from "../../lib/statistics.ts";
 import type { ServiceHistory } from "../schemas.ts";
 import { ASKED, USUAL } from "./period.ts";
 import type { ServiceTotals } from "./totals.ts";
@@ -57,10 +58,6 @@ export function verdictOf(
   const critical = 1.96 + 2.4 / freedom + 3.8 / freedom ** 2;
   if (Math.abs(change) <= Math.max(critical * Math.sqrt(variance), LEAST_CHANGE)) return "usual";
   return change > 0 ? "worse" : "better";
-}
-
-function sum(values: readonly number[]): number {
-  return values.reduce((total, value) => total + value, 0);
 }
 
 function mean(values: readonly number[]): number {

@@ -2,7 +2,13 @@ import { z } from "zod";
 import { ok, type Result } from "../../domain/result.ts";
 import type { Work } from "../../domain/work.ts";
 import type { Catalog, DatasetChoice } from "../../otp/ingest/catalog.ts";
-import type { Filter } from "../../otp/measure/filter.ts";
+import { asCsv } from "../../otp/measure/as-csv.ts";
+import { breakDown } from "../../otp/measure/breakdown.ts";
+import { ask, type Filter } from "../../otp/measure/filter.ts";
+import { listLateTrips } from "../../otp/measure/late-trips.ts";
+import { listDatasets } from "../../otp/measure/list-datasets.ts";
+import { reportQuality } from "../../otp/measure/quality-report.ts";
+import { rankRoutes } from "../../otp/measure/ranking.ts";
 import {
   breakdownSchema,
   byStopSchema,
@@ -20,6 +26,8 @@ import {
   SMALL_SAMPLE,
 } from "../../otp/measure/schemas/parts.ts";
 import type { Selection } from "../../otp/measure/selection.ts";
+import { byStop } from "../../otp/measure/stops/by-stop.ts";
+import { summarize } from "../../otp/measure/summary.ts";
 import { limit, paging, text } from "../arguments.ts";
 import { type Tool, toolsUsing } from "../tool.ts";
 
@@ -27,8 +35,6 @@ export interface OtpContext {
   /** Those that this caller may read. */
   datasets: Catalog;
 }
-
-type Questions = typeof import("../../otp/measure/questions.ts");
 
 const tool = toolsUsing<OtpContext>();
 
@@ -69,7 +75,6 @@ function onSelection<Args extends Arguments, Output extends z.ZodObject>(
   output: Output,
   list: keyof z.output<Output> & string,
   answer: (
-    questions: Questions,
     selection: Selection,
     args: Args,
   ) => Promise<Result<z.output<Output>>>,
@@ -77,16 +82,15 @@ function onSelection<Args extends Arguments, Output extends z.ZodObject>(
   return async (args, { datasets }, work) => {
     const dataset = await datasets.open(args, work);
     if (!dataset.ok) return dataset;
-    const questions = await import("../../otp/measure/questions.ts");
-    const result = await questions.ask(
+
+    const result = await ask(
       datasets.engine,
       dataset.value,
       args,
       work,
-      (selection) => answer(questions, selection, args),
+      (selection) => answer(selection, args),
     );
     if (!result.ok || args.format !== "csv") return result;
-    const { asCsv } = await import("../../otp/measure/as-csv.ts");
     return ok({ ...result.value, csv: asCsv(result.value[list] as unknown[], output.shape[list]) });
   };
 }
@@ -105,7 +109,7 @@ export const otpTools: Tool<OtpContext>[] = [
     run: onSelection(
       summarySchema,
       "by_day",
-      async ({ summarize }, selection) => ok(await summarize(selection)),
+      async (selection) => ok(await summarize(selection)),
     ),
   }),
   tool({
@@ -119,7 +123,7 @@ export const otpTools: Tool<OtpContext>[] = [
     run: onSelection(
       lateTripsSchema,
       "trips",
-      async ({ listLateTrips }, selection, args) => ok(await listLateTrips(selection, args)),
+      async (selection, args) => ok(await listLateTrips(selection, args)),
     ),
   }),
   tool({
@@ -134,7 +138,7 @@ export const otpTools: Tool<OtpContext>[] = [
     run: onSelection(
       qualityReportSchema,
       "quarantined",
-      async ({ reportQuality }, selection, args) => ok(await reportQuality(selection, args)),
+      async (selection, args) => ok(await reportQuality(selection, args)),
     ),
   }),
   tool({
@@ -153,7 +157,7 @@ export const otpTools: Tool<OtpContext>[] = [
     run: onSelection(
       rankingSchema,
       "routes",
-      async ({ rankRoutes }, selection, args) => ok(await rankRoutes(selection, args)),
+      async (selection, args) => ok(await rankRoutes(selection, args)),
     ),
   }),
   tool({
@@ -173,7 +177,7 @@ export const otpTools: Tool<OtpContext>[] = [
     run: onSelection(
       breakdownSchema,
       "groups",
-      ({ breakDown }, selection, args) => breakDown(selection, args),
+      breakDown,
     ),
   }),
   tool({
@@ -187,7 +191,7 @@ export const otpTools: Tool<OtpContext>[] = [
     run: onSelection(
       byStopSchema,
       "stops",
-      ({ byStop }, selection, args) => byStop(selection, args),
+      (selection, args) => byStop(selection, args),
     ),
   }),
   tool({
@@ -198,7 +202,6 @@ export const otpTools: Tool<OtpContext>[] = [
     input: z.object({}),
     output: datasetsSchema,
     async run(_args, { datasets }, work) {
-      const { listDatasets } = await import("../../otp/measure/questions.ts");
       return ok(await listDatasets(await datasets.list(), work));
     },
   }),

@@ -1,15 +1,15 @@
 import { join } from "node:path";
-import type { Clock } from "../../lib/clock.ts";
+import type { Engine } from "../../db/engine.ts";
+import { type CalendarDay, parseDay } from "../../domain/calendar-day.ts";
 import { forbidden, invalid, notFound, unavailable } from "../../domain/errors.ts";
 import { ok, type Result } from "../../domain/result.ts";
 import type { Work } from "../../domain/work.ts";
+import type { Clock } from "../../lib/clock.ts";
 import type { Dataset, DatasetSource } from "../store/dataset.ts";
-import type { Engine } from "../../db/engine.ts";
 import { quote, some } from "../wording.ts";
-import { type AskedDates, daysNeeded } from "./days-needed.ts";
 import type { ExportOptions } from "./export-reader.ts";
 import { EXPORT_NAME, NOT_DATA } from "./source/source.ts";
-import type { TripStore } from "./trip-store.ts";
+import { TripStore } from "./trip-store.ts";
 
 const DEFAULT_ID = "trips";
 /** Exports that are kept open for a caller's `file` or `profile`. */
@@ -171,7 +171,6 @@ export class Catalog {
     overrides: object | undefined,
     work: Work,
   ): Promise<Result<Dataset>> {
-    const { TripStore } = await import("./trip-store.ts");
     const { engine, fetch, clock } = this.#parts;
     const { configured, trials } = this.#stores;
     const stores = overrides || place.namedBy === "file" ? trials : configured;
@@ -194,4 +193,24 @@ function withoutExtension(path: string): string {
 /** Where the profile of a file or folder is looked for. */
 function beside(path: string): string {
   return `${withoutExtension(path)}.profile.json`;
+}
+
+/** A question's dates, as they were typed. */
+interface AskedDates {
+  from?: string;
+  to?: string;
+  compare_from?: string;
+  compare_to?: string;
+}
+
+/** A date that cannot be read here leaves its end open; the question itself judges it. */
+function daysNeeded(asked: AskedDates): (day: CalendarDay) => boolean {
+  const isCompared = Boolean(asked.compare_from || asked.compare_to);
+  return (day) =>
+    isWithin(day, asked.from, asked.to) ||
+    isCompared && isWithin(day, asked.compare_from, asked.compare_to);
+}
+
+function isWithin(day: CalendarDay, from = "", to = ""): boolean {
+  return day >= (parseDay(from) ?? day) && day <= (parseDay(to) ?? day);
 }

@@ -1,13 +1,14 @@
 import { basename, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import pLimit from "p-limit";
 import sampleProfile from "../../data/trips.profile.json" with { type: "json" };
-import type { Clock } from "../../lib/clock.ts";
+import type { Engine } from "../../db/engine.ts";
 import { invalid, unavailable } from "../../domain/errors.ts";
 import { type Err, ok, type Result } from "../../domain/result.ts";
 import type { Progress } from "../../domain/work.ts";
+import type { Clock } from "../../lib/clock.ts";
 import { LIMITS, megabytes } from "../limits.ts";
 import type { Dataset } from "../store/dataset.ts";
-import type { Engine } from "../../db/engine.ts";
 import { digestOf, ImportCache, isIntact } from "../store/import-cache.ts";
 import { checkProfile, parseProfile, type Profile } from "./profile.ts";
 import { fileProblem, LocalSource } from "./source/local-source.ts";
@@ -41,7 +42,7 @@ export interface ExportOptions {
 }
 
 /** Imports run one at a time, so that together they take no more memory than one. */
-let lastImport: Promise<unknown> = Promise.resolve();
+const inTurn = pLimit(1);
 
 /** Imports an export under its profile, or reopens that import, and remembers the last good one. */
 export class ExportReader {
@@ -132,7 +133,7 @@ export class ExportReader {
   ): Promise<Result<Dataset>> {
     const { engine, source } = this.options;
     const isSample = source === undefined;
-    const imported = lastImport.then(() =>
+    return inTurn(() =>
       this.#cache.add(key, async (folder) => {
         const job = { snapshot, profile, isSample, folder, report };
         const loaded = await engine.use(async (database) =>
@@ -145,8 +146,6 @@ export class ExportReader {
         return await snapshot.hasChanged() ? changedWhileRead(snapshot) : loaded;
       })
     );
-    lastImport = imported.catch(() => {});
-    return imported;
   }
 
   /** A replacement in which every trip is quarantined is as broken as one that cannot be read. */

@@ -1,7 +1,9 @@
+import type { Engine } from "../../db/engine.ts";
 import { type CalendarDay, formatDay, parseDay } from "../../domain/calendar-day.ts";
-import { DAY, HOUR, MINUTE } from "../../lib/clock.ts";
 import { invalid } from "../../domain/errors.ts";
 import { ok, type Result } from "../../domain/result.ts";
+import type { Work } from "../../domain/work.ts";
+import { DAY, HOUR, MINUTE } from "../../lib/clock.ts";
 import { type Dataset, type Facet, FACETS, type Named, type TripEvent } from "../store/dataset.ts";
 import { quote } from "../wording.ts";
 import { findNamed } from "./find-named.ts";
@@ -10,7 +12,7 @@ import {
   DEFAULT_LATE_MINUTES,
   DEFAULT_THRESHOLD_MINUTES,
 } from "./schemas/parts.ts";
-import type { DateRange, Scope } from "./selection.ts";
+import { type DateRange, type OpenDataset, type Scope, Selection } from "./selection.ts";
 
 /** A question's arguments, as they were typed. */
 export interface Filter extends Partial<Record<Facet, string>> {
@@ -123,4 +125,20 @@ function readNames(dataset: Dataset, filter: Filter): Result<Scope["names"]> {
     if (found.size > 0) names[facet] = [...found];
   }
   return ok(names);
+}
+
+/** Answers from the trips that `filter` selects. */
+export async function ask<Answer>(
+  engine: Engine,
+  dataset: OpenDataset,
+  filter: Filter,
+  work: Work,
+  answer: (selection: Selection) => Promise<Result<Answer>>,
+): Promise<Result<Answer>> {
+  const scope = readFilter(dataset, filter);
+  if (!scope.ok) return scope;
+  return await engine.useInTurn(
+    (database) => answer(new Selection(database, dataset, scope.value)),
+    work.signal,
+  );
 }

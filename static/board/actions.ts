@@ -1,6 +1,5 @@
 import { createContext } from "preact";
-import type { Candidate } from "../../domain/domain-error.ts";
-import type { Result } from "../../domain/result.ts";
+import type { Candidate, Result } from "../../domain/result.ts";
 
 /** Repeats the call; or the reason that it cannot be repeated. */
 export type Refresh = Result<() => void, string>;

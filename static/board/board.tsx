@@ -2,14 +2,13 @@
 /** @jsxImportSource preact */
 import type { JSX } from "preact";
 import { useErrorBoundary } from "preact/hooks";
-import { HostActions } from "./actions.ts";
+import { HostActions, type Refresh } from "./actions.ts";
 import type { Answer, Problem } from "./answer.ts";
 import { isBusy, type ToolCall, useHost } from "./host.ts";
 import { Filters } from "./parts/filters.tsx";
 import { Icon } from "./parts/icon.tsx";
 import { LineLabels } from "./parts/lines.tsx";
 import { Message, Skeleton } from "./parts/message.tsx";
-import { RefreshButton } from "./parts/refresh-button.tsx";
 import { Refused } from "./parts/refused.tsx";
 import { Source } from "./parts/source.tsx";
 import { MethodNotes, Warnings } from "./parts/warnings.tsx";
@@ -109,4 +108,28 @@ function Unanswered(
     default:
       return <Refused problem={problem} />;
   }
+}
+
+/** @jsxRuntime automatic */
+/** @jsxImportSource preact */
+
+/** Uses `aria-disabled`, because a button that becomes `disabled` drops the keyboard's focus. */
+function RefreshButton(
+  { refresh, isBusy }: { refresh: Refresh; isBusy: boolean },
+): JSX.Element {
+  return (
+    <>
+      <button
+        type="button"
+        class={isBusy ? "refresh busy" : "refresh"}
+        aria-disabled={isBusy || !refresh.ok}
+        aria-describedby={refresh.ok ? undefined : "no-refresh"}
+        onClick={refresh.ok ? refresh.value : undefined}
+      >
+        <Icon name="refresh" />
+        <span>Refresh</span>
+      </button>
+      {!refresh.ok && <p id="no-refresh" class="small">To refresh, ask again: {refresh.error}.</p>}
+    </>
+  );
 }

@@ -5,8 +5,7 @@ import {
   type McpUiHostContext,
 } from "@modelcontextprotocol/ext-apps";
 import { useLayoutEffect, useReducer, useState } from "preact/hooks";
-import type { Candidate } from "../../domain/domain-error.ts";
-import { err, ok, type Result } from "../../domain/result.ts";
+import { type Candidate, err, ok, type Result } from "../../domain/result.ts";
 import type { Choice } from "../../mcp/refusal.ts";
 import type { Actions, Refresh } from "./actions.ts";
 import { type Answer, type Problem, readAnswer, withNextPage } from "./answer.ts";

@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
-import { TimeZone } from "../../domain/time-zone.ts";
-import { parseOffset } from "../../domain/utc-offset.ts";
+import { parseOffset, TimeZone } from "../../domain/time-zone.ts";
 
 Deno.test("an offset is read in each usual spelling", () => {
   for (const text of ["+05:30", "+0530", "+05:30:00", "UTC+5:30", "GMT +0530", "5.5", "5,50"]) {

@@ -1,12 +1,13 @@
 import { LRUCache } from "lru-cache";
+import { invalid, notFound } from "../../domain/errors.ts";
+import { type Candidate, err, ok, type Result } from "../../domain/result.ts";
 import { getOrInsert, unique } from "../../lib/collections.ts";
-import { type Candidate, invalid, notFound } from "../../domain/errors.ts";
 import type { Point } from "../../lib/geography.ts";
-import { mapInTurns } from "../../lib/turns.ts";
 import { once, perValue } from "../../lib/memo.ts";
-import { err, ok, type Result } from "../../domain/result.ts";
+import { mapInTurns } from "../../lib/turns.ts";
 import { listed, withId } from "../../lib/wording.ts";
-import { type Area, areaAt } from "./areas.ts";
+import { type LineShape, lineShape, regularStations } from "../timetable/line-shape.ts";
+import type { Line, Network, Station } from "../timetable/network.ts";
 import { LineDirectory, type LineKnowledge } from "./line-directory.ts";
 import {
   type LocalNames,
@@ -15,8 +16,6 @@ import {
   type SearchableStation,
   StationFinder,
 } from "./search/station-finder.ts";
-import { type LineShape, lineShape, regularStations } from "../timetable/line-shape.ts";
-import type { Line, Network, Station } from "../timetable/network.ts";
 
 const MOST_CANDIDATES = 12;
 const MANY_STATIONS = 2000;
@@ -253,4 +252,29 @@ export function ambiguousStation(text: string, argument: string, all: Candidate[
     `'${text}' fits ${all.length} stations. Ask which is meant, then call again with ` +
     `${argument} set to ${choices}.`;
   return err({ kind: "ambiguous", message, argument, candidates });
+}
+
+/** A part of a city that riders name, such as a borough. */
+export interface Area {
+  name: string;
+  /** Corners, as latitude then longitude. An area without them holds all that is left. */
+  outline?: readonly (readonly number[])[];
+}
+
+/** The first of the areas that holds a point. */
+export function areaAt(areas: readonly Area[], point: Point): string | undefined {
+  return areas.find(({ outline }) => !outline || contains(outline, point))?.name;
+}
+
+/** A ray from a point inside an outline crosses it an odd number of times. */
+function contains(outline: NonNullable<Area["outline"]>, { lat, lon }: Point): boolean {
+  let isInside = false;
+  let from = outline[outline.length - 1];
+  for (const to of outline) {
+    const crosses = (from[0] > lat) !== (to[0] > lat) &&
+      lon < from[1] + (to[1] - from[1]) * (lat - from[0]) / (to[0] - from[0]);
+    if (crosses) isInside = !isInside;
+    from = to;
+  }
+  return isInside;
 }

@@ -1,4 +1,5 @@
 import { MINUTE } from "../../lib/clock.ts";
+import { timeOf, type TripUpdateFeed, type TripUpdatesDecoder } from "./trip-updates.ts";
 
 /** A copy that has lost this share of the last one's unfinished trips is doubted. */
 const THIN_SHARE = 0.25;
@@ -7,47 +8,38 @@ const FEWEST_TRIPS = 3;
 /** An older copy says nothing of what should be in this one. */
 const LONGEST_INTERVAL_SECONDS = 3 * MINUTE;
 
-export interface TripFacts<Trip> {
-  id(trip: Trip): string;
-  route(trip: Trip): string | undefined;
-  lastTime(trip: Trip): number | undefined;
-}
-
-interface Copy<Trip> {
-  trips: Trip[];
-  timestamp: number;
-}
-
 /**
  * A complete feed sometimes drops many trips for a few seconds, which would read as cancellations.
  * The trips that one such poll lacks are kept from the poll before; a second in a row is believed.
  */
-export class ThinPollGuard<Trip extends { isHeldOver?: boolean }> {
-  #latest?: Copy<Trip>;
-  #before?: Copy<Trip>;
-
-  constructor(readonly facts: TripFacts<Trip>) {}
-
-  steady(trips: Trip[], timestamp: number | undefined): Trip[] {
+export function steadied(decode: TripUpdatesDecoder): TripUpdatesDecoder {
+  let latest: TripUpdateFeed | undefined;
+  let before: TripUpdateFeed | undefined;
+  return async (body) => {
+    const copy = await decode(body);
     // A copy that is fetched again is no second witness.
-    const latest = this.#latest;
-    const isRepeat = timestamp === latest?.timestamp && trips.length === latest?.trips.length;
-    if (!isRepeat) this.#before = latest;
-    const last = this.#before;
-    this.#latest = timestamp === undefined ? undefined : { trips, timestamp };
-    if (!last || timestamp === undefined) return trips;
-    if (timestamp - last.timestamp > LONGEST_INTERVAL_SECONDS) return trips;
-    const { id, route, lastTime } = this.facts;
-    const ids = new Set(trips.map(id));
-    const routes = new Set(trips.map(route));
-    const unfinished = last.trips.filter((trip) => (lastTime(trip) ?? 0) > timestamp + MINUTE);
-    const lost = unfinished.filter((trip) => !ids.has(id(trip)));
-    const netLoss = Math.min(lost.length, last.trips.length - trips.length);
-    const hasLostALine = [...Map.groupBy(lost, route)].some(([line, own]) =>
-      !routes.has(line) && own.length >= FEWEST_TRIPS
-    );
-    const isThin = netLoss >= Math.max(FEWEST_TRIPS, THIN_SHARE * unfinished.length);
-    if (!isThin && !hasLostALine) return trips;
-    return [...trips, ...lost.map((trip) => ({ ...trip, isHeldOver: true }))];
-  }
+    const isRepeat = copy.timestamp === latest?.timestamp &&
+      copy.updates.length === latest?.updates.length;
+    if (!isRepeat) before = latest;
+    latest = copy;
+    return before ? withHeldOver(copy, before) : copy;
+  };
+}
+
+function withHeldOver(copy: TripUpdateFeed, last: TripUpdateFeed): TripUpdateFeed {
+  const { updates, timestamp = Infinity } = copy;
+  if (timestamp - (last.timestamp ?? 0) > LONGEST_INTERVAL_SECONDS) return copy;
+  const ids = new Set(updates.map(({ tripId }) => tripId));
+  const routes = new Set(updates.map(({ routeId }) => routeId));
+  const unfinished = last.updates.filter(({ stops }) =>
+    stops.length > 0 && (timeOf(stops.at(-1)!) ?? 0) > timestamp + MINUTE
+  );
+  const lost = unfinished.filter(({ tripId }) => !ids.has(tripId));
+  const netLoss = Math.min(lost.length, last.updates.length - updates.length);
+  const hasLostALine = [...Map.groupBy(lost, ({ routeId }) => routeId)].some(([line, own]) =>
+    !routes.has(line) && own.length >= FEWEST_TRIPS
+  );
+  const isThin = netLoss >= Math.max(FEWEST_TRIPS, THIN_SHARE * unfinished.length);
+  if (!isThin && !hasLostALine) return copy;
+  return { ...copy, updates: [...updates, ...lost.map((one) => ({ ...one, isHeldOver: true }))] };
 }

@@ -3,7 +3,6 @@ import type { Direction } from "../timetable/network.ts";
 import { NO_TIME, readTime } from "../timetable/service-time.ts";
 import type { FeedEntity, StopTimeEvent, StopTimeUpdate } from "./message-types.ts";
 import { given, instantOf, type RealtimeReader, realtimeReader } from "./message.ts";
-import { ThinPollGuard } from "./thin-polls.ts";
 import { type VehicleReport, vehiclesOf } from "./vehicle-reports.ts";
 
 const RELATIONSHIPS: Readonly<Record<number, TripUpdate["relationship"]>> = {
@@ -58,7 +57,7 @@ export interface TripUpdate {
   routeId: string | undefined;
   direction: Direction | undefined;
   startDay: CalendarDay | undefined;
-  /** Seconds into the service day; it tells apart the dated trips of a trip in `frequencies.txt`. */
+  /** Seconds into the service day; it tells apart the departures of a trip in `frequencies.txt`. */
   startTime: number | undefined;
   relationship: "scheduled" | "added" | "cancelled" | "replaced" | "duplicated";
   delay: number | undefined;
@@ -66,6 +65,10 @@ export interface TripUpdate {
   headsign: string | undefined;
   stops: StopUpdate[];
   isHeldOver?: boolean;
+  /** Whether a vehicle has been given to it, where the agency says. */
+  isAssigned?: boolean;
+  /** The position that follows it in the feed, under the same trip id. */
+  nextReport?: VehicleReport;
 }
 
 export interface TripUpdateFeed {
@@ -82,29 +85,25 @@ export type TripUpdatesDecoder = (body: Uint8Array) => Promise<TripUpdateFeed>;
 
 export const decodeTripUpdates: TripUpdatesDecoder = tripUpdatesDecoder(realtimeReader());
 
-/** For a complete feed: decodes its successive copies, riding out a thin one. */
-export function steadyUpdatesDecoder(): TripUpdatesDecoder {
-  const guard = new ThinPollGuard<TripUpdate>({
-    id: ({ tripId }) => tripId,
-    route: ({ routeId }) => routeId,
-    lastTime: ({ stops }) => stops.length > 0 ? timeOf(stops.at(-1)!) : undefined,
-  });
-  return async (body) => {
-    const feed = await decodeTripUpdates(body);
-    return { ...feed, updates: guard.steady(feed.updates, feed.timestamp) };
-  };
+/** What an agency's extensions add to each update, and to each position. */
+export interface TripExtensions {
+  update?(update: TripUpdate, entity: FeedEntity): TripUpdate;
+  vehicle?(report: VehicleReport, entity: FeedEntity): VehicleReport;
 }
 
-/** `extend` adds what an agency's extensions say to each update. */
 export function tripUpdatesDecoder(
   readEntities: RealtimeReader,
-  extend: (update: TripUpdate, entity: FeedEntity) => TripUpdate = (update) => update,
+  { update = (one) => one, vehicle = (one) => one }: TripExtensions = {},
 ): TripUpdatesDecoder {
   return async (body) => {
     const { header, entities } = await readEntities(body, (entity, header) => ({
-      updates: isPlainUpdate(entity) ? [extend(readUpdate(entity), entity)] : [],
-      vehicles: vehiclesOf(entity, header),
+      updates: isPlainUpdate(entity) ? [update(readUpdate(entity), entity)] : [],
+      vehicles: vehiclesOf(entity, header).map((report) => vehicle(report, entity)),
     }));
+    for (const [at, { updates: [listed] }] of entities.entries()) {
+      const next = entities[at + 1]?.vehicles[0];
+      if (listed && next?.tripId === listed.tripId) listed.nextReport = next;
+    }
     return {
       timestamp: instantOf(header.timestamp),
       isDifferential: header.incrementality === DIFFERENTIAL,

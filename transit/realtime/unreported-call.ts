@@ -7,7 +7,7 @@ import type { LiveCall, TimeBasis, TimedCall } from "./live-trips.ts";
  * a city's calls are such, so all but their times is read from the timetable. Copy one with `copyOf`.
  */
 export class UnreportedCall implements LiveCall {
-  readonly #run: DatedTrip;
+  readonly #datedTrip: DatedTrip;
 
   constructor(
     datedTrip: DatedTrip,
@@ -15,11 +15,11 @@ export class UnreportedCall implements LiveCall {
     public arrival: number | undefined,
     public departure: number | undefined,
   ) {
-    this.#run = datedTrip;
+    this.#datedTrip = datedTrip;
   }
 
   get platform(): Platform {
-    return this.#run.pattern.platforms[this.position];
+    return this.#datedTrip.pattern.platforms[this.position];
   }
 
   get station(): Station {
@@ -31,7 +31,7 @@ export class UnreportedCall implements LiveCall {
   }
 
   get direction(): Direction {
-    return this.#run.pattern.direction;
+    return this.#datedTrip.pattern.direction;
   }
 
   get arrivalBasis(): TimeBasis {
@@ -43,11 +43,11 @@ export class UnreportedCall implements LiveCall {
   }
 
   get scheduledArrival(): number {
-    return arrivalAt(this.#run, this.position);
+    return arrivalAt(this.#datedTrip, this.position);
   }
 
   get scheduledDeparture(): number {
-    return departureAt(this.#run, this.position);
+    return departureAt(this.#datedTrip, this.position);
   }
 
   get isSkipped(): boolean {
@@ -59,11 +59,11 @@ export class UnreportedCall implements LiveCall {
   }
 
   get pickup(): boolean {
-    return !this.#run.pattern.noPickup.includes(this.position);
+    return !this.#datedTrip.pattern.noPickup.includes(this.position);
   }
 
   get dropOff(): boolean {
-    return !this.#run.pattern.noDropOff.includes(this.position);
+    return !this.#datedTrip.pattern.noDropOff.includes(this.position);
   }
 }
 

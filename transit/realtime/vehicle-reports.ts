@@ -1,5 +1,5 @@
-import { given, instantOf, realtimeReader } from "./message.ts";
 import type { FeedEntity, FeedMessage, VehiclePosition } from "./message-types.ts";
+import { given, instantOf, realtimeReader } from "./message.ts";
 
 const STOPPED_AT = 1;
 
@@ -32,7 +32,7 @@ export function vehiclesOf(
   return vehicle && !isDeleted ? [readVehicle(vehicle, instantOf(header.timestamp))] : [];
 }
 
-export function readVehicle(position: VehiclePosition, feedTime?: number): VehicleReport {
+function readVehicle(position: VehiclePosition, feedTime?: number): VehicleReport {
   return {
     tripId: position.trip?.tripId || undefined,
     vehicleId: position.vehicle?.id || position.vehicle?.label || undefined,

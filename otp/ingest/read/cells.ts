@@ -1,5 +1,5 @@
+import { parseOffset } from "../../../domain/time-zone.ts";
 import { DAY, HOUR, MINUTE } from "../../../lib/clock.ts";
-import { parseOffset } from "../../../domain/utc-offset.ts";
 import { isMissing } from "./cell-text.ts";
 
 /** The positions of the cells that make up one value; none when the export lacks it. */

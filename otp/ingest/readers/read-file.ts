@@ -1,7 +1,11 @@
-import { unavailable } from "../../../domain/errors.ts";
+import { invalid, unavailable } from "../../../domain/errors.ts";
 import { ok, type Result } from "../../../domain/result.ts";
-import { openSheets } from "../read/open-sheets.ts";
+import type { Profile } from "../profile.ts";
+import type { Sheet } from "../read/sheet.ts";
+import { HEAD_BYTES, openTextSheet } from "../read/text-sheet.ts";
+import { firstBytes, formatOf } from "../source/file-format.ts";
 import { fileProblem } from "../source/local-source.ts";
+import type { ExportFile } from "../source/source.ts";
 import type { Deliver, ReadTask, SheetReport } from "./messages.ts";
 import { SheetReader } from "./sheet-reader.ts";
 
@@ -21,4 +25,20 @@ export async function readFile(task: ReadTask, deliver: Deliver): Promise<Result
     if (!(thrown instanceof Error && "code" in thrown)) throw thrown;
     return unavailable(`${fileProblem(thrown)}. Check the file, then ask again.`);
   }
+}
+
+/** The tables of trips in a file. Its content decides how it is read, never its name. */
+async function openSheets(file: ExportFile, profile: Profile): Promise<Result<Sheet[]>> {
+  const head = await firstBytes(file.path, HEAD_BYTES);
+  if (head.length === 0) return invalid("it is empty. Export the trips again.");
+  if (formatOf(head) === "xls") {
+    return invalid(
+      "it is an old .xls workbook, or one with a password. Open it, and save it as .xlsx or CSV.",
+    );
+  }
+  if (formatOf(head) === "zip") {
+    return (await import("../read/workbook-sheets.ts")).openWorkbookSheets(file, profile);
+  }
+  const sheet = openTextSheet(file, head, profile);
+  return sheet.ok ? ok([sheet.value]) : sheet;
 }

@@ -1,5 +1,6 @@
 import type { Result } from "../../../domain/result.ts";
 import type { Deliver, FromWorker, Read, ReadTask, SheetReport } from "./messages.ts";
+import { readFile } from "./read-file.ts";
 
 /** Less than this is read sooner than a worker starts, and holds up nobody. */
 const SMALL_BYTES = 128 * 1024;
@@ -15,9 +16,7 @@ export class ReaderPool implements Disposable {
 
   constructor(bytes: number) {
     if (bytes < SMALL_BYTES) {
-      this.#readers = [
-        async (task, deliver) => (await import("./read-file.ts")).readFile(task, deliver),
-      ];
+      this.#readers = [readFile];
       return;
     }
     const url = import.meta.resolve("./reader-worker.ts");

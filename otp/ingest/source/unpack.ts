@@ -1,7 +1,9 @@
+import { createReadStream } from "node:fs";
+import { createGunzip } from "node:zlib";
+import type { Database } from "../../../db/database.ts";
 import { invalid } from "../../../domain/errors.ts";
 import { type Err, ok, type Result } from "../../../domain/result.ts";
 import { LIMITS, megabytes } from "../../limits.ts";
-import type { Database } from "../../../db/database.ts";
 import { countParquetRows, parquetToCsv } from "../../store/foreign-parquet.ts";
 import { count } from "../../wording.ts";
 import { firstBytes, formatOf } from "./file-format.ts";
@@ -25,8 +27,6 @@ export async function unpack(
 }
 
 async function gunzip(from: string, to: string, bytesAllowed: number): Promise<Err | undefined> {
-  const { createReadStream } = await import("node:fs");
-  const { createGunzip } = await import("node:zlib");
   const packed = createReadStream(from);
   const text = packed.pipe(createGunzip({ chunkSize: 256 * 1024 }));
   packed.on("error", (error) => text.destroy(error));

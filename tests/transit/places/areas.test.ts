@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import Papa from "papaparse";
 import nyc from "../../../data/cities/nyc.json" with { type: "json" };
-import { areaAt } from "../../../transit/places/areas.ts";
+import { areaAt } from "../../../transit/places/directory.ts";
 
 const boroughAt = (lat, lon) => areaAt(nyc.areas, { lat, lon });
 const recordings = Deno.env.get("RECORDINGS_DIR");

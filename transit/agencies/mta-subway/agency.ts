@@ -17,6 +17,8 @@ import type { Directory } from "../../places/directory.ts";
 import type { AlertFeed } from "../../realtime/alerts.ts";
 import { refuseIfFrozen } from "../../realtime/frozen-feed.ts";
 import type { UnitOutage } from "../../realtime/outages.ts";
+import { steadied } from "../../realtime/thin-polls.ts";
+import type { TripUpdateFeed } from "../../realtime/trip-updates.ts";
 import type { Network } from "../../timetable/network.ts";
 import { TimetableCache } from "../../timetable/renewal/timetable-cache.ts";
 import { decodeMercuryAlerts, type MercuryNotice } from "../mta/mercury.ts";
@@ -27,7 +29,7 @@ import { decodeEquipment, decodeOutages, placeOutages } from "./elevators.ts";
 import { subwayLines, TRIP_FEEDS } from "./lines.ts";
 import { decodeStationList, subwaySignage } from "./station-list.ts";
 import { subwayTracking } from "./tracking.ts";
-import { placeTrips, steadyTripDecoder, type SubwayTripFeed } from "./trip-feed.ts";
+import { decodeTripFeed, placeTrips } from "./trip-feed.ts";
 
 export const BUNDLED_NETWORK = new URL("../../../data/nyc-network.json.gz", import.meta.url);
 
@@ -79,12 +81,12 @@ export function createMtaSubway(urls: MtaUrls, parts: AgencyParts): Agency {
       `feed for the ${listed(about.lineIds.filter((id) => !id.endsWith("X")))}`,
       `${urls.api}/nyct%2F${about.path}`,
       LIVE,
-      steadyTripDecoder(),
+      steadied(decodeTripFeed),
     ),
     linesIn: perValue(({ linesById }: Network) =>
       about.lineIds.flatMap((id) => linesById.get(id) ?? [])
     ),
-    place: perPair((decoded: SubwayTripFeed, network: Network) =>
+    place: perPair((decoded: TripUpdateFeed, network: Network) =>
       placeTrips(decoded, network, about.listsAheadSeconds)
     ),
   }));

@@ -1,19 +1,22 @@
-import { type CalendarDay, parseDay } from "../../../domain/calendar-day.ts";
 import { mapInTurns } from "../../../lib/turns.ts";
+import { callsAsListed } from "../../realtime/calls-as-listed.ts";
 import {
   isTimed,
   type LiveCall,
   type LiveTrip,
   type LiveTrips,
-  reportedTimes,
   type VehicleStatus,
 } from "../../realtime/live-trips.ts";
-import type { FeedEntity } from "../../realtime/message-types.ts";
-import { instantOf } from "../../realtime/message.ts";
-import { ThinPollGuard } from "../../realtime/thin-polls.ts";
-import { readVehicle, type VehicleReport } from "../../realtime/vehicle-reports.ts";
+import type { StopTimeUpdate, TripDescriptor } from "../../realtime/message-types.ts";
+import { realtimeReader } from "../../realtime/message.ts";
+import {
+  type StopUpdate,
+  type TripUpdate,
+  type TripUpdateFeed,
+  tripUpdatesDecoder,
+} from "../../realtime/trip-updates.ts";
+import type { VehicleReport } from "../../realtime/vehicle-reports.ts";
 import type { Network } from "../../timetable/network.ts";
-import { type NyctStopTimeUpdate, type NyctTripDescriptor, readWithNyct } from "./extensions.ts";
 import { timetableLineId } from "./lines.ts";
 import { matchTrip } from "./match-trip.ts";
 
@@ -25,133 +28,87 @@ const LONGEST_STAND_SECONDS = 1800;
 const NEVER_LEFT_AFTER_SECONDS = 60;
 /** Staten Island assigns trains an hour ahead, and dates their last movement at their start. */
 const NOT_STARTED_SECONDS = 600;
-const TRIP_CANCELED = 3;
-const STOP_SKIPPED = 1;
+const FIELD_NUMBER = 1001;
 
-interface FeedStop {
-  id: string;
-  arrival: number | undefined;
-  departure: number | undefined;
-  isSkipped: boolean;
-  track: string | null;
+const readWithNyct = realtimeReader({
+  NyctTripDescriptor: {
+    fields: { trainId: { id: 1, type: "string" }, isAssigned: { id: 2, type: "bool" } },
+  },
+  NyctStopTimeUpdate: {
+    fields: { scheduledTrack: { id: 1, type: "string" }, actualTrack: { id: 2, type: "string" } },
+  },
+  nyctTrip: { id: FIELD_NUMBER, type: "NyctTripDescriptor", extend: "TripDescriptor" },
+  nyctStop: { id: FIELD_NUMBER, type: "NyctStopTimeUpdate", extend: "StopTimeUpdate" },
+});
+
+interface NyctTripDescriptor extends TripDescriptor {
+  ".nyctTrip"?: { trainId: string; isAssigned: boolean } | null;
 }
 
-interface FeedTrip {
-  id: string;
-  routeId: string;
-  startDay: CalendarDay | undefined;
-  trainId: string | undefined;
-  isAssigned: boolean;
-  isCancelled: boolean;
-  lastMoved: number | undefined;
-  vehicle: VehicleReport | undefined;
-  stops: FeedStop[];
-  isHeldOver?: boolean;
+interface NyctStopTimeUpdate extends StopTimeUpdate {
+  ".nyctStop"?: { scheduledTrack: string; actualTrack: string } | null;
 }
 
-export interface SubwayTripFeed {
-  timestamp: number;
-  trips: FeedTrip[];
-}
-
-export async function decodeTripFeed(body: Uint8Array): Promise<SubwayTripFeed> {
-  const { header, entities } = await readWithNyct(body, ({ tripUpdate, vehicle }) => ({
-    trip: tripUpdate && readTrip(tripUpdate),
-    vehicle,
-  }));
-  const timestamp = instantOf(header.timestamp);
-  if (timestamp === undefined) throw new Error("no timestamp");
-  const vehicles = Map.groupBy(
-    entities.flatMap(({ vehicle }) => vehicle ?? []),
-    ({ trip }) => trip?.tripId,
-  );
-  const trips = entities.flatMap(({ trip }, index): FeedTrip[] => {
-    if (!trip) return [];
-    // Trip ids repeat within a feed; a train's position is then the entity that follows its trip.
-    const namesakes = vehicles.get(trip.id) ?? [];
-    const next = entities[index + 1]?.vehicle;
-    const isOnlyNamesake = namesakes.length === 1 && trainIdOf(namesakes[0].trip) === trip.trainId;
-    const vehicle = isOnlyNamesake ? namesakes[0] : next;
-    if (vehicle?.trip?.tripId === trip.id) {
-      trip.lastMoved = instantOf(vehicle.timestamp);
-      trip.vehicle = readVehicle(vehicle, timestamp);
+const decodeWithNyct = tripUpdatesDecoder(readWithNyct, {
+  update(update, { tripUpdate }) {
+    const trip: NyctTripDescriptor = tripUpdate!.trip;
+    const stops: NyctStopTimeUpdate[] = tripUpdate!.stopTimeUpdate;
+    for (const [at, { ".nyctStop": tracks }] of stops.entries()) {
+      update.stops[at].track = tracks?.actualTrack || tracks?.scheduledTrack || undefined;
     }
-    return [trip];
-  });
-  return { timestamp, trips };
-}
-
-function readTrip(update: NonNullable<FeedEntity["tripUpdate"]>): FeedTrip {
-  const trip: NyctTripDescriptor = update.trip;
-  return {
-    id: trip.tripId,
-    routeId: trip.routeId,
-    startDay: parseDay(trip.startDate),
-    trainId: trainIdOf(trip),
-    isAssigned: trip[".nyctTrip"]?.isAssigned ?? false,
-    isCancelled: trip.scheduleRelationship === TRIP_CANCELED,
-    lastMoved: undefined,
-    vehicle: undefined,
-    stops: update.stopTimeUpdate.map(readStop),
-  };
-}
-
-/** Decodes one feed's successive copies, riding out a thin one. */
-export function steadyTripDecoder(): (body: Uint8Array) => Promise<SubwayTripFeed> {
-  const guard = new ThinPollGuard<FeedTrip>({
-    id: ({ id }) => id,
-    route: ({ routeId }) => routeId,
-    lastTime: ({ stops }) => stops.at(-1)?.arrival,
-  });
-  return async (body) => {
-    const { timestamp, trips } = await decodeTripFeed(body);
-    return { timestamp, trips: guard.steady(trips, timestamp) };
-  };
-}
+    return { ...update, vehicleId: trainIdOf(trip), isAssigned: trip[".nyctTrip"]?.isAssigned };
+  },
+  vehicle: (report, { vehicle }) => ({ ...report, vehicleId: trainIdOf(vehicle!.trip) }),
+});
 
 function trainIdOf(trip: NyctTripDescriptor | null): string | undefined {
   return trip?.[".nyctTrip"]?.trainId || undefined;
 }
 
-function readStop(stop: NyctStopTimeUpdate): FeedStop {
-  const tracks = stop[".nyctStop"];
-  return {
-    id: stop.stopId,
-    arrival: instantOf(stop.arrival?.time),
-    departure: instantOf(stop.departure?.time),
-    isSkipped: stop.scheduleRelationship === STOP_SKIPPED,
-    track: tracks?.actualTrack || tracks?.scheduledTrack || null,
-  };
+export async function decodeTripFeed(body: Uint8Array): Promise<TripUpdateFeed> {
+  const copy = await decodeWithNyct(body);
+  if (copy.timestamp === undefined) throw new Error("no timestamp");
+  return copy;
 }
 
 /** A trip's line and stops never come from its id, which is often malformed. */
 export async function placeTrips(
-  { trips: listed, timestamp }: SubwayTripFeed,
+  { updates, vehicles, timestamp: now = 0 }: TripUpdateFeed,
   network: Network,
   listsAheadSeconds: number,
 ): Promise<LiveTrips> {
-  const placed = await mapInTurns(listed, (trip): LiveTrip[] => {
-    const line = network.linesById.get(timetableLineId(trip.routeId));
+  const byTrip = Map.groupBy(vehicles, ({ tripId }) => tripId);
+  const placed = await mapInTurns(updates, (update): LiveTrip[] => {
+    const { tripId, vehicleId, startDay, isAssigned = false } = update;
+    const line = network.linesById.get(timetableLineId(update.routeId ?? ""));
     if (!line) return [];
-    const calls = trip.stops.map((stop) => toCall(stop, network)).filter((call) => !!call);
+    // Trip ids repeat within a feed; a train's position is then the entity that follows its trip.
+    const [first, ...namesakes] = byTrip.get(tripId) ?? [];
+    const isOnlyOne = first && namesakes.length === 0 && first.vehicleId === vehicleId;
+    const report = isOnlyOne ? first : update.nextReport;
+    const lastMoved = report?.time ?? now;
+    // The feeds list interlockings and yards among the stations.
+    const stops = update.stops.filter(({ stopId = "" }) => network.platformsById.has(stopId));
+    const calls = callsAsListed({ ...update, stops }, undefined, network);
+    for (const call of calls) call.direction = call.stopId.endsWith("N") ? 0 : 1;
     const direction = calls.at(0)?.direction;
-    const day = trip.startDay ?? network.zone.dayOf(timestamp);
     const datedTrip = direction === undefined
       ? undefined
-      : matchTrip(network, trip.id, line, direction, day);
+      : matchTrip(network, tripId, line, direction, startDay ?? network.zone.dayOf(now));
+    const stalledSeconds = standingFor(update, lastMoved, now);
     return [{
-      id: trip.id,
-      serviceDay: datedTrip?.day ?? trip.startDay,
-      vehicleId: trip.trainId,
-      vehicle: statusOf(trip, network, timestamp),
+      id: tripId,
+      serviceDay: datedTrip?.day ?? startDay,
+      vehicleId,
+      vehicle: report && statusOf(report, network, now),
       datedTrip,
       line,
       direction,
-      isCancelled: trip.isCancelled,
-      isHeldOver: trip.isHeldOver,
-      isLeftOver: isLeftOver(trip, calls, timestamp),
-      tracked: trip.isAssigned && (trip.lastMoved ?? 0) < timestamp + NOT_STARTED_SECONDS,
-      stalledSeconds: stalledSeconds(trip, timestamp),
+      isCancelled: update.relationship === "cancelled",
+      isHeldOver: update.isHeldOver,
+      isLeftOver: isLeftOver(update, calls, stalledSeconds, now),
+      tracked: isAssigned && lastMoved < now + NOT_STARTED_SECONDS,
+      stalledSeconds,
       calls,
       endsAt: undefined,
     }];
@@ -161,57 +118,37 @@ export async function placeTrips(
 
 /** A train that has not started is dated at its start, and is nowhere yet. */
 function statusOf(
-  { vehicle }: FeedTrip,
+  { stopId = "", isStopped, time = Infinity }: VehicleReport,
   network: Network,
-  feedTime: number,
+  now: number,
 ): VehicleStatus | undefined {
-  const station = network.platformsById.get(vehicle?.stopId ?? "")?.station;
-  if (!station || vehicle?.time === undefined || vehicle.time > feedTime) return undefined;
-  return { station, position: undefined, isStopped: vehicle.isStopped, time: vehicle.time };
-}
-
-/** Undefined for the interlockings and yards that the feeds list among the stations. */
-function toCall(stop: FeedStop, network: Network): LiveCall | undefined {
-  const platform = network.platformsById.get(stop.id);
-  if (!platform) return undefined;
-  const times = reportedTimes(stop.arrival, stop.departure);
-  return {
-    station: platform.station,
-    platform,
-    stopId: stop.id,
-    direction: stop.id.endsWith("N") ? 0 : 1,
-    position: undefined,
-    arrival: times.arrival,
-    arrivalBasis: times.arrivalBasis,
-    departure: times.departure,
-    departureBasis: times.departureBasis,
-    isSkipped: stop.isSkipped,
-    track: stop.track,
-    pickup: true,
-    dropOff: true,
-  };
+  const station = network.platformsById.get(stopId)?.station;
+  return station && time <= now ? { station, position: undefined, isStopped, time } : undefined;
 }
 
 /** Finished trips linger for hours, as do unassigned ones whose train never came. */
-function isLeftOver(trip: FeedTrip, calls: LiveCall[], feedTime: number): boolean {
+function isLeftOver(
+  update: TripUpdate,
+  calls: LiveCall[],
+  stalledSeconds: number | undefined,
+  now: number,
+): boolean {
   // Its times freeze while a train stands, so in time they all lie in the past.
-  const isStranded = calls.length > 2 &&
-    (stalledSeconds(trip, feedTime) ?? Infinity) < LONGEST_STAND_SECONDS;
-  const first = nextStop(trip);
-  const due = trip.isAssigned
+  const isStranded = calls.length > 2 && (stalledSeconds ?? Infinity) < LONGEST_STAND_SECONDS;
+  const first = nextStop(update);
+  const due = update.isAssigned
     ? calls.findLast(isTimed)?.arrival
-    : first?.departure ?? first?.arrival;
-  return !isStranded && (due ?? feedTime) < feedTime - NEVER_LEFT_AFTER_SECONDS;
+    : first?.departure.time ?? first?.arrival.time;
+  return !isStranded && (due ?? now) < now - NEVER_LEFT_AFTER_SECONDS;
 }
 
-function stalledSeconds(trip: FeedTrip, feedTime: number): number | undefined {
-  const standing = feedTime - (trip.lastMoved ?? feedTime);
-  const next = nextStop(trip);
-  const awaitsDeparture = next?.arrival === undefined && (next?.departure ?? 0) > feedTime;
-  const isStalled = trip.isAssigned && standing > STALLED_AFTER_SECONDS && !awaitsDeparture;
-  return isStalled ? standing : undefined;
+function standingFor(update: TripUpdate, lastMoved: number, now: number): number | undefined {
+  const next = nextStop(update);
+  const awaitsDeparture = next?.arrival.time === undefined && (next?.departure.time ?? 0) > now;
+  const isStalled = update.isAssigned && now - lastMoved > STALLED_AFTER_SECONDS;
+  return isStalled && !awaitsDeparture ? now - lastMoved : undefined;
 }
 
-function nextStop({ stops }: FeedTrip): FeedStop | undefined {
+function nextStop({ stops }: TripUpdate): StopUpdate | undefined {
   return stops.find(({ isSkipped }) => !isSkipped);
 }

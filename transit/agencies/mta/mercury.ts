@@ -93,5 +93,5 @@ function inWords(text: string): string {
     .replace(/\[shuttle bus icon\] ?(?=(free )?shuttle)/gi, "")
     .replace(/\[shuttle bus icon\] (?=bus)/gi, "shuttle ")
     .replace(/\[([\w ]{1,30}) icon\]/g, (_, icon: string) => ICON_WORDS.get(icon) ?? "")
-    .replace(/(\[\w{1,3}\])+/g, (datedTrip) => datedTrip.slice(1, -1).replaceAll("][", "/"));
+    .replace(/(\[\w{1,3}\])+/g, (marks) => marks.slice(1, -1).replaceAll("][", "/"));
 }

@@ -1,3 +1,4 @@
+import local from "../../../data/agencies/wmata.json" with { type: "json" };
 import { notFound, unavailable } from "../../../domain/errors.ts";
 import { ok } from "../../../domain/result.ts";
 import { HOUR, MINUTE } from "../../../lib/clock.ts";
@@ -5,13 +6,15 @@ import type { Agency, AgencyParts } from "../../city/agency.ts";
 import { PAIRED_HEADINGS, timetableSignage } from "../../city/signage.ts";
 import { ageOf, derived, LIVE, REFERENCE } from "../../feeds/feed.ts";
 import { liveTripsFrom } from "../../realtime/live-feed.ts";
+import { steadied } from "../../realtime/thin-polls.ts";
 import { standardTracking } from "../../realtime/tracking.ts";
-import { decodeTripUpdates, steadyUpdatesDecoder } from "../../realtime/trip-updates.ts";
+import { decodeTripUpdates } from "../../realtime/trip-updates.ts";
 import { decodePositions } from "../../realtime/vehicle-reports.ts";
+import type { Dialect } from "../../timetable/dialect.ts";
+import { DEFAULT_TRANSFER_SECONDS } from "../../timetable/network.ts";
 import { TimetableCache } from "../../timetable/renewal/timetable-cache.ts";
 import { MISSING_KEY, WmataApi } from "./api.ts";
 import { createMetrobus } from "./buses.ts";
-import { wmataDialect } from "./dialect.ts";
 import { outageRowSchema, placeOutages, wmataAccess } from "./elevators.ts";
 import { incidentsFrom } from "./incidents.ts";
 import { decodePredictions, placeSigns } from "./predictions.ts";
@@ -48,7 +51,7 @@ export function createWmata({ url, key }: WmataSettings, parts: AgencyParts): Ag
     ),
   );
   const updates = feeds.add(
-    api.feed("trip updates", "/gtfs/rail-gtfsrt-tripupdates.pb", LIVE, steadyUpdatesDecoder()),
+    api.feed("trip updates", "/gtfs/rail-gtfsrt-tripupdates.pb", LIVE, steadied(decodeTripUpdates)),
   );
   const positions = feeds.add(
     api.feed("vehicle positions", "/gtfs/rail-gtfsrt-vehiclepositions.pb", LIVE, decodePositions),
@@ -148,3 +151,13 @@ export function createWmata({ url, key }: WmataSettings, parts: AgencyParts): Ag
     },
   };
 }
+
+/** WMATA's GTFS in the codes of its other APIs: `PF_C01_C` is a platform of station C01. */
+const wmataDialect: Dialect = {
+  hasCompleteTransfers: true,
+  samePlatformSeconds: DEFAULT_TRANSFER_SECONDS,
+  keepsNamesakeRoutes: true,
+  lineIds: new Map(Object.entries(local.lineIds)),
+  stationInPlatformId: /^[A-Z]+_([A-Z]\d\d)(?:_|$)/,
+  walks: local.walks.map(({ between: [from, to], seconds }) => ({ between: [from, to], seconds })),
+};

@@ -6,6 +6,7 @@ import type { Sign } from "../../city/signage.ts";
 import type { Arrival } from "../../realtime/arrivals.ts";
 import { closuresDuring } from "../../realtime/closures-in-force.ts";
 import type { Line } from "../../timetable/network.ts";
+import { linesInCity, type StationInCity, stationInCity } from "../agencies/find-in-city.ts";
 import { withAmendments } from "../agencies/load-agencies.ts";
 import { incidentSchema, toIncident } from "../incident.ts";
 import { lineLabelsSchema } from "../line-labels.ts";
@@ -19,7 +20,6 @@ import { countedVehicles, vehicleSchema } from "../vehicle-words.ts";
 import { type Arrivals, arrivalsAt, type BoardScope, spanOfBoard, timeShown } from "./arrivals.ts";
 import { noticesClosing, obeyClosures } from "./closures-here.ts";
 import { goingToward } from "./direction-filter.ts";
-import { findBoard } from "./find-board.ts";
 import { whyEmpty } from "./why-empty.ts";
 
 const UNKNOWN_DIRECTION = 2;
@@ -266,4 +266,23 @@ function toPrediction(
     vehicle: arrival.line.mode,
     agency: agency.code,
   };
+}
+
+interface FoundBoard extends StationInCity {
+  lines: Line[] | undefined;
+}
+
+/** A station and a line, in one agency. Another agency's line means that agency's station of the name. */
+async function findBoard(
+  context: QuestionContext,
+  { stationName, line }: { stationName: string; line?: string },
+): Promise<Result<FoundBoard>> {
+  const station = await stationInCity(context, stationName, "stationName");
+  const own = station.ok ? station.value.context : context;
+  const filter = own.directory.lines.matching(line);
+  if (filter.ok) return station.ok ? ok({ ...station.value, lines: filter.value }) : station;
+  const elsewhere = await linesInCity(context, line);
+  if (!elsewhere.ok) return station.ok ? filter : station;
+  const found = elsewhere.value.context.directory.findStation(stationName, "stationName");
+  return found.ok ? ok({ ...found.value, ...elsewhere.value }) : found;
 }

@@ -1,8 +1,10 @@
 import { mapInTurns } from "../../../lib/turns.ts";
-import { type Candidate, findCandidates } from "./candidates.ts";
+import { type Candidate, entriesSharingAWord, findCandidates } from "./candidates.ts";
+import { fitName } from "./name-fit.ts";
 import { type Landmark, NameIndex } from "./name-index.ts";
-import type { LocalNames, SearchableLine, SearchableStation } from "./searchable.ts";
-import { suggestStations } from "./suggestions.ts";
+import { segmentQuery } from "./query-terms.ts";
+import { LocalNames, SearchableLine, SearchableStation } from "./searchable.ts";
+import { FILLERS, STREET_TYPES } from "./vocabulary.ts";
 import { splitPlain } from "./words.ts";
 
 export type { LocalNames, SearchableLine, SearchableStation };
@@ -97,4 +99,27 @@ function stationsOf(candidates: Candidate[]): SearchableStation[] {
 
 function onePerComplex(stations: SearchableStation[]): string[] {
   return [...Map.groupBy(stations, ({ complex }) => complex).values()].map(([first]) => first.id);
+}
+
+const EXTENT_BONUS = { whole: 0.5, parts: 0.25, fragment: 0 } as const;
+
+/** Stations whose names share words with a query that fits none, the most alike first. */
+function suggestStations(query: string, index: NameIndex): SearchableStation[] {
+  const [segmentation] = segmentQuery(query, index, "misspelt");
+  if (segmentation === undefined) return [];
+  const scored: { station: SearchableStation; score: number }[] = [];
+  for (const entry of entriesSharingAWord(segmentation.terms, index)) {
+    const fit = fitName(entry, segmentation.terms);
+    if (!fit || (entry.kind === "place" && !fit.sufficient)) continue;
+    let score = 0;
+    for (const [{ word }, { doubt }] of fit.used) {
+      score += (STREET_TYPES.has(word.key) || FILLERS.has(word.key) ? 0.25 : 1) / (1 + doubt);
+    }
+    score *= 1 + EXTENT_BONUS[fit.extent];
+    for (const station of entry.stations) scored.push({ station, score });
+  }
+  const lineCount = (station: SearchableStation): number => index.complexOf(station).lines.length;
+  return scored
+    .sort((a, b) => b.score - a.score || lineCount(b.station) - lineCount(a.station))
+    .map(({ station }) => station);
 }

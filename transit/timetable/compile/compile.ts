@@ -1,18 +1,18 @@
+import { parseDay, WEEKDAY_NAMES } from "../../../domain/calendar-day.ts";
 import { invalid } from "../../../domain/errors.ts";
 import { ok, type Result } from "../../../domain/result.ts";
 import { TimeZone } from "../../../domain/time-zone.ts";
 import type { Progress } from "../../../domain/work.ts";
-import { runsSameWay, unique } from "../../../lib/collections.ts";
+import { getOrInsert, runsSameWay, unique } from "../../../lib/collections.ts";
 import { messageOf } from "../../../lib/thrown.ts";
 import type { Dialect } from "../dialect.ts";
-import type { CompiledNetwork, CompiledRoute } from "../format.ts";
+import type { CompiledNetwork, CompiledRoute, Service } from "../format.ts";
 import { isOfType } from "../modes.ts";
 import { GtfsArchive } from "./archive.ts";
 import { compilePlaces, hasPosition } from "./compile-places.ts";
 import { groupTrips, type Indexes, toPattern, type TripGroup } from "./group-patterns.ts";
 import { GtfsFault } from "./gtfs-fault.ts";
 import { Numbering } from "./numbering.ts";
-import { readServices } from "./read-services.ts";
 import { PLATFORM, readStops } from "./read-stops.ts";
 import { type OtherNames, readTranslations } from "./read-translations.ts";
 import { readTrips } from "./read-trips.ts";
@@ -148,4 +148,28 @@ async function readRoutes(
     });
   });
   return routes;
+}
+
+/** `calendar.txt` and `calendar_dates.txt`, by service id. Either may stand alone. */
+async function readServices(archive: GtfsArchive): Promise<Map<string, Service>> {
+  const services = new Map<string, Service>();
+  const serviceOf = (id: string): Service =>
+    getOrInsert(services, id, () => ({ weekdays: 0, start: 0, end: -1, added: [], removed: [] }));
+
+  await archive.eachRow("calendar.txt", ["service_id", "start_date", "end_date"], (row) => {
+    const start = parseDay(row("start_date"));
+    const end = parseDay(row("end_date"));
+    if (start === undefined || end === undefined) return;
+    const weekdays = WEEKDAY_NAMES
+      .reduce((bits, name, index) => row(name.toLowerCase()) === "1" ? bits | 1 << index : bits, 0);
+    Object.assign(serviceOf(row("service_id")), { weekdays, start, end });
+  });
+  await archive.eachRow("calendar_dates.txt", ["service_id", "date", "exception_type"], (row) => {
+    const day = parseDay(row("date"));
+    if (day === undefined) return;
+    const service = serviceOf(row("service_id"));
+    if (row("exception_type") === "1") service.added.push(day);
+    else service.removed.push(day);
+  });
+  return services;
 }

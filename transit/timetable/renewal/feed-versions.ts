@@ -1,8 +1,7 @@
 import type { CalendarDay } from "../../../domain/calendar-day.ts";
 import { type Clock, DAY, epochSeconds, HOUR } from "../../../lib/clock.ts";
-import { COMPILER_REVISION } from "../compile/revision.ts";
 import type { Dialect } from "../dialect.ts";
-import type { PackedNetwork } from "../format.ts";
+import { COMPILER_REVISION, type PackedNetwork } from "../format.ts";
 import type { Network } from "../network.ts";
 import { openNetwork } from "./open-network.ts";
 import type { FeedVersion } from "./store.ts";

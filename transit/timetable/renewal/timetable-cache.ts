@@ -1,6 +1,7 @@
+import pLimit from "p-limit";
 import { createHash } from "node:crypto";
 import { unavailable } from "../../../domain/errors.ts";
-import { ok, type Result } from "../../../domain/result.ts";
+import { err, ok, type Result } from "../../../domain/result.ts";
 import { type Progress, SharedWork, type Work } from "../../../domain/work.ts";
 import { BoundedKv } from "../../../lib/bounded-kv.ts";
 import { type Clock, DAY, HOUR } from "../../../lib/clock.ts";
@@ -8,7 +9,8 @@ import { Lease } from "../../../lib/lease.ts";
 import { BackOff } from "../../feeds/back-off.ts";
 import type { FeedFailure } from "../../feeds/download.ts";
 import { type FeedState, feedState } from "../../feeds/feed-state.ts";
-import { COMPILER_REVISION } from "../compile/revision.ts";
+import { compileInWorker } from "../compile/compile-in-worker.ts";
+import { COMPILER_REVISION, type PackedNetwork } from "../format.ts";
 import type { Network } from "../network.ts";
 import { shortfallOf } from "./completeness.ts";
 import { FeedVersions } from "./feed-versions.ts";
@@ -153,7 +155,6 @@ export class TimetableCache {
   }
 
   async #download(report: (progress: Progress) => void): Promise<void> {
-    const { fetchTimetable } = await import("./fetch-timetable.ts");
     const packed = await fetchTimetable(this.#source, report);
     if (!packed.ok) return this.#fail(packed.error);
     const network = await openNetwork(packed.value, this.#source.dialect);
@@ -188,4 +189,29 @@ export class TimetableCache {
   #unavailable(): Result<never> {
     return unavailable(`Could not load ${this.#source.name}: ${this.#failure}.`);
   }
+}
+
+const MAX_ZIP_BYTES = 100_000_000;
+const DOWNLOAD_MS = 120_000;
+
+// Each zip takes memory, which the whole process shares.
+const amongDownloads = pLimit(4);
+
+/** Downloads and compiles a timetable, waiting its turn when many are wanted at once. */
+function fetchTimetable(
+  { name, url, headers, download, dialect }: TimetableSource,
+  report: (progress: Progress) => void,
+): Promise<Result<PackedNetwork, FeedFailure>> {
+  return amongDownloads(async () => {
+    const zip = await download({
+      url,
+      headers,
+      maxBytes: MAX_ZIP_BYTES,
+      totalMs: DOWNLOAD_MS,
+      onBytes: (done, total) => report({ done, total, message: `Downloading ${name}` }),
+    });
+    if (!zip.ok) return zip;
+    const compiled = await compileInWorker({ zip: zip.value, dialect }, report);
+    return compiled.ok ? compiled : err({ reason: compiled.error.message });
+  });
 }
