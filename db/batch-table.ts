@@ -1,6 +1,4 @@
 import type { DuckDBAppender, DuckDBDataChunk } from "@duckdb/node-api";
-// node-api moves one value at a time; its bindings can move a column at once.
-import bindings from "@duckdb/node-bindings";
 import { type Batch, BATCH_ROWS, columnAt, release, type Shape } from "./batch.ts";
 import type { Database } from "./database.ts";
 
@@ -43,6 +41,7 @@ export class BatchTable {
 
   /** The batch cannot be used afterwards. */
   append(batch: Batch): void {
+    const { bindings } = this.database.duckdb;
     const chunk = this.#chunk;
     const integerCount = this.shape.integers.length;
     chunk.reset();

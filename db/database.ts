@@ -1,6 +1,9 @@
 import type { DuckDBConnection, DuckDBType, DuckDBValue } from "@duckdb/node-api";
 
-export type DuckDb = typeof import("@duckdb/node-api");
+export type DuckDb = typeof import("@duckdb/node-api") & {
+  /** These can move a whole column at once. */
+  bindings: typeof import("@duckdb/node-bindings");
+};
 
 /** An empty list is taken for a list of text. */
 export type Parameter = string | number | boolean | null | readonly string[] | readonly number[];
@@ -46,6 +49,24 @@ export class Database implements Disposable {
       }
     }
     return rows;
+  }
+
+  /** A result whose columns are all `DOUBLE` and never null, a column at a time. */
+  async columns(sql: string, parameters: Parameters = {}): Promise<Record<string, Float64Array>> {
+    const result = await this.connection.run(sql, ...this.#bind(sql, parameters));
+    const columns = result.columnNames().map((name) =>
+      [name, new Float64Array(result.rowCount)] as const
+    );
+    let row = 0;
+    for await (const { chunk, rowCount } of result) {
+      for (const [at, [, column]] of columns.entries()) {
+        const vector = this.duckdb.bindings.data_chunk_get_vector(chunk, at);
+        const bytes = this.duckdb.bindings.vector_get_data(vector, 8 * rowCount);
+        new Uint8Array(column.buffer).set(bytes, 8 * row);
+      }
+      row += rowCount;
+    }
+    return Object.fromEntries(columns);
   }
 
   /** For a statement that gives exactly one row, such as an aggregate. */

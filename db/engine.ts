@@ -65,7 +65,8 @@ async function load(spill: string): Promise<Result<Loaded>> {
   await Deno.mkdir(spill, { recursive: true, mode: 0o700 }).catch(() => {});
   await removeOlderThan(spill, ABANDONED_AFTER_MS);
   try {
-    const duckdb = await import("@duckdb/node-api");
+    const { default: bindings } = await import("@duckdb/node-bindings");
+    const duckdb = { ...await import("@duckdb/node-api"), bindings };
     const instance = await duckdb.DuckDBInstance.create(":memory:", {
       memory_limit: MEMORY_LIMIT,
       threads: THREADS,

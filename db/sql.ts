@@ -24,3 +24,16 @@ export async function jsonRows<Row>(
 export function parquet(parameter: string): string {
   return `read_parquet($${parameter}, hive_partitioning = false)`;
 }
+
+/** A condition and its parameters. Only a plain list lets the engine skip the rest of a file. */
+export function isOneOf(
+  column: string,
+  values: readonly string[] | undefined,
+): [string, Parameters] {
+  if (!values) return ["true", {}];
+  const names = values.map((_, at) => `${column}${at}`);
+  return [
+    values.length > 0 ? `${column} IN (${names.map((name) => `$${name}`)})` : "false",
+    Object.fromEntries(names.map((name, at) => [name, values[at]])),
+  ];
+}

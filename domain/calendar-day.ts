@@ -44,3 +44,7 @@ export interface DayRange {
 export function isWeekend(day: CalendarDay): boolean {
   return weekdayOf(day) >= 5;
 }
+
+export function daysFrom({ from, to }: DayRange): CalendarDay[] {
+  return Array.from({ length: to - from + 1 }, (_, at) => from + at);
+}

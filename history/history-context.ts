@@ -3,6 +3,7 @@ import type { Coverage } from "../domain/coverage.ts";
 import { notFound } from "../domain/errors.ts";
 import type { Result } from "../domain/result.ts";
 import type { QuestionContext } from "../transit/answers/question-context.ts";
+import type { Directory } from "../transit/places/directory.ts";
 import type { Line } from "../transit/timetable/network.ts";
 import type { HistoryStore } from "./store/history-store.ts";
 
@@ -42,6 +43,11 @@ export function inferredWarning(
 }
 
 /** The route ids under which a line, with its express, may have been recorded. */
-export function routeIdsOf({ directory }: QuestionContext, line: Line): string[] {
+export function routeIdsOf({ directory }: { directory: Directory }, line: Line): string[] {
   return directory.lines.withVariants(line).flatMap(({ routeIds }) => routeIds);
+}
+
+/** A station that has left the timetable since is known by its id alone. */
+export function stationName({ network }: Directory, feedId: string): string {
+  return network.stationsById.get(feedId)?.name ?? feedId;
 }

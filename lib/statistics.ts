@@ -11,6 +11,18 @@ export function median(values: readonly number[]): number | null {
   return percentile(values.toSorted((a, b) => a - b), 0.5);
 }
 
+/** Of values in ascending order, each with how often it came. */
+export function weightedMedian(counted: readonly (readonly [number, number])[]): number | null {
+  const half = sum(counted.map(([, count]) => count)) / 2;
+  let below = 0;
+  for (const [at, [value, count]] of counted.entries()) {
+    below += count;
+    if (below > half) return value;
+    if (below === half) return (value + (counted[at + 1]?.[0] ?? value)) / 2;
+  }
+  return null;
+}
+
 /** Halves round away from zero, so early and late are treated alike. */
 export function roundToTenth(value: number): number {
   return Math.sign(value) * Math.round(Math.abs(value) * 10 + 1e-9) / 10 || 0;
@@ -19,6 +31,13 @@ export function roundToTenth(value: number): number {
 /** Seconds as minutes to one decimal; no measurement stays no measurement. */
 export function toMinutes(seconds: number | null): number | null {
   return seconds === null ? null : roundToTenth(seconds / 60);
+}
+
+/** Only all is 100 and only none is 0, however near the rest come. */
+export function percentOf(part: number, whole: number): number | null {
+  if (whole === 0) return null;
+  const percent = roundToTenth(100 * part / whole);
+  return part === 0 || part === whole ? percent : Math.min(Math.max(percent, 0.1), 99.9);
 }
 
 /** A range of shares, each from 0 to 1. */

@@ -1,10 +1,10 @@
 import { type Coverage, coveredSpans } from "../../domain/coverage.ts";
+import { headwaysBetween } from "../../domain/headways.ts";
 import { ok, type Result } from "../../domain/result.ts";
 import { intersectSpans, type TimeSpan } from "../../domain/time-span.ts";
 import { DAY, MINUTE } from "../../lib/clock.ts";
 import { unique } from "../../lib/collections.ts";
 import { median } from "../../lib/statistics.ts";
-import { headwaysBetween } from "../../transit/timetable/dated-trips.ts";
 import type { Line, Station } from "../../transit/timetable/network.ts";
 import { type HistoryContext, routeIdsOf } from "../history-context.ts";
 import { type Allowance, allowanceFor, WIDEST_SPREAD } from "./allowance.ts";

@@ -1,6 +1,6 @@
 import { LRUCache } from "lru-cache";
 import type { Database } from "../../db/database.ts";
-import { jsonRows, jsonTable, parquet } from "../../db/sql.ts";
+import { isOneOf, jsonRows, jsonTable, parquet } from "../../db/sql.ts";
 import type { TimeSpan } from "../../domain/time-span.ts";
 import { unique } from "../../lib/collections.ts";
 
@@ -87,8 +87,7 @@ async function readRides(
     ...from.map((stop_id) => ({ leg, stop_id, is_start: true })),
     ...to.map((stop_id) => ({ leg, stop_id, is_start: false })),
   ]);
-  const stops = unique(ends.map(({ stop_id }) => stop_id));
-  const listed = Object.fromEntries(stops.map((stop, at) => [`stop${at}`, stop]));
+  const [isAsked, listed] = isOneOf("stop_id", unique(ends.map(({ stop_id }) => stop_id)));
   const columns = { leg: "INTEGER", stop_id: "VARCHAR", is_start: "BOOLEAN" };
   const rows = await jsonRows<{ file: number; leg: number; routeId: string; rides: number[][] }>(
     database,
@@ -98,8 +97,7 @@ async function readRides(
           epoch_us(coalesce(actual_arrival_time, actual_departure_time)) // 1000000 AS arrives,
           epoch_us(coalesce(actual_departure_time, actual_arrival_time)) // 1000000 AS leaves
         FROM ${parquet("paths")}
-        WHERE stop_id IN (${Object.keys(listed).map((name) => `$${name}`)})
-          AND schedule_relationship <> 'Skipped'
+        WHERE ${isAsked} AND schedule_relationship <> 'Skipped'
       ) JOIN ${jsonTable("ends", columns)} USING (stop_id)
     ), rides AS (
       SELECT file, leg, start.route_id, start.leaves, min(finish.arrives) AS arrives

@@ -1,6 +1,6 @@
 import type { TimeSpan } from "../../domain/time-span.ts";
 import { MINUTE } from "../../lib/clock.ts";
-import { firstFrom } from "../../lib/first-from.ts";
+import { firstFrom } from "../../lib/collections.ts";
 
 /** The vehicles that made a leg, by departure. */
 export interface LegRides {

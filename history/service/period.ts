@@ -21,7 +21,7 @@ export interface PeriodQuery {
   toTime?: string;
 }
 
-/** A stretch of one day that is asked about. */
+/** An hour of one day that is asked about, or part of one. */
 export interface Slot extends TimeSpan {
   day: CalendarDay;
   period: number;
@@ -39,7 +39,6 @@ export function readPeriod(
   query: PeriodQuery,
   zone: TimeZone,
   now: number,
-  isHourly: boolean,
 ): Result<Period> {
   const range = readRange(query, zone.dayOf(now));
   if (!range.ok) return range;
@@ -50,7 +49,7 @@ export function readPeriod(
   if (start.value === end.value) return invalid("fromTime and toTime are the same time.");
   const until = end.value > start.value ? end.value : end.value + DAY;
   const edges = [start.value];
-  for (let hour = Math.floor(start.value / HOUR) + 1; isHourly && hour * HOUR < until; hour++) {
+  for (let hour = Math.floor(start.value / HOUR) + 1; hour * HOUR < until; hour++) {
     edges.push(hour * HOUR);
   }
   const slots: Slot[] = [];

@@ -1,16 +1,21 @@
 import { type CalendarDay, formatDay } from "../../domain/calendar-day.ts";
-import { coveredSpans } from "../../domain/coverage.ts";
 import { notFound } from "../../domain/errors.ts";
+import { Headways } from "../../domain/headways.ts";
 import { ok, type Result } from "../../domain/result.ts";
-import { joinSpans, subtractSpans, type TimeSpan } from "../../domain/time-span.ts";
 import type { Work } from "../../domain/work.ts";
+import { DAY } from "../../lib/clock.ts";
+import { getOrInsert } from "../../lib/collections.ts";
 import type { Dataset, DatasetSource } from "../../otp/store/dataset.ts";
 import { openVisitFiles } from "../../otp/store/score-visits.ts";
 import type { DailyArchive } from "../../transit/city/archive.ts";
 import type { City } from "../../transit/city/city.ts";
+import type { Directory } from "../../transit/places/directory.ts";
+import { platformNamed } from "../../transit/realtime/find-trip.ts";
 import type { Line } from "../../transit/timetable/network.ts";
-import type { StoredCoverage } from "../store/coverage-file.ts";
+import { routeIdsOf } from "../history-context.ts";
 import type { HistoryStore } from "../store/history-store.ts";
+import { measureLine } from "./measure-line.ts";
+import { atStation, ServiceReader } from "./service-reader.ts";
 
 export async function recordedDatasets(
   store: HistoryStore,
@@ -67,19 +72,22 @@ async function openCity(
   if (!found.ok) return found;
   const { held, days, paths, coverage, timezone } = found.value;
   // Names are a nicety here, so a timetable that cannot be had does not stop the answer.
-  const network = await city.agencies[0].timetable(work);
-  const platforms = network.ok ? [...network.value.platformsById.values()] : [];
-  const lines = network.ok ? network.value.lines : [];
+  const directory = await city.directory(city.agencies[0], work);
+  const network = directory.ok ? directory.value.network : undefined;
+  const platforms = network?.platforms ?? [];
+  const lines = network?.lines ?? [];
   const isArchived = coverage.some(({ origin }) => origin === "archive");
   return await openVisitFiles(store.engine, {
     id: city.code,
     name: nameOf(city),
-    timezone: timezone ?? (network.ok ? network.value.zone.name : "UTC"),
+    timezone: timezone ?? network?.zone.name ?? "UTC",
     days: days.map((day, at) => ({ day, path: paths[at] })),
     held,
     stopNames: Object.fromEntries(platforms.map(({ id, station }) => [id, station.name])),
     routeLabels: new Map(lines.map((line) => [line.id, labelOf(line)])),
-    coverageGaps: coverageGapsIn(coverage),
+    recordedHeadways: directory.ok
+      ? headwaysOf(store, city.code, directory.value, work)
+      : () => Promise.resolve(directory),
     warnings: [
       `Times are inferred from live feeds${
         isArchived && archiveName ? `, in part as recorded by ${archiveName}` : ""
@@ -91,13 +99,40 @@ async function openCity(
   }, work);
 }
 
-/** Whenever any feed that was ever covered was not. */
-function coverageGapsIn(coverage: readonly StoredCoverage[]): TimeSpan[] {
-  const all = joinSpans(coverage);
-  if (all.length === 0) return [];
-  const whole = [{ from: all[0].from, to: all.at(-1)!.to }];
-  const feeds = new Map(coverage.map(({ routes }) => [`${routes}`, routes ?? []]));
-  return joinSpans(
-    [...feeds.values()].flatMap((routes) => subtractSpans(whole, coveredSpans(coverage, routes))),
-  );
+/** The very headways of `get_service_history` at each station. */
+function headwaysOf(
+  store: HistoryStore,
+  city: string,
+  directory: Directory,
+  work: Work,
+): Dataset["recordedHeadways"] {
+  const { network, lines } = directory;
+  return (routeId, stops, days, { from, before } = { from: 0, before: DAY }) =>
+    store.withEngine(city, async (files, database) => {
+      const own = network.lineOfRoute(routeId);
+      const line = own && lines.base(own);
+      const reader = new ServiceReader(
+        files,
+        database,
+        directory,
+        line ? routeIdsOf({ directory }, line) : [routeId],
+      );
+      const tallies = new Map<string, Headways>();
+      const tallyAt = (direction: number, stationId = ""): Headways =>
+        getOrInsert(tallies, `${direction} ${stationId}`, () => new Headways());
+      for (const day of days) {
+        const [start, end] = [from, before > from ? before : before + DAY].map((time) =>
+          network.zone.instantAt(day * DAY + time)
+        );
+        const service = (await reader.around(day, [{ from: start, to: end }])).get(
+          line?.feedId ?? routeId,
+        );
+        if (service) measureLine(atStation(service), tallyAt);
+      }
+      return ok(
+        stops.map(({ stopId, directionId }) =>
+          tallyAt(Number(directionId ?? -1), platformNamed(stopId, network)?.station.feedId)
+        ),
+      );
+    }, work.signal);
 }

@@ -1,12 +1,12 @@
-import { unique } from "../../lib/collections.ts";
 import { invalid } from "../../domain/errors.ts";
 import { ok, type Result } from "../../domain/result.ts";
-import type { Lane } from "./service-query.ts";
+import { unique } from "../../lib/collections.ts";
+import { goingToward } from "../../transit/answers/board/direction-filter.ts";
+import type { QuestionContext } from "../../transit/answers/question-context.ts";
 import type { FoundStation } from "../../transit/places/directory.ts";
 import type { Arrival } from "../../transit/realtime/arrivals.ts";
 import { allowsBoarding, type Line, type Station } from "../../transit/timetable/network.ts";
-import { goingToward } from "../../transit/answers/board/direction-filter.ts";
-import type { QuestionContext } from "../../transit/answers/question-context.ts";
+import { routeIdsOf } from "../history-context.ts";
 
 export interface ScopeQuery {
   line?: string;
@@ -14,14 +14,21 @@ export interface ScopeQuery {
   direction?: string;
 }
 
-/** Where a question looks. A lane's line is an index into `lines`, and its station one of the network's. */
+/** A line that is asked about. An express counts with its line. Ids are the feed's. */
+export interface ScopeLine {
+  id: string;
+  line: Line;
+  routeIds: string[];
+  /** Where only this direction is asked about, all along the line. */
+  direction?: number;
+  /** Where only some stations, or some directions at each, are asked about. */
+  isAsked?(direction: number, stationId: string): boolean;
+}
+
+/** Where a question looks. */
 export interface Scope {
-  /** An express counts with its line, so none is listed. */
-  lines: Line[];
+  lines: ScopeLine[];
   station: Station | undefined;
-  stations: readonly Station[];
-  /** Where the question is about only some directions. */
-  lanes: Lane[] | undefined;
 }
 
 export async function readScope(
@@ -42,40 +49,39 @@ export async function readScope(
     (named.value ?? directory.lines.inService.filter((line) => calling?.includes(line) ?? true))
       .map((line) => directory.lines.base(line)),
   );
-  const scope = { lines, station, stations: here ?? directory.network.stations, lanes: undefined };
+  const whole = (line: Line): ScopeLine => ({
+    id: line.feedId,
+    line,
+    routeIds: routeIdsOf(context, line),
+  });
   const direction = query.direction?.trim();
-  if (!direction && !platformId) return ok(scope);
+  if (!direction && !platformId) {
+    const isAsked: ScopeLine["isAsked"] = here &&
+      ((_, id) => here.some(({ feedId }) => feedId === id));
+    return ok({ station, lines: lines.map((line) => ({ ...whole(line), isAsked })) });
+  }
   if (!named.value && !station) return invalid("direction needs a line or a station as well.");
 
-  const listed = timetabledCalls(context, scope)
+  const listed = timetabledCalls(context, lines, here ?? directory.network.stations)
     .filter(({ stopId }) => !platformId || stopId === platformId);
   const going = direction
     ? goingToward(context, await context.agency.signage(context), listed, direction, [])
     : ok(listed);
   if (!going.ok) return going;
-  const lanes = lines.flatMap((line, index) => {
+  const asked = lines.flatMap((line): ScopeLine[] => {
     const own = going.value.filter((call) => directory.lines.base(call.line) === line);
     // A line that was only diverted here went the way that the platform's own lines do.
     const isDiverted = calling && !calling.some((other) => directory.lines.base(other) === line);
     const calls = isDiverted ? going.value : own;
-    const ways = unique(calls.map((call) => call.direction!));
+    const directions = unique(calls.map((call) => call.direction!));
+    if (directions.length === 0) return [];
     // "Toward the centre" is one direction on one side of it, and the other beyond.
-    const places = ways.length === 1 && !station
-      ? scope.stations.map((each) => ({ station: each, direction: ways[0] }))
-      : calls;
-    return places.map((at) => ({
-      line: index,
-      direction: at.direction!,
-      station: at.station.index,
-    }));
+    if (directions.length === 1 && !station) return [{ ...whole(line), direction: directions[0] }];
+    const stops = new Set(calls.map((call) => `${call.direction} ${call.station.feedId}`));
+    return [{ ...whole(line), isAsked: (way, stationId) => stops.has(`${way} ${stationId}`) }];
   });
-  const used = unique(lanes.map(({ line }) => line));
-  if (used.length === 0) return invalid(`Nothing that was asked about leaves '${query.station}'.`);
-  return ok({
-    ...scope,
-    lines: used.map((index) => lines[index]),
-    lanes: lanes.map((lane) => ({ ...lane, line: used.indexOf(lane.line) })),
-  });
+  if (asked.length === 0) return invalid(`Nothing that was asked about leaves '${query.station}'.`);
+  return ok({ lines: asked, station });
 }
 
 /** Of several namesakes, the line tells which is meant. */
@@ -93,8 +99,12 @@ function findOnLines(
 }
 
 /** Each way that a vehicle can be boarded: of the lines asked about, or of any at a named station. */
-function timetabledCalls({ directory }: QuestionContext, scope: Scope): Arrival[] {
-  const calls = scope.stations.flatMap((station) =>
+function timetabledCalls(
+  { directory }: QuestionContext,
+  lines: readonly Line[],
+  stations: readonly Station[],
+): Arrival[] {
+  const calls = stations.flatMap((station) =>
     station.calls.filter(({ pattern, position }) => allowsBoarding(pattern, position))
       .map(({ pattern, position }): Arrival => ({
         line: pattern.line,
@@ -109,6 +119,6 @@ function timetabledCalls({ directory }: QuestionContext, scope: Scope): Arrival[
         track: null,
       }))
   );
-  const own = calls.filter(({ line }) => scope.lines.includes(directory.lines.base(line)));
+  const own = calls.filter(({ line }) => lines.includes(directory.lines.base(line)));
   return own.length > 0 ? own : calls;
 }

@@ -1,20 +1,19 @@
 import { formatDay, WEEKDAY_NAMES, weekdayOf } from "../../domain/calendar-day.ts";
 import { type Coverage, coveredSpans } from "../../domain/coverage.ts";
 import { ok, type Result } from "../../domain/result.ts";
-import { joinSpans, subtractSpans, type TimeSpan } from "../../domain/time-span.ts";
+import { intersectSpans, joinSpans, subtractSpans, type TimeSpan } from "../../domain/time-span.ts";
 import { getOrInsert } from "../../lib/collections.ts";
 import { page, type PageRequest } from "../../lib/page.ts";
-import { yieldToRequests } from "../../lib/turns.ts";
+import { toMinutes } from "../../lib/statistics.ts";
+import { mapInTurns } from "../../lib/turns.ts";
 import { toPlace } from "../../transit/answers/plan/legs.ts";
-import { type HistoryContext, recordedDays, routeIdsOf } from "../history-context.ts";
+import { type HistoryContext, recordedDays, stationName } from "../history-context.ts";
 import type { ServiceHistory } from "../schemas.ts";
-import { type Closed, LineRecord, SURE_WAIT_SECONDS } from "./line-record.ts";
 import { ASKED, type Period, type PeriodQuery, readPeriod, USUAL, USUAL_DAYS } from "./period.ts";
-import { laneKey } from "./scheduled-departures.ts";
 import { readScope, type Scope, type ScopeQuery } from "./scope.ts";
-import type { ServiceQuery } from "./service-query.ts";
-import { serviceSums } from "./service-sums.ts";
-import { type Grouping, ServiceTotals } from "./totals.ts";
+import { atStation, ServiceReader } from "./service-reader.ts";
+import { summarise } from "./summarise.ts";
+import { type Closure, type Grouping, type GroupKey, LineTotals, ServiceTotals } from "./totals.ts";
 import { verdictOf } from "./verdict.ts";
 import { historyWarnings } from "./warnings.ts";
 
@@ -36,12 +35,12 @@ export async function serviceHistory(
   if (!scope.ok) return scope;
   const { lines, station } = scope.value;
   const by = query.by ?? (lines.length > 1 ? "line" : "day");
-  const period = readPeriod(query, directory.network.zone, now, by === "hour");
+  const period = readPeriod(query, directory.network.zone, now);
   if (!period.ok) return period;
   const { from, to } = period.value;
   const coverage = await store.coverage(city.code, { from: from - USUAL_DAYS - 1, to: to + 1 });
   if (!coverage.ok) return coverage;
-  const totals = new ServiceTotals(by);
+  const totals = new ServiceTotals(by, lines.length === 1);
   const closures = await fill(context, totals, scope.value, period.value, coverage.value);
   if (!closures.ok) return closures;
 
@@ -49,10 +48,11 @@ export async function serviceHistory(
   const usual = totals.periods[USUAL];
   const groups = groupsOf(context, totals, scope.value);
   const { rows, nextOffset } = page(groups, query, DEFAULT_LIMIT);
+  const lineIds = lines.map(({ line }) => line.id);
   const answer = {
     city: city.code,
     period: { from: formatDay(from), to: formatDay(to) },
-    lines: lines.map(({ id }) => id),
+    lines: lineIds,
     station: station ? toPlace(station) : null,
     coverage: {
       recordedPct: asked.recordedPct,
@@ -65,82 +65,54 @@ export async function serviceHistory(
     nextOffset,
     usual: usual.coveredSeconds > 0 ? usual.service : null,
     verdict: verdictOf(totals, from),
-    lineLabels: directory.lines.labels(lines.map(({ id }) => id)),
+    lineLabels: directory.lines.labels(lineIds),
   };
   const facts = {
     held: held.value,
     period: period.value,
     coverage: coverage.value,
     closures: closures.value,
-    unknownGaps: asked.unknownGaps,
+    unknownHeadways: asked.headways.unknown,
     usualRecordedPct: usual.recordedPct,
   };
   return ok({ ...answer, warnings: historyWarnings(context, answer, facts) });
 }
 
 /** Tallies the record and the timetable. Gives the closures that were found. */
-async function fill(
-  context: HistoryContext,
+function fill(
+  { store, city, directory, work }: HistoryContext,
   totals: ServiceTotals,
-  scope: Scope,
+  { lines, station }: Scope,
   { slots }: Period,
   coverage: readonly Coverage[],
-): Promise<Result<Closed[]>> {
-  const routes = scope.lines.map((line) => routeIdsOf(context, line));
-  const stations = new Set(scope.stations.map(({ index }) => index));
-  const records = scope.lines.map((line, index) => {
-    const lanes = scope.lanes && new Set(scope.lanes.filter((l) => l.line === index).map(laneKey));
-    return new LineRecord(
-      {
-        index,
-        lines: context.directory.lines.withVariants(line),
-        covered: coveredSpans(coverage, routes[index]),
-        isAsked: (lane) => lanes?.has(laneKey(lane)) ?? stations.has(lane.station),
-        isAtStation: scope.station !== undefined,
-      },
-      totals,
-      slots,
-    );
-  });
-  // A day's small hours may be filed under the service day before it, or after.
-  const { zone } = context.directory.network;
-  const first = zone.dayOf(slots[0].from) - 2;
-  const last = zone.dayOf(slots.at(-1)!.to) + 2;
-  const days = Array.from({ length: last - first + 1 }, (_, at) => first + at);
-  const query: ServiceQuery = {
-    lines: routes,
-    stations: new Map(
-      scope.stations.flatMap(({ platforms, feedId, index }) =>
-        [feedId, ...platforms.map((platform) => platform.feedId)].map((id) => [id, index])
-      ),
-    ),
-    lanes: scope.lanes,
-    windows: records.flatMap(({ windows }) => windows),
-    isByStation: totals.by === "station",
-    longestSummedSeconds: SURE_WAIT_SECONDS,
-  };
-  const summing = context.store.query(
-    context.city.code,
-    days,
-    (database, paths) => serviceSums(database, paths, query),
-    context.work.signal,
+): Promise<Result<Closure[]>> {
+  const adding = lines.map((line) =>
+    new LineTotals(totals, line, slots, coveredSpans(coverage, line.routeIds))
   );
-  const [sums] = await Promise.all([summing, inTurns(records, (one) => one.addTimetable())]);
-  if (!sums.ok) return sums;
-  totals.addSums(sums.value);
-  const silences = Map.groupBy(sums.value.silences, ({ line }) => line);
-  await inTurns(records, (one, index) => one.addSilences(silences.get(index) ?? []));
-  return ok(records.flatMap(({ closures }) => closures));
-}
-
-async function inTurns<T>(
-  items: readonly T[],
-  each: (item: T, index: number) => void,
-): Promise<void> {
-  for (const [index, item] of items.entries()) {
-    await yieldToRequests();
-    each(item, index);
-  }
+  const recorded = joinSpans(adding.flatMap(({ covered }) => covered));
+  const days = [...Map.groupBy(slots, ({ day }) => day)].filter(([, windows]) =>
+    intersectSpans(windows, recorded).length > 0
+  );
+  return store.withEngine(city.code, async (files, database) => {
+    const reader = new ServiceReader(
+      files,
+      database,
+      directory,
+      lines.flatMap(({ routeIds }) => routeIds),
+    );
+    while (days.length > 0) {
+      const services = await reader.around(...days[0]);
+      // Only now, since all this runs again if a file goes from under it.
+      days.shift();
+      await mapInTurns(lines.entries(), ([at, { id, isAsked }]) => {
+        const service = services.get(id);
+        if (service) {
+          adding[at].add(summarise({ ...station ? atStation(service) : service, isAsked }));
+        }
+      });
+    }
+    return ok(adding.flatMap((line) => line.finish()));
+  }, work.signal);
 }
 
 function groupsOf(
@@ -148,22 +120,30 @@ function groupsOf(
   totals: ServiceTotals,
   { lines }: Scope,
 ): ServiceHistory["groups"] {
-  const names: Record<Grouping, (group: number) => { key: string; name: string }> = {
-    line: (index) => ({ key: lines[index].id, name: directory.lines.nameOf(lines[index]) }),
-    day: (day) => ({ key: formatDay(day), name: WEEKDAY_NAMES[weekdayOf(day)] }),
-    hour: (hour) => ({ key: clockOf(hour), name: `${clockOf(hour)} to ${clockOf(hour + 1)}` }),
-    station: (index) => {
-      const { id, name } = directory.network.stations[index];
-      return { key: id, name };
+  const names: Record<Grouping, (group: GroupKey) => { key: string; name: string }> = {
+    line(id) {
+      const { line } = lines.find((one) => one.id === id)!;
+      return { key: line.id, name: directory.lines.nameOf(line) };
     },
+    day: (day) => ({ key: formatDay(+day), name: WEEKDAY_NAMES[weekdayOf(+day)] }),
+    hour: (hour) => ({ key: clockOf(+hour), name: `${clockOf(+hour)} to ${clockOf(+hour + 1)}` }),
+    station: (id) => ({
+      key: directory.network.shownId(`${id}`),
+      name: stationName(directory, `${id}`),
+    }),
   };
   const isByStation = totals.by === "station";
+  const overall = totals.periods[ASKED];
+  const { endToEndMinutes } = overall.service;
   const groups = [...totals.groups[ASKED]].map(([group, tally]) => ({
     ...names[totals.by](group),
     ...tally.service,
-    recordedPct: (isByStation ? totals.periods[ASKED] : tally).recordedPct,
-    usualMeanWaitMinutes:
-      totals.groups[USUAL].get(totals.usualGroupOf(group))?.service.meanWaitMinutes ?? null,
+    ...isByStation && { endToEndMinutes },
+    recordedPct: (isByStation ? overall : tally).recordedPct,
+    usualMeanWaitMinutes: toMinutes(
+      totals.groups[USUAL].get(totals.by === "day" ? weekdayOf(+group) : group)?.headways.actual
+        .mean ?? null,
+    ),
   })).filter(({ recordedPct }) => recordedPct > 0);
   if (!isByStation) return groups;
   return groups.filter(({ trips, closedPct }) => trips > 0 || closedPct)
@@ -184,15 +164,13 @@ function coverageGapsOf(
 ): ServiceHistory["coverage"]["gaps"] {
   const { zone } = context.directory.network;
   const asked = joinSpans(slots.filter(({ period }) => period === ASKED));
-  const coverageGaps = new Map<string, TimeSpan & { ids: string[] }>();
-  for (const line of lines) {
-    for (const gap of subtractSpans(asked, coveredSpans(coverage, routeIdsOf(context, line)))) {
-      getOrInsert(coverageGaps, `${gap.from} ${gap.to}`, () => ({ ...gap, ids: [] })).ids.push(
-        line.id,
-      );
+  const gaps = new Map<string, TimeSpan & { ids: string[] }>();
+  for (const { line, routeIds } of lines) {
+    for (const gap of subtractSpans(asked, coveredSpans(coverage, routeIds))) {
+      getOrInsert(gaps, `${gap.from} ${gap.to}`, () => ({ ...gap, ids: [] })).ids.push(line.id);
     }
   }
-  return [...coverageGaps.values()].sort((a, b) => (b.to - b.from) - (a.to - a.from)).slice(
+  return [...gaps.values()].sort((a, b) => (b.to - b.from) - (a.to - a.from)).slice(
     0,
     MOST_COVERAGE_GAPS,
   )

@@ -26,17 +26,17 @@ export function verdictOf(
   firstAskedDay: CalendarDay,
 ): ServiceHistory["verdict"] {
   const recorded = [...totals.days].filter(([, day]) => day.recordedPct >= LEAST_RECORDED_PCT);
-  const hasTimetable = recorded.every(([, { actual, scheduled }]) =>
+  const hasTimetable = recorded.every(([, { headways: { actual, scheduled } }]) =>
     !actual.mean || scheduled.mean
   );
-  const days = recorded.flatMap(([day, { actual, scheduled }]): DayIndex[] =>
+  const days = recorded.flatMap(([day, { headways: { actual, scheduled } }]): DayIndex[] =>
     actual.mean
       ? [{ day, value: Math.log(actual.mean / (hasTimetable ? scheduled.mean! : 1)) }]
       : []
   );
   const usual = days.filter(({ day }) => day < firstAskedDay);
   if (usual.length < LEAST_USUAL_DAYS) return "unknown";
-  const [closed, usuallyClosed] = [ASKED, USUAL].map((at) => totals.periods[at].service.closedPct);
+  const [closed, usuallyClosed] = [ASKED, USUAL].map((at) => totals.periods[at].headways.closedPct);
   if ((closed ?? 0) - (usuallyClosed ?? 0) > MORE_CLOSED_POINTS) return "worse";
 
   const kinds = [false, true].map((weekend) => {

@@ -6,10 +6,11 @@ import {
   type HistoryContext,
   howToGetHistory,
   inferredWarning,
+  stationName,
 } from "../history-context.ts";
 import type { ServiceHistory } from "../schemas.ts";
-import type { Closed } from "./line-record.ts";
 import { ASKED, type Period } from "./period.ts";
+import type { Closure } from "./totals.ts";
 
 /** A few stations of a large network are nearly always closed. */
 const LEAST_CLOSED_PCT = 0.5;
@@ -18,8 +19,8 @@ export interface HistoryFacts {
   held: readonly CalendarDay[];
   period: Period;
   coverage: readonly Coverage[];
-  closures: readonly Closed[];
-  unknownGaps: number;
+  closures: readonly Closure[];
+  unknownHeadways: number;
   usualRecordedPct: number;
 }
 
@@ -45,8 +46,10 @@ export function historyWarnings(
     `${recordedPct}% of the time asked about was recorded.${coverageGaps}`,
     inferredWarning(context, facts.coverage),
     answer.overall.trips === 0 && "The feed was heard, and showed no departure that fits.",
-    facts.unknownGaps > 0 &&
-    `Left out of the waits: ${counted(facts.unknownGaps, "gap")} next to a vehicle that the feed ` +
+    facts.unknownHeadways > 0 &&
+    `Left out of the waits: ${
+        counted(facts.unknownHeadways, "gap")
+      } next to a vehicle that the feed ` +
       "had lost for a time.",
     closureWarning(context, answer, facts),
     standInWarning(context, answer, facts),
@@ -60,12 +63,14 @@ function closureWarning(
   { closures }: HistoryFacts,
 ): string | false {
   if ((closedPct ?? 0) < LEAST_CLOSED_PCT || closures.length === 0) return false;
-  const { zone, stations } = directory.network;
-  const { from, to, line, station } = closures
+  const { zone, linesById } = directory.network;
+  const { from, to, lineId, stationId } = closures
     .reduce((longest, one) => one.to - one.from > longest.to - longest.from ? one : longest);
   return `For ${closedPct}% of timetabled hours a platform went over 3 hours with no departure, ` +
     "as in planned work. The waits leave that out. The longest was " +
-    `${duration(to - from)} on the ${directory.lines.nameOf(line)} at ${stations[station].name}, ` +
+    `${duration(to - from)} on the ${directory.lines.nameOf(linesById.get(lineId)!)} at ${
+      stationName(directory, stationId)
+    }, ` +
     `from ${zone.format(from)}.`;
 }
 

@@ -1,7 +1,7 @@
 import { type CalendarDay, formatDay } from "../../domain/calendar-day.ts";
+import { percentOf } from "../../lib/statistics.ts";
 import { count, some } from "../wording.ts";
 import { type Header, SMALL_SAMPLE } from "./schemas/parts.ts";
-import { percentOf } from "./score.ts";
 import type { Selection } from "./selection.ts";
 import { DOUBTFUL_HOURS, type TripTally } from "./tally.ts";
 

@@ -1,10 +1,10 @@
-import { type Proportion, wilsonInterval } from "../../lib/statistics.ts";
+import { percentOf, type Proportion, wilsonInterval } from "../../lib/statistics.ts";
 import { some } from "../wording.ts";
 import { headerOf } from "./header.ts";
 import { cutShort, fitting } from "./listing.ts";
 import type { Ranking } from "./schemas/answers.ts";
 import { SMALL_SAMPLE } from "./schemas/parts.ts";
-import { lateShare, percentOf, score, scoreTimepoints } from "./score.ts";
+import { lateShare, score, scoreTimepoints } from "./score.ts";
 import type { Selection } from "./selection.ts";
 import { IS_EARLY, IS_LATE, type Tally, tally as tallyOf, tallyBy } from "./tally.ts";
 

@@ -1,5 +1,6 @@
 import {
   type Interval,
+  percentOf,
   type Proportion,
   roundToTenth,
   toMinutes,
@@ -42,13 +43,6 @@ export function countsOf(tally: TripTally): Counts {
 
 export function lateShare({ late, valid }: Tally): Proportion {
   return { hits: late, tries: valid };
-}
-
-/** Only all is 100 and only none is 0, however near the rest come. */
-export function percentOf(part: number, whole: number): number | null {
-  if (whole === 0) return null;
-  const percent = toPercent(part / whole);
-  return part === 0 || part === whole ? percent : Math.min(Math.max(percent, 0.1), 99.9);
 }
 
 export function toPercent(share: number): number {

@@ -1,6 +1,6 @@
 import type { CalendarDay } from "../../domain/calendar-day.ts";
+import type { Headways } from "../../domain/headways.ts";
 import type { Result } from "../../domain/result.ts";
-import type { TimeSpan } from "../../domain/time-span.ts";
 import type { Work } from "../../domain/work.ts";
 
 export type TripEvent = "arrival" | "departure";
@@ -36,7 +36,7 @@ export interface Contents {
   isInUtc: boolean;
 }
 
-/** Trips and stop visits, checked and stored. It is plain JSON, and never changes. */
+/** Trips and stop visits, checked and stored. It never changes, and an export's is plain JSON. */
 export interface Dataset extends Contents {
   name: string;
   isSample: boolean;
@@ -53,8 +53,13 @@ export interface Dataset extends Contents {
   sheets: Record<number, string>;
   /** Where stops are kept by id, what to call them. */
   stopNames?: Record<string, string>;
-  /** Spans, in epoch seconds, when nothing was being recorded. No wait is measured across one. */
-  coverageGaps?: TimeSpan[];
+  /** For recorded service: each stop's headways, between two times of day on these days. */
+  recordedHeadways?(
+    routeId: string,
+    stops: readonly { stopId: string; directionId: string | null }[],
+    days: readonly CalendarDay[],
+    times: { from: number; before: number } | undefined,
+  ): Promise<Result<(Headways | undefined)[]>>;
   watch: { vehicle: string; question: string }[];
   /** Set when trips were quarantined and none is left. */
   whyNoneValid?: string;

@@ -22,7 +22,7 @@ const FORMAT = "v2";
 const SUPERSEDED_AFTER_MS = 600_000;
 
 export interface VisitFiles
-  extends Pick<Dataset, "name" | "stopNames" | "coverageGaps" | "warnings"> {
+  extends Pick<Dataset, "name" | "stopNames" | "recordedHeadways" | "warnings"> {
   /** Names the folder in `DATA_DIR` where the scored copies are kept. */
   id: string;
   timezone: string;

@@ -81,7 +81,7 @@ Deno.test("what really ran", async (t) => {
     const stations = (await ask({ ...monday, by: "station" })).groups;
     assert.deepEqual([stations.at(0).key, stations.at(-1).key], ["NGT", "HAR"]);
   });
-  await t.step("a dead recorder is a hole, not a dead railway", async () => {
+  await t.step("a dead recorder is a coverage gap, not a dead railway", async () => {
     const { overall, coverage } = await ask(on("2026-09-11"));
     assert.deepEqual([overall.meanWaitMinutes, overall.longestGapMinutes, overall.closedPct], [
       5,
@@ -120,7 +120,7 @@ Deno.test("what really ran", async (t) => {
     const { overall, verdict, warnings } = await ask({ line: "Teal", ...on("2026-09-13") });
     assert.deepEqual([overall.meanWaitMinutes, overall.longestGapMinutes, verdict], [
       5,
-      370,
+      10,
       "worse",
     ]);
     assert.ok(Math.abs(overall.closedPct - 31.9) < 0.2, `${overall.closedPct}`);
@@ -169,13 +169,8 @@ Deno.test("an unchanged week is seldom called different, and a worse one usually
       for (let day = 0; day < 35; day++) {
         const noise = 1 + 0.2 * (random() + random() - 1);
         const gap = 600 * noise * (weekdayOf(day) > 4 ? 1.5 : 1) * (day >= 28 ? factor : 1);
-        totals.addCoverage({ from: 0, to: 1, day, period: day >= 28 ? 0 : 1 }, 0, 1);
-        totals.addSums({
-          unknownBins: [],
-          bins: [],
-          trips: [],
-          days: [{ day, seconds: gap, squares: gap * gap }],
-        });
+        const tally = Object.assign(totals.day(day), { askedSeconds: 1, coveredSeconds: 1 });
+        tally.headways.actual.add(gap);
       }
       return verdictOf(totals, 28);
     });
@@ -209,7 +204,7 @@ Deno.test("a train that the feed lost for a while makes no long gap, unless it n
   assert.equal((await ask("2026-09-13")).overall.longestGapMinutes, 20);
 });
 
-Deno.test("a closure that runs into a hole is still the longest gap, and trips count alike however grouped", async () => {
+Deno.test("a closure that runs into a coverage gap still counts, and trips count alike however grouped", async () => {
   const sunday = midnightOf(MONDAY - 1);
   await using headway = await startWithHistory({
     days: 10,
@@ -219,6 +214,37 @@ Deno.test("a closure that runs into a hole is still the longest gap, and trips c
   });
   const ask = (by) => headway.call("get_service_history", { city: "riverton", line: "Amber", by });
   const { overall } = await ask("day");
-  assert.ok(overall.longestGapMinutes >= 300 && overall.longestGapMinutes <= 310);
+  assert.equal(overall.longestGapMinutes, 10);
+  // Five of the six recorded days' 114 scheduled hours.
+  assert.ok(Math.abs(overall.closedPct - 4.5) < 0.3, `${overall.closedPct}`);
   assert.equal((await ask("station")).overall.trips, overall.trips);
+});
+
+Deno.test("otp_by_stop gives the same waits, though the trips that never ran left no visits", async () => {
+  await using headway = await startWithHistory({
+    days: 3,
+    late: (trip, day) =>
+      day === MONDAY && startOf(trip) >= 8 * HOUR && startOf(trip) < 9.5 * HOUR ? null : 0,
+  });
+  const day = { from: "2026-09-14", to: "2026-09-14" };
+  const { overall } = await headway.call("get_service_history", {
+    city: "riverton",
+    line: "Amber",
+    station: "Town Hall",
+    direction: "Harbour",
+    ...day,
+  });
+  const { stops } = await headway.call("otp_by_stop", {
+    dataset: "riverton",
+    route: "Amber",
+    direction: "0",
+    ...day,
+  });
+  const row = stops.find(({ stop }) => stop.startsWith("Town Hall"));
+  assert.deepEqual([row.mean_wait_min, row.excess_wait_min, row.scheduled_gap_min], [
+    overall.meanWaitMinutes,
+    overall.excessWaitMinutes,
+    10,
+  ]);
+  assert.ok(row.excess_wait_min > 3.5);
 });

@@ -167,7 +167,3 @@ export function departuresByStation(
   for (const list of times.values()) list.sort((a, b) => a - b);
   return times;
 }
-
-export function headwaysBetween(times: readonly number[]): number[] {
-  return times.slice(1).map((time, index) => time - times[index]);
-}

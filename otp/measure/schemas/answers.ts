@@ -160,7 +160,10 @@ export const byStopSchema = z.object({
     scheduled_gap_min: figure,
     mean_wait_min: figure.describe("Of a rider who comes at random"),
     excess_wait_min: figure.describe("Over what that rider would wait if all ran to time"),
-    bunched_pct: figure.describe("Gaps of at most half the scheduled one"),
+    closed_pct: figure.describe(
+      "Scheduled hours lost to headways of over 3 hours, which the waits leave out",
+    ),
+    bunched_pct: figure.describe("Headways of at most half the scheduled one"),
   })).describe("In running order, one direction after another"),
   nextOffset: nextOffsetSchema,
   worst_segment: z.object({

@@ -1,24 +1,27 @@
+import { daysFrom, isWeekend } from "../../../domain/calendar-day.ts";
 import { invalid } from "../../../domain/errors.ts";
+import { Headways } from "../../../domain/headways.ts";
 import { ok, type Result } from "../../../domain/result.ts";
 import { page, type PageRequest } from "../../../lib/page.ts";
-import { toMinutes } from "../../../lib/statistics.ts";
+import { percentOf, toMinutes } from "../../../lib/statistics.ts";
 import { hasStops } from "../../store/dataset.ts";
 import { some } from "../../wording.ts";
 import { headerOf } from "../header.ts";
 import { cutShort } from "../listing.ts";
 import type { ByStop } from "../schemas/answers.ts";
-import { percentOf, scoreTimepoints } from "../score.ts";
+import { scoreTimepoints } from "../score.ts";
 import type { Selection } from "../selection.ts";
 import { NO_TIMEPOINTS, sumOf, tallyTrips } from "../tally.ts";
 import { directionsOf, type RouteDirection, stopOf } from "./directions.ts";
 import {
+  type Bunching,
+  bunching,
+  exportHeadways,
   gatherCalls,
   type Punctuality,
   punctuality,
   type Segment,
   segments,
-  type Waits,
-  waits,
 } from "./stop-figures.ts";
 
 const DEFAULT_LIMIT = 200;
@@ -28,6 +31,9 @@ const RARELY_RUN = 0.1;
 interface Stop {
   stop: string;
   direction: string;
+  /** As the dataset has them. */
+  stopId: string;
+  directionId: string | null;
 }
 
 export async function byStop(asked: Selection, request: PageRequest): Promise<Result<ByStop>> {
@@ -43,19 +49,23 @@ export async function byStop(asked: Selection, request: PageRequest): Promise<Re
   if (routes.length !== 1) {
     return invalid(`Name one route: ${some(routes.map(({ id }) => id), 30)}.`);
   }
-  const ways = await directionsOf(asked);
-  const stops = stopsOf(ways, dataset.stopNames);
-  if (stops.length > 0) await gatherCalls(asked, ways);
+  const directions = await directionsOf(asked);
+  const stops = stopsOf(directions, dataset.stopNames);
+  if (stops.length > 0) await gatherCalls(asked, directions);
   const isSomeTrips = Boolean(scope.names.vehicle ?? scope.names.driver ?? scope.names.depot);
   const atStops = stops.length > 0 ? await punctuality(asked) : [];
   const segmentTimes = stops.length > 0 ? await segments(asked) : [];
-  const gaps = stops.length > 0 && !isSomeTrips ? await waits(asked) : [];
-  const [scores, runs, waited] = [byPlace(atStops), byPlace(segmentTimes), byPlace(gaps)];
-  const all = stops.map((stop, place) => ({
-    ...stop,
+  const hasWaits = stops.length > 0 && !isSomeTrips;
+  const waited = hasWaits ? await headwaysAt(asked, routes[0].id, stops) : ok([]);
+  if (!waited.ok) return waited;
+  const bunched = byPlace(hasWaits ? await bunching(asked) : []);
+  const [scores, runs] = [byPlace(atStops), byPlace(segmentTimes)];
+  const all = stops.map(({ stop, direction }, place) => ({
+    stop,
+    direction,
     ...describePunctuality(scores.get(place)),
     ...describeSegment(runs.get(place), stops),
-    ...describeWaits(waited.get(place)),
+    ...describeWaits(waited.value[place], bunched.get(place)),
   }));
   const { rows, nextOffset } = page(all, request, DEFAULT_LIMIT);
   return ok({
@@ -68,21 +78,50 @@ export async function byStop(asked: Selection, request: PageRequest): Promise<Re
       nextOffset !== null &&
       cutShort("stops", rows.length, all.length, "Pass nextOffset for more."),
       stops.length === 0 && "No visit that matches names its stop, so there is none to list.",
+      all.some(({ closed_pct }) => closed_pct) &&
+      "Some stops went over 3 scheduled hours with no departure. The waits leave that out; closed_pct gives it.",
       isSomeTrips && "Waits are not given for one vehicle, driver or depot, since riders take any.",
     ]),
   });
 }
 
-function stopsOf(ways: RouteDirection[], names: Record<string, string> = {}): Stop[] {
+/** A recorded agency knows the trips that never ran, which its visits do not show. */
+async function headwaysAt(
+  selection: Selection,
+  routeId: string,
+  stops: Stop[],
+): Promise<Result<(Headways | undefined)[]>> {
+  const { dataset: { recordedHeadways, days }, scope } = selection;
+  if (!recordedHeadways) {
+    const byPlace = await exportHeadways(selection);
+    return ok(stops.map((_, place) => byPlace.get(place)));
+  }
+  const [from, to] = [
+    Math.max(scope.from ?? 0, days!.first),
+    Math.min(scope.to ?? Infinity, days!.last),
+  ];
+  const asked = daysFrom({ from, to }).filter((day) =>
+    !scope.excludedDays.includes(day) &&
+    (!scope.days || isWeekend(day) === (scope.days === "weekend"))
+  );
+  return await recordedHeadways(routeId, stops, asked, scope.times);
+}
+
+function stopsOf(directions: RouteDirection[], names: Record<string, string> = {}): Stop[] {
   const nameOf = (call: string): string => {
     const id = stopOf(call);
     return Object.hasOwn(names, id) ? names[id] : id;
   };
-  const ends = ways.map(({ calls }) => calls.at(-1)!).map(nameOf);
-  return ways.flatMap(({ direction, calls }, at) => {
+  const ends = directions.map(({ calls }) => calls.at(-1)!).map(nameOf);
+  return directions.flatMap(({ direction, calls }, at) => {
     const isOnlyWayThere = ends.indexOf(ends[at]) === ends.lastIndexOf(ends[at]);
     const described = isOnlyWayThere ? `to ${ends[at]}` : `${nameOf(calls[0])} to ${ends[at]}`;
-    return calls.map((call) => ({ stop: nameOf(call), direction: direction ?? described }));
+    return calls.map((call) => ({
+      stop: nameOf(call),
+      direction: direction ?? described,
+      stopId: stopOf(call),
+      directionId: direction,
+    }));
   });
 }
 
@@ -115,15 +154,17 @@ function describeSegment(
 }
 
 function describeWaits(
-  at?: Waits,
-): Figures<"scheduled_gap_min" | "mean_wait_min" | "excess_wait_min" | "bunched_pct"> {
-  const wait = at?.wait ?? null;
-  const scheduled = at?.scheduledWait ?? null;
+  headways = new Headways(),
+  bunched?: Bunching,
+): Figures<
+  "scheduled_gap_min" | "mean_wait_min" | "excess_wait_min" | "closed_pct" | "bunched_pct"
+> {
   return {
-    scheduled_gap_min: toMinutes(at?.scheduledGap ?? null),
-    mean_wait_min: toMinutes(wait),
-    excess_wait_min: wait === null || scheduled === null ? null : toMinutes(wait - scheduled),
-    bunched_pct: at ? percentOf(at.bunched, at.judgedGaps) : null,
+    scheduled_gap_min: toMinutes(headways.scheduled.medianHeadway),
+    mean_wait_min: toMinutes(headways.actual.mean),
+    excess_wait_min: headways.excessMinutes,
+    closed_pct: headways.closedPct,
+    bunched_pct: bunched ? percentOf(bunched.bunched, bunched.judged) : null,
   };
 }
 

@@ -14,13 +14,13 @@ export const STOP_PATTERN = "pattern || ' ' || coalesce(direction, '')";
 export interface RouteDirection {
   /** As the export names it, if it does. */
   direction: string | null;
-  courses: string[];
+  stopPatterns: string[];
   /** In running order. */
   calls: string[];
 }
 
 interface StopPattern {
-  course: string;
+  stopPattern: string;
   direction: string | null;
   calls: string[];
 }
@@ -31,26 +31,26 @@ export function stopOf(call: string): string {
 
 /** Where the export names no direction, trips that pass their stops in the same order share one. */
 export async function directionsOf(selection: Selection): Promise<RouteDirection[]> {
-  const courses = await selection.rows<StopPattern>(`
-    SELECT course, direction, list(call ORDER BY place, call) AS calls FROM (
-      SELECT ${STOP_PATTERN} AS course, direction, ${CALL} AS call, place, visits FROM (
+  const stopPatterns = await selection.rows<StopPattern>(`
+    SELECT stopPattern, direction, list(call ORDER BY place, call) AS calls FROM (
+      SELECT ${STOP_PATTERN} AS stopPattern, direction, ${CALL} AS call, place, visits FROM (
         SELECT pattern, direction, pass, stop, avg(position) AS place, count(*) AS visits
         FROM ${selection.visits} WHERE ${IS_LISTED} GROUP BY ALL
       )
-    ) GROUP BY course, direction ORDER BY sum(visits) DESC, calls`);
-  const ways: RouteDirection[] = [];
-  for (const { course, direction, calls } of courses) {
-    const way = ways.find((each) =>
+    ) GROUP BY stopPattern, direction ORDER BY sum(visits) DESC, calls`);
+  const directions: RouteDirection[] = [];
+  for (const { stopPattern, direction, calls } of stopPatterns) {
+    const routeDirection = directions.find((each) =>
       each.direction === direction && (direction !== null || goesAlong(calls, each.calls))
     );
-    if (!way) ways.push({ direction, courses: [course], calls });
+    if (!routeDirection) directions.push({ direction, stopPatterns: [stopPattern], calls });
     else {
-      way.courses.push(course);
-      way.calls = merged(way.calls, calls);
+      routeDirection.stopPatterns.push(stopPattern);
+      routeDirection.calls = merged(routeDirection.calls, calls);
     }
   }
   const order = naturalOrder();
-  return ways.sort((a, b) => order(a.direction ?? "", b.direction ?? ""));
+  return directions.sort((a, b) => order(a.direction ?? "", b.direction ?? ""));
 }
 
 /** Out and back may share only a terminus, when each side of the street has its own stops. */

@@ -1,12 +1,17 @@
-import { DAY, HOUR } from "../../../lib/clock.ts";
+import { Headways, measureHeadways } from "../../../domain/headways.ts";
+import type { TimeSpan } from "../../../domain/time-span.ts";
+import { HOUR } from "../../../lib/clock.ts";
+import { getOrInsert } from "../../../lib/collections.ts";
+import { mapInTurns } from "../../../lib/turns.ts";
 import type { Selection } from "../selection.ts";
 import { IS_EARLY, IS_LATE, type TimepointTally } from "../tally.ts";
 import { CALL, IS_LISTED, type RouteDirection, STOP_PATTERN } from "./directions.ts";
 
-/** A longer gap in the timetable is a break in service, which nobody waits through. */
-const LONGEST_GAP = 2 * HOUR;
+/** Where an export has no scheduled times, a longer headway is taken for a break in service. */
+const LONGEST_UNSCHEDULED_SECONDS = 2 * HOUR;
+const ALWAYS: TimeSpan[] = [{ from: -Infinity, to: Infinity }];
 
-/** One stop of one way, by its place in the list of them all. Times are in seconds. */
+/** One stop of one direction, by its place in the list of them all. Times are in seconds. */
 interface AtStop {
   place: number;
 }
@@ -24,21 +29,25 @@ export interface Segment extends AtStop {
   loss: number | null;
 }
 
-export interface Waits extends AtStop {
-  scheduledGap: number | null;
-  scheduledWait: number | null;
-  wait: number | null;
-  judgedGaps: number;
+export interface Bunching extends AtStop {
+  judged: number;
   bunched: number;
 }
 
 /** Keeps the route's visits in a table for the three questions below, each with its stop's place. */
-export async function gatherCalls(selection: Selection, ways: RouteDirection[]): Promise<void> {
-  const stops = ways.flatMap(({ calls }, way) => calls.map((call) => ({ way, call })));
-  const courses = ways.flatMap(({ courses }, way) => courses.map((course) => ({ way, course })));
+export async function gatherCalls(
+  selection: Selection,
+  directions: RouteDirection[],
+): Promise<void> {
+  const stops = directions.flatMap(({ calls }, routeDirection) =>
+    calls.map((call) => ({ routeDirection, call }))
+  );
+  const stopPatterns = directions.flatMap(({ stopPatterns }, routeDirection) =>
+    stopPatterns.map((stopPattern) => ({ routeDirection, stopPattern }))
+  );
   await selection.run(
     `CREATE OR REPLACE TEMP TABLE calls AS
-    WITH courses AS (SELECT unnest($courses) AS course, unnest($courseWays) AS way),
+    WITH patterns AS (SELECT unnest($stopPatterns) AS stopPattern, unnest($patternWays) AS way),
       stops AS (SELECT unnest($calls) AS call, unnest($callWays) AS way, unnest($places) AS place)
     SELECT place, day, trip, position, delay, is_last, is_timepoint, is_skipped,
       if(at_arrival, coalesce(scheduled_arrival, scheduled_departure),
@@ -46,14 +55,14 @@ export async function gatherCalls(selection: Selection, ways: RouteDirection[]):
       if(is_skipped, NULL, coalesce(due + delay,
         if(at_arrival, coalesce(actual_arrival, actual_departure),
           coalesce(actual_departure, actual_arrival)))) AS seen
-    FROM ${selection.visits} JOIN courses ON course = ${STOP_PATTERN}
-      JOIN stops ON stops.way = courses.way AND call = ${CALL}
+    FROM ${selection.visits} JOIN patterns ON stopPattern = ${STOP_PATTERN}
+      JOIN stops ON stops.way = patterns.way AND call = ${CALL}
     WHERE ${IS_LISTED}`,
     {
-      courses: courses.map(({ course }) => course),
-      courseWays: courses.map(({ way }) => way),
+      stopPatterns: stopPatterns.map(({ stopPattern }) => stopPattern),
+      patternWays: stopPatterns.map(({ routeDirection }) => routeDirection),
       calls: stops.map(({ call }) => call),
-      callWays: stops.map(({ way }) => way),
+      callWays: stops.map(({ routeDirection }) => routeDirection),
       places: [...stops.keys()],
     },
   );
@@ -81,37 +90,35 @@ export function segments(selection: Selection): Promise<Segment[]> {
     QUALIFY row_number() OVER (PARTITION BY place ORDER BY count(*) DESC, previous DESC) = 1`);
 }
 
-/**
- * A cancelled visit lengthens the gap. One that was not observed may have happened, so the gaps on
- * both sides of it are unknown, and so is one that touches a coverage gap in a recording.
- */
-export function waits(selection: Selection): Promise<Waits[]> {
-  const holes = selection.dataset.coverageGaps ?? [];
-  const touchesHole = holes.length === 0 ? "false" : `EXISTS (
-    FROM (SELECT unnest($holeStarts) AS begins, unnest($holeEnds) AS ends)
-    WHERE begins < day::BIGINT * ${DAY} + seen AND ends > day::BIGINT * ${DAY} + seen - gap)`;
-  return selection.rows(
-    `WITH planned AS (
-      SELECT place, day, due, seen, is_skipped,
-        due - lag(due) OVER (PARTITION BY place, day ORDER BY due, seen) AS due_gap,
-        max(due) OVER (PARTITION BY place, day) IS NULL AS is_untimetabled
+/** A cancelled visit lengthens the headway. One that was not observed may have happened. */
+export async function exportHeadways(selection: Selection): Promise<Map<number, Headways>> {
+  const byPlace = new Map<number, Headways>();
+  const days = selection.batches<[place: number, lists: string]>(`
+    SELECT place, to_json([coalesce(list_sort(list(coalesce(seen, due)) FILTER (NOT is_skipped)), []),
+      coalesce(list(due) FILTER (seen IS NULL AND NOT is_skipped), []),
+      coalesce(list_sort(list(due) FILTER (due IS NOT NULL)), [])])::VARCHAR
+    FROM calls WHERE NOT is_last AND coalesce(seen, due) IS NOT NULL GROUP BY place, day`);
+  for await (const batch of days) {
+    await mapInTurns(batch, ([place, lists]) => {
+      const [departures, guessed, scheduled]: number[][] = JSON.parse(lists);
+      const sureSeconds = scheduled.length === 0 ? LONGEST_UNSCHEDULED_SECONDS : undefined;
+      const tallies = [getOrInsert(byPlace, place, () => new Headways())];
+      measureHeadways(
+        { departures, guessed: new Set(guessed), scheduled, covered: ALWAYS, sureSeconds },
+        ALWAYS,
+        () => tallies,
+      );
+    });
+  }
+  return byPlace;
+}
+
+/** A trip is bunched when it follows the one before by at most half its own scheduled headway. */
+export function bunching(selection: Selection): Promise<Bunching[]> {
+  return selection.rows(`
+    SELECT place, count(*) AS judged, count(*) FILTER (headway * 2 <= scheduled) AS bunched FROM (
+      SELECT place, due - lag(due) OVER (PARTITION BY place, day ORDER BY due, seen) AS scheduled,
+        seen - lag(seen) OVER (PARTITION BY place, day, is_skipped ORDER BY coalesce(seen, due), due) AS headway
       FROM calls WHERE NOT is_last
-    ), served AS (
-      SELECT *, seen - lag(seen) OVER (PARTITION BY place, day, is_skipped
-          ORDER BY coalesce(seen, due), due) AS gap,
-        is_untimetabled OR bool_or(due_gap > ${LONGEST_GAP}) OVER (PARTITION BY place, day) AS has_break
-      FROM planned
-    ), kept AS (
-      SELECT place, if(due_gap > ${LONGEST_GAP}, NULL, due_gap)::DOUBLE AS due_gap,
-        if(gap > ${LONGEST_GAP} AND has_break OR ${touchesHole}, NULL, gap)::DOUBLE AS gap
-      FROM served
-    )
-    SELECT place, quantile_cont(due_gap, 0.5) AS scheduledGap,
-      sum(due_gap * due_gap) / nullif(2 * sum(due_gap), 0) AS scheduledWait,
-      sum(gap * gap) / nullif(2 * sum(gap), 0) AS wait,
-      count(gap) FILTER (due_gap > 0) AS judgedGaps,
-      count(*) FILTER (due_gap > 0 AND gap * 2 <= due_gap) AS bunched
-    FROM kept GROUP BY place`,
-    { holeStarts: holes.map(({ from }) => from), holeEnds: holes.map(({ to }) => to) },
-  );
+    ) WHERE headway IS NOT NULL AND scheduled BETWEEN 1 AND ${LONGEST_UNSCHEDULED_SECONDS} GROUP BY place`);
 }

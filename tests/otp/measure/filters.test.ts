@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
-import { clusteredDifferenceInterval } from "../../../lib/statistics.ts";
-import { percentOf } from "../../../otp/measure/score.ts";
+import { clusteredDifferenceInterval, percentOf } from "../../../lib/statistics.ts";
 import { assertWarns, counts, HEADER, toolsFor, toolsForRows, trip } from "../support.ts";
 
 const tools = toolsFor([

@@ -1,11 +1,8 @@
+import { headwaysBetween } from "../../../domain/headways.ts";
 import type { TimeSpan } from "../../../domain/time-span.ts";
 import { HOUR, MINUTE } from "../../../lib/clock.ts";
 import { median } from "../../../lib/statistics.ts";
-import {
-  type DatedTrip,
-  departuresByStation,
-  headwaysBetween,
-} from "../../timetable/dated-trips.ts";
+import { type DatedTrip, departuresByStation } from "../../timetable/dated-trips.ts";
 import type { Direction, Line, Station } from "../../timetable/network.ts";
 import { type ArrivalBoards, isStillToCome } from "../live/arrival-boards.ts";
 import {
