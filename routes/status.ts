@@ -4,7 +4,7 @@ import { readBoardPage } from "../mcp/board-page.ts";
 import { PROTOCOL_VERSION } from "../mcp/server.ts";
 import { SERVER_NAME, VERSION } from "../mcp/services.ts";
 import { allTools } from "../mcp/tool-lookup.ts";
-import type { FeedState } from "../transit/feeds/feed-state.ts";
+import type { FeedState } from "../transit/feeds/feed.ts";
 
 export interface StatusParts {
   origin: string;

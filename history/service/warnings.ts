@@ -40,15 +40,15 @@ export function historyWarnings(
     ];
   }
   const coverageGaps = recordedPct < 100
-    ? " Gaps that touch a hole in the record are left out."
+    ? " Headways that overlap a gap in the record are left out."
     : "";
   return [
     `${recordedPct}% of the time asked about was recorded.${coverageGaps}`,
     inferredWarning(context, facts.coverage),
-    answer.overall.trips === 0 && "The feed was heard, and showed no departure that fits.",
+    answer.overall.trips === 0 && "The feed was recorded, and showed no departure that fits.",
     facts.unknownHeadways > 0 &&
     `Left out of the waits: ${
-        counted(facts.unknownHeadways, "gap")
+        counted(facts.unknownHeadways, "headway")
       } next to a vehicle that the feed ` +
       "had lost for a time.",
     closureWarning(context, answer, facts),

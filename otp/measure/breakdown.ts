@@ -1,20 +1,24 @@
 import { formatDay, WEEKDAY_NAMES } from "../../domain/calendar-day.ts";
-import { HOUR, MINUTE } from "../../lib/clock.ts";
 import { invalid } from "../../domain/errors.ts";
-import { page, type PageRequest } from "../../lib/page.ts";
 import { ok, type Result } from "../../domain/result.ts";
-import { toMinutes, wilsonInterval } from "../../lib/statistics.ts";
+import { HOUR, MINUTE } from "../../lib/clock.ts";
+import { page, type PageRequest } from "../../lib/page.ts";
+import {
+  clusteredDifferenceInterval,
+  type Proportion,
+  toMinutes,
+  wilsonInterval,
+} from "../../lib/statistics.ts";
 import { type Facet, FACETS } from "../store/dataset.ts";
 import { naturalOrder } from "../wording.ts";
-import { compare } from "./comparison.ts";
 import { readDateRange } from "./filter.ts";
-import { headerOf, inUtc, unscored } from "./header.ts";
+import { doubtsAbout, headerOf, inUtc, periodOf, unscored } from "./header.ts";
 import { cutShort, fitting } from "./listing.ts";
 import { countOverlapping, overlapWarning } from "./overlaps.ts";
 import type { Breakdown, Grouping } from "./schemas/answers.ts";
-import { lateShare, score } from "./score.ts";
+import { lateShare, score, toPercent, toPercents } from "./score.ts";
 import { type Selection, WEEKDAY } from "./selection.ts";
-import { type Key, type Tally, tallyBy } from "./tally.ts";
+import { type Key, type Tally, tally, tallyBy } from "./tally.ts";
 
 const MOST_GROUPS = 100;
 const GROUP_CHARACTERS = 21_000;
@@ -151,4 +155,44 @@ async function causeOf(selection: Selection): Promise<Breakdown["cause"]> {
     late_trips_departure_delay_min: toMinutes(row.lateLeaving),
     late_trips_en_route_loss_min: toMinutes(row.lateRunning),
   };
+}
+
+interface Compared {
+  comparison: NonNullable<Breakdown["comparison"]>;
+  warnings: (string | false)[];
+}
+
+/** One jam makes many trips late, so a change is weighed against how much days differ. */
+export async function compare(
+  selection: Selection,
+  now: Tally,
+  other: Selection,
+): Promise<Compared> {
+  const then = await tally(other);
+  const hasBoth = now.valid > 0 && then.valid > 0;
+  const interval = hasBoth
+    ? clusteredDifferenceInterval(await lateByDay(selection), await lateByDay(other))
+    : null;
+  const [ours, theirs] = [periodOf(selection), periodOf(other)];
+  return {
+    comparison: {
+      period: theirs,
+      ...score(then),
+      change_pct_points: hasBoth ? toPercent(now.late / now.valid - then.late / then.valid) : null,
+      change_interval: interval && toPercents(interval),
+      distinguishable: interval !== null && (interval[0] > 0 || interval[1] < 0),
+    },
+    warnings: [
+      hasBoth && !interval &&
+      "One day against another cannot show how much days differ anyway. Compare longer periods.",
+      ours.from! <= theirs.to! && theirs.from! <= ours.to! &&
+      "The two periods share days, which hides part of any change. Set from and to apart from them.",
+      ...doubtsAbout(other, then).map((doubt) => `In the comparison period: ${doubt}`),
+    ],
+  };
+}
+
+function lateByDay(selection: Selection): Promise<Proportion[]> {
+  return selection.rows(`SELECT count(*) FILTER (delay > $threshold) AS hits, count(delay) AS tries
+    FROM ${selection.trips} GROUP BY day HAVING tries > 0 ORDER BY day`);
 }

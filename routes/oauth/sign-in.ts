@@ -1,15 +1,20 @@
+import type { MiddlewareHandler } from "hono";
 import { Hono } from "hono";
 import { createAuthorizationServer } from "../../auth/authorization-server.ts";
 import { type FetchFrom, fetchThroughTunnel } from "../../auth/fetch-from.ts";
+import { SCOPE } from "../../auth/parameters.ts";
 import { type ResolveHost, resolveWithSystem } from "../../auth/public-host.ts";
+import type { User } from "../../auth/users.ts";
 import type { Settings } from "../../config.ts";
 import type { Clock } from "../../lib/clock.ts";
 import { clientAddress } from "../client-address.ts";
+import { tooManyRequests } from "../rate-limit.ts";
 import { browserRoutes } from "./browser-routes.ts";
 import { clientRoutes } from "./client-routes.ts";
 import type { SignInContext } from "./context.ts";
-import { discoveryRoutes } from "./discovery.ts";
-import { type RequireUser, requireUser } from "./require-user.ts";
+import { discoveryRoutes, RESOURCE_METADATA_PATH } from "./discovery.ts";
+import { errorAsJson } from "./replies.ts";
+import { sharedAddressLimit } from "./shared-address-limit.ts";
 
 export interface SignInParts {
   settings: Settings;
@@ -61,4 +66,32 @@ export function createSignIn(
     .route("/", browserRoutes(context, new URL(settings.OAUTH_REDIRECT_URI).pathname))
     .route("/", clientRoutes(context));
   return { routes, requireUser: requireUser(context) };
+}
+
+type RequireUser = MiddlewareHandler<{ Variables: { user?: User } }>;
+
+/** Sets `user` from the bearer token. Only the requests that fail count against their address. */
+export function requireUser(context: SignInContext): RequireUser {
+  const { server, issuer } = context;
+  const limit = sharedAddressLimit(context);
+  const challenge =
+    `Bearer resource_metadata="${issuer}${RESOURCE_METADATA_PATH}", scope="${SCOPE}"`;
+
+  return async (c, next) => {
+    const token = c.req.header("authorization")?.match(/^Bearer +(.+)$/i)?.[1] ?? "";
+    const user = await server.verify(token);
+    if (user.ok) {
+      c.set("user", user.value);
+      return await next();
+    }
+    const { code } = user.error;
+    if (code === "temporarily_unavailable") return errorAsJson(c, user.error);
+    const waitSeconds = await limit(c, token);
+    if (waitSeconds > 0) return tooManyRequests(c, waitSeconds);
+    if (code !== "invalid_token") return errorAsJson(c, user.error);
+
+    c.header("WWW-Authenticate", token ? `${challenge}, error="${code}"` : challenge);
+    const description = "Sign in, then send the access token in the Authorization header.";
+    return errorAsJson(c, token ? user.error : { code, description });
+  };
 }

@@ -4,8 +4,8 @@ import { TOOLS } from "../../mcp/tools/all.ts";
 import { inkOn, safeColour } from "../../static/board/colour.ts";
 import { TOOL_WORDS } from "../../static/board/plain-words.ts";
 import { layOutStrip } from "../../static/board/strip/lanes.ts";
-import { mergeBranches } from "../../static/board/strip/merge-branches.ts";
 import { VIEWS } from "../../static/board/views/all.ts";
+import { mergeBranches } from "../../static/board/views/route.tsx";
 import { startWithAgency } from "../support/pretend-agency.ts";
 
 Deno.test("each tool's result has the mark of its own view, and of no other", () => {

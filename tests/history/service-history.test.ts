@@ -200,7 +200,7 @@ Deno.test("a train that the feed lost for a while makes no long gap, unless it n
     });
   const lost = await ask("2026-09-14");
   assert.deepEqual([lost.overall.longestGapMinutes, lost.overall.meanWaitMinutes], [10, 5]);
-  assert.match(lost.warnings.join(), /Left out of the waits: 2 gaps next to a vehicle/);
+  assert.match(lost.warnings.join(), /Left out of the waits: 2 headways next to a vehicle/);
   assert.equal((await ask("2026-09-13")).overall.longestGapMinutes, 20);
 });
 

@@ -1,6 +1,5 @@
 import type { Clock } from "../../lib/clock.ts";
-import { Feed, type FeedOptions } from "./feed.ts";
-import type { FeedState } from "./feed-state.ts";
+import { Feed, type FeedOptions, type FeedState } from "./feed.ts";
 
 /** Makes feeds, and remembers them for `/health`. */
 export class FeedRegistry {

@@ -5,7 +5,6 @@ import { type Clock, DAY, HOUR, MINUTE } from "../../lib/clock.ts";
 import { yieldToRequests } from "../../lib/turns.ts";
 import { BackOff } from "./back-off.ts";
 import type { FeedFailure } from "./download.ts";
-import { type FeedState, feedState } from "./feed-state.ts";
 
 export interface CachePolicy {
   freshSeconds: number;
@@ -184,4 +183,23 @@ export async function derivedInTurns<T, U>(
 export function ageOf(reading: Reading<unknown>, now: number): number {
   const age = reading.timestamp === undefined ? reading.secondsSinceFetch : now - reading.timestamp;
   return Math.max(0, Math.floor(age));
+}
+
+/** How one source is doing, as `/health` shows it. */
+export interface FeedState {
+  name: string;
+  state: "unused" | "ok" | "failing";
+  lastSuccess: string | null;
+  failure: string | null;
+}
+
+/** `fetchedAt` is undefined until there is a copy, and 0 for one that was bundled. */
+export function feedState(
+  name: string,
+  fetchedAt: number | undefined,
+  failure: string | undefined,
+): FeedState {
+  const lastSuccess = fetchedAt ? new Date(fetchedAt).toISOString() : null;
+  if (failure) return { name, state: "failing", lastSuccess, failure };
+  return { name, state: fetchedAt === undefined ? "unused" : "ok", lastSuccess, failure: null };
 }

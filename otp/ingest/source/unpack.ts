@@ -1,10 +1,11 @@
 import { createReadStream } from "node:fs";
 import { createGunzip } from "node:zlib";
 import type { Database } from "../../../db/database.ts";
+import { parquet } from "../../../db/sql.ts";
 import { invalid } from "../../../domain/errors.ts";
 import { type Err, ok, type Result } from "../../../domain/result.ts";
+import { messageOf } from "../../../lib/thrown.ts";
 import { LIMITS, megabytes } from "../../limits.ts";
-import { countParquetRows, parquetToCsv } from "../../store/foreign-parquet.ts";
 import { count } from "../../wording.ts";
 import { firstBytes, formatOf } from "./file-format.ts";
 import type { ExportFile } from "./source.ts";
@@ -65,4 +66,33 @@ function tooLarge(): Err {
       megabytes(LIMITS.bytes)
     }. Export a shorter period.`,
   );
+}
+
+/** DuckDB takes a path for a pattern, in which `week[1]` would mean `week1`. */
+function literally(path: string): string {
+  return path.replace(/[*?[]/g, "[$&]");
+}
+
+/** Undefined when the file is damaged. */
+async function countParquetRows(
+  database: Database,
+  path: string,
+): Promise<number | undefined> {
+  const sql = `SELECT count(*) AS total FROM ${parquet("path")}`;
+  return await database.row<{ total: number }>(sql, { path: literally(path) })
+    .then(({ total }) => total, () => undefined);
+}
+
+/** False when the file is damaged. */
+async function parquetToCsv(database: Database, from: string, to: string): Promise<boolean> {
+  try {
+    await database.run(`COPY (FROM ${parquet("from")}) TO $to (FORMAT csv, HEADER)`, {
+      from: literally(from),
+      to,
+    });
+    return true;
+  } catch (thrown) {
+    if (/Out of Memory|Could not write/.test(messageOf(thrown))) throw thrown;
+    return false;
+  }
 }

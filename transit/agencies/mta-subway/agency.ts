@@ -15,7 +15,7 @@ import {
 } from "../../feeds/feed.ts";
 import type { Directory } from "../../places/directory.ts";
 import type { AlertFeed } from "../../realtime/alerts.ts";
-import { refuseIfFrozen } from "../../realtime/frozen-feed.ts";
+import { refuseIfFrozen } from "../../realtime/live-feed.ts";
 import type { UnitOutage } from "../../realtime/outages.ts";
 import { steadied } from "../../realtime/thin-polls.ts";
 import type { TripUpdateFeed } from "../../realtime/trip-updates.ts";

@@ -7,15 +7,15 @@ import { BoundedKv } from "../../../lib/bounded-kv.ts";
 import { type Clock, DAY, HOUR } from "../../../lib/clock.ts";
 import { Lease } from "../../../lib/lease.ts";
 import { BackOff } from "../../feeds/back-off.ts";
-import type { FeedFailure } from "../../feeds/download.ts";
-import { type FeedState, feedState } from "../../feeds/feed-state.ts";
+import type { Download, FeedFailure } from "../../feeds/download.ts";
+import { type FeedState, feedState } from "../../feeds/feed.ts";
 import { compileInWorker } from "../compile/compile-in-worker.ts";
+import type { Dialect } from "../dialect.ts";
 import { COMPILER_REVISION, type PackedNetwork } from "../format.ts";
 import type { Network } from "../network.ts";
 import { shortfallOf } from "./completeness.ts";
 import { FeedVersions } from "./feed-versions.ts";
 import { openNetwork } from "./open-network.ts";
-import type { TimetableSource } from "./source.ts";
 import { NetworkStore } from "./store.ts";
 
 const BETWEEN_TRIES_MS = HOUR * 1000;
@@ -214,4 +214,19 @@ function fetchTimetable(
     const compiled = await compileInWorker({ zip: zip.value, dialect }, report);
     return compiled.ok ? compiled : err({ reason: compiled.error.message });
   });
+}
+
+interface TimetableSource {
+  /** Names the stored copy, so it never changes for an agency. */
+  storeKey: string;
+  /** As it reads in a sentence: "the timetable for Riverton". */
+  name: string;
+  url: string;
+  headers?: Record<string, string>;
+  download: Download;
+  dialect: Dialect;
+  /** A packed network to use until the first download succeeds. */
+  bundled?: URL;
+  /** The age at which it is fetched again, where that is not a week. */
+  renewAfterSeconds?: number;
 }
