@@ -19,16 +19,16 @@ const JOURNEY = {
 const legsOf = ({ route }) => route.map(({ lines, from, to }) => `${lines} ${from.id} ${to.id}`);
 
 Deno.test("when to leave", async (t) => {
-  const [badDay, holeDay] = [parseDay("2026-09-03"), parseDay("2026-09-09")];
+  const [badDay, gapDay] = [parseDay("2026-09-03"), parseDay("2026-09-09")];
   await using headway = await startWithHistory({
     days: 28,
-    coverageGaps: [{ from: midnightOf(holeDay) + 7 * HOUR, to: midnightOf(holeDay) + 10 * HOUR }],
+    coverageGaps: [{ from: midnightOf(gapDay) + 7 * HOUR, to: midnightOf(gapDay) + 10 * HOUR }],
     late: (_trip, day, position) => day === badDay && position > 0 ? 1500 : 0,
   });
   const ask = (args) => headway.call("when_to_leave", { ...JOURNEY, ...args });
   const refusal = (args) => headway.refusal("when_to_leave", { ...JOURNEY, ...args });
 
-  await t.step("a bad day counts, and a hole does not", async () => {
+  await t.step("a bad day counts, and a coverage gap does not", async () => {
     const [likely, sure] = [await ask({ confidence: 0.8 }), await ask()];
     assert.deepEqual([likely.allowMinutes, likely.typicalMinutes, legsOf(likely)], [17, 14, [
       "1 NGT HAR",
@@ -154,7 +154,7 @@ Deno.test("on a simulated line with bad mornings, the promise holds on the day a
       leg.arrivals.push(time + 1200 + 120 * random() + delay);
     }
   }
-  const journey = { legs: [leg], secondsAfter: 0, heard: [{ from: 0, to: DAYS * 86_400 }] };
+  const journey = { legs: [leg], secondsAfter: 0, covered: [{ from: 0, to: DAYS * 86_400 }] };
   const heldShare = (confidence, known) => {
     const held = deadlines.slice(known).filter((deadline, at) => {
       const replay = new Replay(journey, deadlines.slice(at, at + known), -130, 30);
