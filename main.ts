@@ -44,6 +44,7 @@ export interface Platform {
   inBackground(task: () => Promise<void>): void;
   log(line: string): void;
   agencyDeadlineMs?: number;
+  compile?: AgencyParts["compile"];
   resolveHost?(hostname: string): Promise<string[]>;
   fetchFrom?: FetchFrom;
 }

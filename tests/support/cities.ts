@@ -2,6 +2,7 @@ import { readSettings } from "../../config.ts";
 import { wireCities } from "../../main.ts";
 import { downloadWith } from "../../transit/feeds/download.ts";
 import { FeedRegistry } from "../../transit/feeds/feed-registry.ts";
+import { compileOnce } from "./compile.ts";
 import { baseSettings } from "./headway.ts";
 import { startAgency } from "./pretend-agency.ts";
 
@@ -15,6 +16,7 @@ export async function openAgency(cityCode, agencyCode, files) {
     transitClock: () => settings.FREEZE_TIME,
     openKv: () => Promise.resolve(kv),
     inBackground() {},
+    compile: compileOnce,
     download: downloadWith(fetch),
     feeds: new FeedRegistry(Date.now),
   }).find(({ code }) => code === cityCode);

@@ -1,5 +1,8 @@
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { readSettings } from "../../config.ts";
 import { wireServer } from "../../main.ts";
+import { compileOnce } from "./compile.ts";
 import { rpcClient } from "./rpc.ts";
 
 export const ROOT = new URL("../../", import.meta.url).pathname;
@@ -52,6 +55,7 @@ export async function startHeadway(settings = {}, platform = {}) {
     await wireServer(read.value, {
       clock: () => Date.now() + skippedMs,
       fetch,
+      compile: compileOnce,
       openKv: () => Promise.resolve(kv),
       inBackground: (task) => background.push(task),
       log: (line) => logs.push(line),
@@ -80,9 +84,24 @@ export async function startHeadway(settings = {}, platform = {}) {
   };
 }
 
+/**
+ * A port for another process to listen on. It is below those that the system gives out for port 0,
+ * and a folder claims it until this file ends, so no test that runs meanwhile can take it.
+ */
 export function freePort() {
-  using listener = Deno.listen({ hostname: "127.0.0.1", port: 0 });
-  return listener.addr.port;
+  while (true) {
+    const port = 20_000 + Math.floor(Math.random() * 10_000);
+    const claim = join(tmpdir(), `headway-port-${port}`);
+    try {
+      Deno.listen({ hostname: "127.0.0.1", port }).close();
+      Deno.mkdirSync(claim);
+    } catch (thrown) {
+      if (["AddrInUse", "AlreadyExists"].includes(thrown.name)) continue;
+      throw thrown;
+    }
+    addEventListener("unload", () => Deno.removeSync(claim));
+    return port;
+  }
 }
 
 /** The arguments of `deno task NAME`, less the task runner, which a signal would stop instead. */

@@ -8,6 +8,7 @@ import { wireCities } from "../../main.ts";
 import { downloadWith } from "../../transit/feeds/download.ts";
 import { FeedRegistry } from "../../transit/feeds/feed-registry.ts";
 import { NOW_SECONDS } from "./agency/gtfs.ts";
+import { compileOnce } from "./compile.ts";
 import { baseSettings } from "./headway.ts";
 import { tempHistory } from "./history.ts";
 import { startAgency } from "./pretend-agency.ts";
@@ -61,6 +62,7 @@ export async function recordingBench({ city = "riverton", files, riverton = () =
     wireCities(settings, {
       ...shared,
       inBackground() {},
+      compile: compileOnce,
       download: downloadWith(fetch),
       feeds: new FeedRegistry(clock),
     }).find(({ code }) => code === city);

@@ -6,7 +6,9 @@ export const NOW_SECONDS = Date.parse(NOW) / 1000;
 export const MIDNIGHT = Date.parse("2026-09-15T00:00:00-04:00") / 1000;
 
 export function csv(rows) {
-  const headers = [...rows.reduce((all, row) => all.union(new Set(Object.keys(row))), new Set())];
+  const names = new Set();
+  for (const row of rows) for (const name in row) names.add(name);
+  const headers = [...names];
   const cell = (value = "") => /[",\n]/.test(value) ? `"${value.replaceAll('"', '""')}"` : value;
   return [headers, ...rows.map((row) => headers.map((header) => cell(row[header])))].join("\n");
 }
@@ -17,7 +19,7 @@ export function gtfsZip(tables, folder = "") {
     .map((
       [name, rows],
     ) => [`${folder}${name}.txt`, strToU8(typeof rows === "string" ? rows : csv(rows))]);
-  return zipSync(Object.fromEntries(files));
+  return zipSync(Object.fromEntries(files), { level: 1 });
 }
 
 export function clockTime(seconds) {

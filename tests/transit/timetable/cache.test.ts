@@ -7,6 +7,8 @@ import { startHeadway } from "../../support/headway.ts";
 import { startWithAgency } from "../../support/pretend-agency.ts";
 
 const [HOUR, DAY] = [3600, 86_400];
+/** Other tests compile on their own thread. */
+const IN_A_WORKER = { compile: undefined };
 const names = async (headway) =>
   (await headway.call("get_all_stations", { city: "riverton" })).stations.map(({ name }) => name);
 
@@ -17,7 +19,7 @@ function renamed() {
 }
 
 Deno.test("one download serves a crowd, and a second instance finds it in KV", async () => {
-  await using first = await startWithAgency();
+  await using first = await startWithAgency({ platform: IN_A_WORKER });
   await Promise.all(Array.from({ length: 20 }, () => names(first)));
   await using second = await startHeadway(first.agency.settings, { kv: first.kv });
   assert.equal((await names(second)).length, 8);
@@ -25,7 +27,7 @@ Deno.test("one download serves a crowd, and a second instance finds it in KV", a
 });
 
 Deno.test("after seven days the old timetable answers while the new one is fetched", async () => {
-  await using headway = await startWithAgency();
+  await using headway = await startWithAgency({ platform: IN_A_WORKER });
   await names(headway);
   headway.agency.files[RIVERTON.timetable] = renamed();
   headway.skip(6 * DAY);
@@ -42,7 +44,7 @@ Deno.test("after seven days the old timetable answers while the new one is fetch
 });
 
 Deno.test("a broken renewal leaves the old timetable, and is tried once an hour by one instance", async () => {
-  await using headway = await startWithAgency();
+  await using headway = await startWithAgency({ platform: IN_A_WORKER });
   await using twin = await startHeadway(headway.agency.settings, { kv: headway.kv });
   await names(headway);
   headway.agency.files[RIVERTON.timetable] = renamed().slice(0, 500);

@@ -3,6 +3,7 @@ import { downloadWith } from "../../../transit/feeds/download.ts";
 import { TimetableCache } from "../../../transit/timetable/renewal/timetable-cache.ts";
 import { DAILY, gtfsZip, NOW, tripTables } from "../../support/agency/gtfs.ts";
 import { RIVERTON, RIVERTON_TRIPS, rivertonTables } from "../../support/agency/riverton.ts";
+import { compileOnce } from "../../support/compile.ts";
 import { startAgency } from "../../support/pretend-agency.ts";
 
 const [HOUR, DAY] = [3600, 86_400];
@@ -33,6 +34,7 @@ async function startFleet(first = version("First"), source = {}) {
       transitClock: () => now,
       openKv: () => Promise.resolve(kv),
       inBackground: (task) => tasks.push(task),
+      compile: compileOnce,
     });
     const runBackground = () => Promise.all(tasks.splice(0).map((task) => task()));
     const name = async () => (await cache.network({})).value.stations[0].name;

@@ -31,6 +31,7 @@ export interface CacheParts {
   openKv(): Promise<Deno.Kv>;
   /** Runs a task once the current request is out of the way, if the process lives that long. */
   inBackground(task: () => Promise<void>): void;
+  compile?: typeof compileInWorker;
 }
 
 /** Keeps one agency's network: from KV, the bundle or a download, and renewed as it ages. */
@@ -155,7 +156,7 @@ export class TimetableCache {
   }
 
   async #download(report: (progress: Progress) => void): Promise<void> {
-    const packed = await fetchTimetable(this.#source, report);
+    const packed = await fetchTimetable(this.#source, report, this.#parts.compile);
     if (!packed.ok) return this.#fail(packed.error);
     const network = await openNetwork(packed.value, this.#source.dialect);
     const reason = this.#reasonToRefuse(network);
@@ -201,6 +202,7 @@ const amongDownloads = pLimit(4);
 function fetchTimetable(
   { name, url, headers, download, dialect }: TimetableSource,
   report: (progress: Progress) => void,
+  compile: typeof compileInWorker = compileInWorker,
 ): Promise<Result<PackedNetwork, FeedFailure>> {
   return amongDownloads(async () => {
     const zip = await download({
@@ -211,7 +213,7 @@ function fetchTimetable(
       onBytes: (done, total) => report({ done, total, message: `Downloading ${name}` }),
     });
     if (!zip.ok) return zip;
-    const compiled = await compileInWorker({ zip: zip.value, dialect }, report);
+    const compiled = await compile({ zip: zip.value, dialect }, report);
     return compiled.ok ? compiled : err({ reason: compiled.error.message });
   });
 }
