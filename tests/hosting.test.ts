@@ -3,14 +3,18 @@
 import assert from "node:assert/strict";
 import { createServer } from "node:http2";
 import { setTimeout as sleep } from "node:timers/promises";
+import { LEASE_MS } from "../lib/lease.ts";
 import { oauthClient, Visitor } from "./auth/visitor.ts";
 import { baseSettings, ROOT, spawnHeadway, taskArguments } from "./support/headway.ts";
 import { startAgency } from "./support/pretend-agency.ts";
 import { startPretendGitHub } from "./support/pretend-github.ts";
+import { withTime } from "./support/timers.ts";
 
 const SEARCH = ["search_stations", { city: "nyc", query: "Astor" }];
 const NYC_ZIP = "/mta/gtfs_subway.zip";
 const SAMPLE = { "/trips.csv": Deno.readTextFileSync(`${ROOT}data/trips.csv`) };
+const [BACKGROUND_DELAY_MS, LONGEST_FLUSH_MS, KV_DEADLINE_MS] = [1000, 3000, 4000];
+const startWith = (time) => withTime(taskArguments("start"), time);
 const byTask = (name) => ["task", "--quiet", name];
 
 function scratchFolder() {
@@ -128,12 +132,13 @@ Deno.test("while hosted KV answers 503, riders are answered and sign-in says to 
       KV_PATH: `${url}/connect`,
       DENO_KV_ACCESS_TOKEN: "pretend",
     };
-    await using open = await spawnHeadway(settings);
+    const args = startWith({ hurriedMs: [KV_DEADLINE_MS] });
+    await using open = await spawnHeadway(settings, args);
     await using guarded = await spawnHeadway({
       ...settings,
       GITHUB_CLIENT_ID: "a",
       GITHUB_CLIENT_SECRET: "b",
-    });
+    }, args);
     const [bundled, downloaded, consent] = await Promise.all([
       open.call(...SEARCH),
       open.call("get_all_stations", { city: "riverton" }),
@@ -153,8 +158,10 @@ Deno.test("a renewal cut short by a stop is taken up by the next instance", asyn
   using folder = scratchFolder();
   await using agency = await startAgency();
   agency.fault = (path) => path === NYC_ZIP ? "stall" : undefined;
-  for (const downloads of [1, 2]) {
-    await using instance = await spawnHeadway({ ...agency.settings, KV_PATH: `${folder.path}/kv` });
+  const settings = { ...agency.settings, KV_PATH: `${folder.path}/kv` };
+  for (const [downloads, aheadMs] of [[1, 0], [2, LEASE_MS]]) {
+    const args = startWith({ aheadMs, hurriedMs: [BACKGROUND_DELAY_MS] });
+    await using instance = await spawnHeadway(settings, args);
     for (let asked = 0; agency.count(NYC_ZIP) < downloads && asked < 300; asked++) {
       await instance.call(...SEARCH);
       await sleep(200);
@@ -181,7 +188,8 @@ Deno.test("a log that nobody reads holds up no request, and is whole after a sto
 
 Deno.test("a log that nobody reads does not keep the server from stopping", async () => {
   const reader = Promise.withResolvers();
-  await using headway = await spawnHeadway({}, taskArguments("start"), reader.promise);
+  const args = startWith({ hurriedMs: [LONGEST_FLUSH_MS] });
+  await using headway = await spawnHeadway({}, args, reader.promise);
   await askHealth(headway, 3000);
   const ended = headway.stop("SIGTERM");
   const status = await Promise.race([headway.exited, sleep(20_000, undefined, { ref: false })]);

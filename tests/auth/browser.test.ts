@@ -38,10 +38,12 @@ Deno.test("in Chromium", needsBrowser, async (t) => {
     await page.goto(url);
     const { x, y } = (await page.getByRole("button", { name: "Allow" }).boundingBox())!;
     const asked = Promise.withResolvers<void>();
+    const askedAgain = Promise.withResolvers<void>();
+    const askings = [asked, askedAgain];
     server.github.fault = async (path) => {
       if (path !== "/api/user") return undefined;
-      asked.resolve();
-      await new Promise((resolve) => setTimeout(resolve, 1000));
+      askings.shift()?.resolve();
+      await askedAgain.promise;
     };
     server.github.requests.length = 0;
     await page.mouse.click(x + 5, y + 5);

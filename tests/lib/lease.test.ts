@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { mock } from "node:test";
 import { BoundedKv } from "../../lib/bounded-kv.ts";
 import { Lease } from "../../lib/lease.ts";
 
@@ -11,7 +12,7 @@ async function twoInstances() {
     await Promise.all([one.release(), other.release()]);
     kv.close();
   }
-  return { world, one, other, [Symbol.asyncDispose]: stop };
+  return { kv, world, one, other, [Symbol.asyncDispose]: stop };
 }
 
 Deno.test("of two that ask at once one holds the lease, until it lets go", async () => {
@@ -38,11 +39,21 @@ Deno.test("a silent holder's claim lapses after 15 seconds, and it cannot undo t
 });
 
 Deno.test("a living holder's claim is extended", async () => {
+  mock.timers.enable({ apis: ["setInterval"] });
+  using _timers = { [Symbol.dispose]: () => mock.timers.reset() };
   await using pair = await twoInstances();
   const { world, one, other } = pair;
   await one.acquire();
   world.now = 10_000;
-  await new Promise((resolve) => setTimeout(resolve, 5200));
+  const claims = pair.kv.watch([["job"]]).getReader();
+  await claims.read();
+  mock.timers.tick(5000);
+  await claims.read();
+  await claims.cancel();
+  // KV shows the write before its writer hears of it.
+  world.isDown = true;
+  await one.acquire();
+  world.isDown = false;
   world.now = 20_000;
   assert.deepEqual([one.isHeld, await other.acquire()], [true, "taken"]);
 });

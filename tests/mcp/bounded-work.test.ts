@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { mtaPath } from "../support/agency/mta.ts";
 import { startHeadway } from "../support/headway.ts";
 import { startAgency, startWithAgency } from "../support/pretend-agency.ts";
+import { hurryTimers } from "../support/timers.ts";
 
 const call = (id, name, args) => ({
   jsonrpc: "2.0",
@@ -89,8 +90,12 @@ Deno.test("a completion with no city loads only the first few", async () => {
   assert.deepEqual(agency.requests.filter((path) => path.startsWith("/city")), ["/city0.zip"]);
 
   let [underWay, most] = [0, 0];
+  const four = Promise.withResolvers();
   agency.fault = async () => {
     most = Math.max(most, ++underWay);
+    if (underWay === 4) four.resolve();
+    await four.promise;
+    // Time for a fifth to begin, if it may.
     await new Promise((resolve) => setTimeout(resolve, 100));
     underWay--;
   };
@@ -104,6 +109,7 @@ Deno.test("a body that is never finished gets 408, wherever it is posted", async
     GITHUB_CLIENT_ID: "id",
     GITHUB_CLIENT_SECRET: "secret",
   });
+  using _bodyDeadline = hurryTimers(10_000);
   async function sendHalf({ url }, path, framing) {
     using connection = await Deno.connect({ hostname: "127.0.0.1", port: +new URL(url).port });
     const request = `POST ${path} HTTP/1.1\r\nhost: 127.0.0.1\r\n${framing}`;

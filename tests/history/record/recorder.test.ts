@@ -10,6 +10,7 @@ import { simulateRailway } from "../../support/agency/simulated-railway.ts";
 import { WMATA } from "../../support/agency/wmata.ts";
 import { NOON, visit } from "../../support/history.ts";
 import { assertTrue, recordingBench } from "../../support/recorder.ts";
+import { hurryTimers } from "../../support/timers.ts";
 
 const railway = simulateRailway({ days: 2 });
 
@@ -62,6 +63,7 @@ Deno.test("a store that fails is shown and tried again, and nothing is lost", as
 
 Deno.test("polling goes on beside a write that hangs", async () => {
   await using bench = await recordingBench();
+  using _writeWait = hurryTimers(2000);
   const hang = Promise.withResolvers();
   const recorder = bench.recorder({ openStore: () => hang.promise });
   await poll(bench, 10, recorder);

@@ -5,6 +5,7 @@ import { WmataApi } from "../../../transit/agencies/wmata/api.ts";
 import { CallPace } from "../../../transit/agencies/wmata/call-pace.ts";
 import { WMATA } from "../../support/agency/wmata.ts";
 import { startWithAgency } from "../../support/pretend-agency.ts";
+import { hurryTimers } from "../../support/timers.ts";
 
 // Fifty thousand real requests would be slow, so these count the calls that get through.
 function countingApi(clock) {
@@ -16,6 +17,7 @@ function countingApi(clock) {
 }
 
 Deno.test("calls past the rate wait their turn, and those past the queue are refused", async () => {
+  using _turns = hurryTimers(1000, 2000);
   const { api, sent } = countingApi(() => 0);
   const calls = Array.from({ length: 40 }, () => api.downloader()({ url: "" }));
   await calls[0];
@@ -74,7 +76,11 @@ Deno.test("a flood of bus stops does not even delay the shared feeds", () => {
 const NO_BUSES = { body: '{"StopName":"Somewhere","Predictions":[]}' };
 
 Deno.test("one rider's sixty stops leave another rider's stop to be had", async () => {
+  using _turns = hurryTimers(1000, 2000);
+  const now = Date.now();
   await using headway = await startWithAgency({
+    // A rider's share would grow back while a busy machine serves the flood.
+    platform: { clock: () => now },
     settings: { RATE_LIMIT_PER_MINUTE: "300", TRUSTED_PROXIES: "1" },
   });
   headway.agency.fault = (path) => path === WMATA.busPredictions ? NO_BUSES : undefined;
