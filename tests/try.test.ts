@@ -1,7 +1,12 @@
 import assert from "node:assert/strict";
 import { TOOLS } from "../mcp/tools/all.ts";
 import { EXAMPLE_GROUPS } from "../static/try/examples.ts";
-import { accessibilityFindings, launchBrowser, needsBrowser } from "./support/browser.ts";
+import {
+  accessibilityFindings,
+  launchBrowser,
+  needsBrowser,
+  ONE_RENDERER,
+} from "./support/browser.ts";
 import { startHeadway } from "./support/headway.ts";
 import { startWithHistory } from "./support/history.ts";
 
@@ -17,7 +22,7 @@ Deno.test("with sign-in, /try and its files do not exist", async () => {
 
 Deno.test("in Chromium, /try asks the server and the Board draws", needsBrowser, async (t) => {
   await using headway = await startWithHistory();
-  await using browser = await launchBrowser();
+  await using browser = await launchBrowser(ONE_RENDERER);
   const page = await browser.newPage({ viewport: { width: 1280, height: 1600 } });
   const problems = [];
   page.on("pageerror", (error) => problems.push(error.message));

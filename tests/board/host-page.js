@@ -9,11 +9,14 @@ const client = new Client(INFO);
 const connected = client.connect(new StreamableHTTPClientTransport(new URL("/mcp", location.href)))
   .then(() => client.listTools());
 
+const pages = {};
+
 /** Puts the Board that the tool names in a new frame. `host.bridge` then speaks to it. */
 async function mount({ name, theme, font, namesTool = true, callsTools = true, isHelpful }) {
   await host.bridge?.close();
   const tool = (await connected).tools.find((one) => one.name === name);
-  const [page] = (await client.readResource({ uri: tool._meta.ui.resourceUri })).contents;
+  const uri = tool._meta.ui.resourceUri;
+  const [page] = (pages[uri] ??= await client.readResource({ uri })).contents;
   const frame = Object.assign(document.createElement("iframe"), { title: "Board" });
   frame.sandbox = "allow-scripts";
   frame.style = "display: block; width: 100%; border: 0";

@@ -1,31 +1,32 @@
 import { TOOLS } from "../../mcp/tools/all.ts";
 import { NOW } from "../support/agency/gtfs.ts";
-import { launchBrowser } from "../support/browser.ts";
+import { launchBrowser, ONE_RENDERER } from "../support/browser.ts";
 import { bundleForBrowser } from "../support/bundle.ts";
 
-/** Chromium does not draw the part of a sandboxed frame that is out of sight. */
-const TALLER_THAN_ANY_VIEW = 2400;
+const VIEWPORT = { width: 760, height: 800 };
 
-/** One browser, and a way to open a pretend chat app in it. Use with `await using`. */
+let bundled;
+
+/**
+ * One browser, and a way to open a pretend chat app in it, one at a time. Use with `await using`.
+ * The viewer is in Tokyo, far from any city served.
+ */
 export async function startBrowser() {
-  const script = await bundleForBrowser(new URL("host-page.js", import.meta.url));
-  const browser = await launchBrowser();
+  bundled ??= bundleForBrowser(new URL("host-page.js", import.meta.url));
+  const [script, browser] = await Promise.all([bundled, launchBrowser(ONE_RENDERER)]);
+  const page = await browser.newPage({ locale: "en-US", timezoneId: "Asia/Tokyo" });
   return {
-    browser,
-    openHost: (headway, options) => openHost(browser, script, headway, options),
+    openHost: (headway) => openHost(page, script, headway),
     [Symbol.asyncDispose]: () => browser.close(),
   };
 }
 
-/** The viewer is in Tokyo, far from any city served, and their clock stands at the feeds' instant. */
-async function openHost(browser, script, headway, { now = NOW, ...pageOptions } = {}) {
-  const page = await browser.newPage({
-    viewport: { width: 760, height: TALLER_THAN_ANY_VIEW },
-    locale: "en-US",
-    timezoneId: "Asia/Tokyo",
-    ...pageOptions,
-  });
-  await page.clock.setFixedTime(now);
+/** A new page is slow to warm up, so the one page is reset. Its clock stands at the feeds' instant. */
+async function openHost(page, script, headway) {
+  await page.unrouteAll();
+  await page.emulateMedia({ reducedMotion: "no-preference" });
+  await page.setViewportSize(VIEWPORT);
+  await page.clock.setFixedTime(NOW);
   // Any page of the server's gives the host its origin.
   await page.goto(`${headway.url}/info`);
   await page.evaluate(`document.body.style.margin = 0; ${script}`);
@@ -75,7 +76,7 @@ async function openHost(browser, script, headway, { now = NOW, ...pageOptions } 
 
   /** Also waits for the host to have been told the Board's new height. */
   async function restyle(frame, theme, width) {
-    await page.setViewportSize({ width, height: TALLER_THAN_ANY_VIEW });
+    await page.setViewportSize({ ...VIEWPORT, width });
     await send("sendHostContextChange", { theme });
     await frame.waitForFunction(([theme, width]) => {
       const root = document.documentElement;
@@ -86,7 +87,9 @@ async function openHost(browser, script, headway, { now = NOW, ...pageOptions } 
 
   return {
     ...{ page, problems, toolCalls, send, call, mount, deliver, show, refresh, restyle },
-    [Symbol.asyncDispose]: () => page.close(),
+    [Symbol.dispose]() {
+      for (const event of ["pageerror", "console", "request"]) page.removeAllListeners(event);
+    },
   };
 }
 
