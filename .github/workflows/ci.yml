@@ -17,4 +17,8 @@ jobs:
       - uses: actions/setup-node@v4
         with:
           node-version: 22
+      # Puts micromamba on PATH, for .ci/run to install rclone with.
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
       - run: bash .ci/run

@@ -6,18 +6,19 @@ import { openHistory } from "../../../history/store/history-store.ts";
 import { freePort } from "../../support/headway.ts";
 import { DAY_ONE, NOON, recordRiverton, visit, ZONE } from "../../support/history.ts";
 import { startAgency, startWithAgency } from "../../support/pretend-agency.ts";
+import { hurryTimers } from "../../support/timers.ts";
 
 const RCLONE = Deno.env.get("RCLONE") ?? "rclone";
-const needsS3 = {
-  ignore: await new Deno.Command("sh", {
-    args: ["-c", '"$0" serve s3 --help | grep -q auth-key', RCLONE],
-  })
-    .output().then(({ success }) => !success),
-};
+const { success: hasS3 } = await new Deno.Command("sh", {
+  args: ["-c", '"$0" serve s3 --help | grep -q auth-key', RCLONE],
+}).output();
+/** Without rclone these tests are skipped, except in CI, where they fail. */
+const needsS3 = { ignore: !hasS3 && !Deno.env.get("CI") };
 const KEY = { accessKeyId: "headway", secretAccessKey: "a-secret-for-tests", region: "us-east-1" };
 
 /** rclone's S3 server, which checks signatures. `faulty` is a fetch that fails when told to. */
 async function startS3() {
+  assert.ok(hasS3, "rclone 1.65 or later is not on PATH. Install it or set RCLONE.");
   const root = await Deno.makeTempDir();
   await Deno.mkdir(join(root, "served/trains"), { recursive: true });
   const address = `127.0.0.1:${freePort()}`;
@@ -58,7 +59,8 @@ async function startS3() {
         ...changes,
       }),
     async [Symbol.asyncDispose]() {
-      child.kill();
+      // Asked to stop, it would wait for idle connections.
+      child.kill("SIGKILL");
       await child.status;
       await Deno.remove(root, { recursive: true });
     },
@@ -114,6 +116,7 @@ Deno.test(
   needsS3,
   async () => {
     await using s3 = await startS3();
+    using _retries = hurryTimers(200);
     const writer = s3.open("writer");
     const steps = [/^PUT .*visits/, /^PUT .*coverage/, /^DELETE/, /^GET .*list-type/];
     for (const [at, step] of steps.entries()) {
@@ -161,12 +164,12 @@ Deno.test("a listing is followed past its first thousand", needsS3, async () => 
 
 Deno.test("a server that stalls, or is not S3, is said to be so", async () => {
   await using site = await startAgency();
-  const list = () =>
-    new Bucket({ ...KEY, url: `${site.url}/trains`, fetch, deadlineMs: 1000 }).list("v1");
+  const list = (deadlineMs) =>
+    new Bucket({ ...KEY, url: `${site.url}/trains`, fetch, deadlineMs }).list("v1");
   site.fault = () => "stall";
-  await assert.rejects(list, /did not answer in time/);
+  await assert.rejects(list(50), /did not answer in time/);
   site.fault = () => ({ body: "<html>Sign in to the network</html>" });
-  await assert.rejects(list, /did not answer as S3 does/);
+  await assert.rejects(list(), /did not answer as S3 does/);
 });
 
 Deno.test("a bucket is found in each form of address", async () => {
