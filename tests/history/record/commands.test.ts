@@ -133,7 +133,7 @@ Deno.test("import reports what it found, and names the files that it passed over
 
 Deno.test("memory is flat over days", async () => {
   const script = "tests/history/record/days-on-end.ts";
-  const access = taskArguments("test").filter((flag) => flag.startsWith("--"));
+  const access = taskArguments("test").filter((flag) => flag.startsWith("--allow"));
   const { said } = await spawn(["run", "-q", ...access, "--v8-flags=--expose-gc", script], {})
     .ended;
   const { heaps, written } = JSON.parse(said);
