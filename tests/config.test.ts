@@ -47,6 +47,21 @@ Deno.test("one message names every bad setting, and shows no secret", () => {
   assert.doesNotMatch(message, /hunter2/);
 });
 
+Deno.test("production and preview need each of the four settings of sign-in", () => {
+  const needed = {
+    MCP_PUBLIC_ORIGIN: "https://transit.example",
+    MCP_REQUEST_STATE_KEY: "k".repeat(32),
+    GITHUB_CLIENT_ID: "id",
+    GITHUB_CLIENT_SECRET: "secret",
+  };
+  for (const ENVIRONMENT of ["production", "preview"]) {
+    assert.equal(problems({ ENVIRONMENT, ...needed }), undefined);
+    for (const name of Object.keys(needed)) {
+      assert.match(problems({ ENVIRONMENT, ...needed, [name]: "" }), new RegExp(`- ${name}`));
+    }
+  }
+});
+
 Deno.test("stdio and call need no server settings, and may freeze the clock", () => {
   assert.equal(problems({ FREEZE_TIME: "2026-01-28T02:24:35Z" }, "local"), undefined);
 });

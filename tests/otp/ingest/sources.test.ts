@@ -120,6 +120,18 @@ Deno.test("a URL is fetched again when it changes, and its secrets are never sho
   assert.doesNotMatch(JSON.stringify([answers, stale, refusals]), /SECRET/);
 });
 
+Deno.test("a URL is checked at most every 5 seconds", async () => {
+  let [now, requests] = [0, 0];
+  await using server = serve(() => (requests++, new Response(ONE_LATE)));
+  const url = `http://127.0.0.1:${server.addr.port}/week.csv`;
+  const tools = toolsOn(url, undefined, { clock: () => now });
+  for (const [time, expected] of [[0, 1], [4999, 1], [5000, 2]]) {
+    now = time;
+    await tools.summary();
+    assert.equal(requests, expected, `after ${time} ms`);
+  }
+});
+
 Deno.test("a download that breaks off is not taken for a shorter file", async () => {
   using listener = Deno.listen({ hostname: "127.0.0.1", port: 0 });
   const refusal = toolsOn(`http://127.0.0.1:${listener.addr.port}/trips.csv`).refusal();

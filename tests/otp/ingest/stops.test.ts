@@ -130,3 +130,10 @@ Deno.test("stops whose names differ only in punctuation are pointed out", async 
   const rows = [...run("a", 480, [0, 0]), ...run("b", 540, [0, 0], { stops: ["A", "B."] })];
   assertWarns(await toolsFor(stopText(rows)).byStop(), /separate stops: "B" and "B\."/);
 });
+
+Deno.test("a trip's passengers are the sum of its stops'", async () => {
+  const rows = [...run("late", 480, [0, 0, 20]), ...run("punctual", 540, [0, 0, 0])];
+  const boardings = [3, 4, 0, 1, 1, 1];
+  const text = [`${STOP_HEADER},boardings`, ...rows.map((row, at) => [...row, boardings[at]])];
+  assert.equal((await toolsFor(text.join("\n")).summary()).passenger_late_pct, 70);
+});

@@ -18,6 +18,12 @@ Deno.test("a clock time past midnight belongs to the day nearest its schedule", 
   assert.equal(await verdict("2026-06-15", ["00:02", "23:59", "00:40", "00:41"]), 1);
 });
 
+Deno.test("a clock time is from 6 hours before its schedule to 18 after", async () => {
+  for (const [actual, minutes] of [["06:00", -6 * 60], ["05:59", 18 * 60 - 1]]) {
+    assert.equal(await verdict("2026-06-15", ["05:00", "05:00", "12:00", actual]), minutes);
+  }
+});
+
 Deno.test("hours from 24 belong to the next day", async () => {
   assert.equal(await verdict("2026-06-15", ["23:00", "23:00", "24:15", "23:59"]), -16);
   const [late] = (await toolsForRows(["T,2026-06-15,R,V,24:10,24:10,25:00,01:20"]).late()).trips;

@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
 import { departureAt, tripsDuring } from "../../../transit/timetable/dated-trips.ts";
-import { NOW_SECONDS } from "../../support/agency/gtfs.ts";
+import { clockTime, NOW_SECONDS } from "../../support/agency/gtfs.ts";
 import { mtaPath, mtaTrain, mtaTripFeeds, punctualTrains } from "../../support/agency/mta.ts";
 import { realtimeFeed } from "../../support/agency/realtime.ts";
+import { startTown, trip } from "../../support/agency/town.ts";
 import { WMATA, wmataTrains } from "../../support/agency/wmata.ts";
 import { bundledNyc } from "../../support/bundled-nyc.ts";
 import { startWithAgency } from "../../support/pretend-agency.ts";
@@ -68,6 +69,32 @@ Deno.test("missing trains show as a gap that nobody announced", async () => {
     false,
     true,
   ]);
+});
+
+Deno.test("a long headway is twice the timetable's, 8 minutes longer, and starts within 15", async () => {
+  for (
+    const [scheduled, actual, startsIn, expected] of [
+      [4, 11, 15, "good"],
+      [4, 12, 15, "long_gaps"],
+      [4, 12, 16, "good"],
+      [10, 19, 15, "good"],
+      [10, 20, 15, "long_gaps"],
+    ]
+  ) {
+    const slots = Array.from({ length: 30 }, (_, index) => startsIn + (index - 15) * scheduled);
+    const time = (minutes) => clockTime((8.5 * 60 + minutes) * 60).slice(0, 5);
+    const trips = slots.map((at) => trip(`${at}`, "7", `Quay@${time(at)} Fair@${time(at + 3)}`));
+    const updates = slots.filter((at) => at > -3).map((at) => ({
+      trip: { tripId: `${at}` },
+      stopTimeUpdate: [{
+        stopId: "Quay",
+        departure: { delay: at > startsIn ? (actual - scheduled) * 60 : 0 },
+      }],
+    }));
+    await using town = await startTown({ trips, updates });
+    const { status } = await town.status("7");
+    assert.equal(status, expected, `${actual} for ${scheduled}, in ${startsIn}`);
+  }
 });
 
 Deno.test("half the trains is trouble even with no single long gap", async () => {

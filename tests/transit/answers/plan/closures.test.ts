@@ -95,7 +95,7 @@ Deno.test("a notice that is not understood is quoted on its own line's plans alo
   }
 });
 
-Deno.test("the supplemented timetable is ridden in the coming week, and the regular one after", async () => {
+Deno.test("the supplemented timetable is ridden in the coming week, until it is a day old", async () => {
   const { network } = await bundledNyc();
   // An invented one: the L runs twice an hour, at 7 and 37 minutes past.
   const stations = ["L08", "L06", "L05"].map((id) => network.stationsById.get(id));
@@ -131,9 +131,14 @@ Deno.test("the supplemented timetable is ridden in the coming week, and the regu
       departure.slice(11, 16)
     );
   const regular = await leaves(NEXT_SATURDAY);
-  await leaves(SATURDAY);
+  const unamended = await leaves(SATURDAY);
   while (await headway.runBackground() > 0);
   assert.deepEqual(await leaves(SATURDAY), ["12:07", "12:37"]);
   assert.deepEqual(await leaves(NEXT_SATURDAY), regular);
   assert.notDeepEqual(regular, ["12:07", "12:37"]);
+  headway.skip(23.5 * 3600);
+  assert.deepEqual(await leaves(SATURDAY), ["12:07", "12:37"]);
+  headway.skip(0.5 * 3600);
+  assert.deepEqual(await leaves(SATURDAY), unamended);
+  assert.notDeepEqual(unamended, ["12:07", "12:37"]);
 });
