@@ -92,7 +92,7 @@ export async function recordingBench({ city = "riverton", files, riverton = () =
       for (const [name, body] of snapshots) Deno.writeFileSync(`${folder}/${name}`, body);
       const [first] = wire().agencies;
       const network = (await first.timetable({})).value;
-      const target = { city, network, tracking: first.tracking, writer: history.store };
+      const target = { city, network, tracking: first.tracking, store: history.store };
       const paths = snapshots.map(([name]) => `${folder}/${name}`);
       return (await replayFiles(target, paths, () => {})).value;
     },
