@@ -4,6 +4,7 @@ import { RIVERTON } from "../support/agency/riverton.ts";
 import { WMATA } from "../support/agency/wmata.ts";
 import { needsBrowser } from "../support/browser.ts";
 import { startWithAgency } from "../support/pretend-agency.ts";
+import { hurryTimers } from "../support/timers.ts";
 import { FOR_THE_MODEL, startBrowser, textOf } from "./host.ts";
 
 const [nyc, dc, riverton] = [{ city: "nyc" }, { city: "dc" }, { city: "riverton" }];
@@ -38,12 +39,15 @@ const ALIKE = /gtfs-(?!ace)[a-z]+$/;
 
 const FOLDERS = { nyc: "/mta/", dc: "/wmata/", riverton: "/riverton/" };
 
-/** Without its figures, since the server's clock runs on between one asking and the next. */
+/** Without its figures, which may differ between one asking and the next. */
 const gistOf = ({ content }) => content[0].text.replace(/\d+/g, "");
 
 /** The replies of a new server, so that nothing is cached, and the sources that each one read. */
 async function askAll(questions, isDown = () => false) {
-  await using headway = await startWithAgency();
+  // With the clock stopped, WMATA's calls wait whole seconds for their turn.
+  const now = Date.now();
+  using _turns = hurryTimers(1000, 2000);
+  await using headway = await startWithAgency({ platform: { clock: () => now } });
   headway.agency.fault = (path) => isDown(path) ? { status: 503 } : undefined;
   const replies = [];
   for (const [name, args] of questions) {

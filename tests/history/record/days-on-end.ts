@@ -1,4 +1,5 @@
 // Records days of the simulated railway by an injected clock, and prints the heap at each noon.
+import { setImmediate } from "node:timers";
 import { readSettings } from "../../../config.ts";
 import { ok } from "../../../domain/result.ts";
 import { CityRecorder } from "../../../history/record/city-recorder.ts";
@@ -13,6 +14,11 @@ import { startAgency } from "../../support/pretend-agency.ts";
 
 const DAYS = 5;
 const STEP_SECONDS = 120;
+
+// The recorder yields to requests after each poll, and thousands of the shortest timers add up.
+const realTimeout = setTimeout;
+globalThis.setTimeout = (callback, ms, ...args) =>
+  ms === 0 ? setImmediate(callback, ...args) : realTimeout(callback, ms, ...args);
 
 const railway = simulateRailway({ days: DAYS });
 await using agency = await startAgency();
