@@ -23,7 +23,7 @@ Deno.test("the Board draws history", needsBrowser, async (t) => {
   await using browser = await startBrowser();
   await using host = await browser.openHost(headway);
 
-  await t.step("a day that was not recorded keeps its place, as a hole", async () => {
+  await t.step("a day that was not recorded keeps its place, as a coverage gap", async () => {
     const board = await host.show(HISTORY, { ...AMBER, from: "2026-09-08", to: "2026-09-14" });
     assert.match(await textOf(board, "h1"), /^Only 78.6% was recorded; /);
     assert.equal(await board.locator(".column").count(), 7);

@@ -102,7 +102,7 @@ Deno.test("an archive's rows become the visits that really happened", needsXz, a
   );
 });
 
-Deno.test("outages are holes, and a night needs both of its days", needsXz, async () => {
+Deno.test("outages are coverage gaps, and a night needs both of its days", needsXz, async () => {
   await using importing = await startImporting();
   const trains = regularTrains(DATE);
   const [before, during] = [trains[48], trains[49]];

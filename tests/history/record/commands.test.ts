@@ -54,7 +54,7 @@ async function fastRailway() {
   };
 }
 
-Deno.test("record, killed and started again, leaves a hole and repeats nothing", async () => {
+Deno.test("record, killed and started again, leaves a coverage gap and repeats nothing", async () => {
   await using live = await fastRailway();
   const stoppedAt = [];
   for (const [minutes, signal] of [[30, "SIGKILL"], [60, "SIGTERM"]]) {

@@ -223,7 +223,7 @@ Deno.test("a position far beyond the predictions is not believed, and a stop nee
   assert.deepEqual(said, ["A G26 stopped 50 ?"]);
 });
 
-Deno.test("a frozen feed is a hole, and a train found standing after it has no known arrival", async () => {
+Deno.test("a frozen feed is a coverage gap, and a train found standing after it has no known arrival", async () => {
   const before = train({ G26: 300, G28: 640, F27: 900 });
   const { said, heard } = await play([
     [0, before],
@@ -237,7 +237,7 @@ Deno.test("a frozen feed is a hole, and a train found standing after it has no k
   assert.deepEqual(heard, [[0, 30], [660, 690]]);
 });
 
-Deno.test("a feed whose header keeps time over frozen trips is a hole too", async () => {
+Deno.test("a feed whose header keeps time over frozen trips is a coverage gap too", async () => {
   const trains = ["A", "B", "C"].map((id) => train({ G26: 20, G28: 200, F27: 900 }, { id }));
   const { said, heard } = await play(quiet(0, 600).map(([time]) => [time, ...trains]));
   assert.deepEqual([said, heard], [[], [[0, 60]]]);

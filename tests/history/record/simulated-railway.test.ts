@@ -97,7 +97,7 @@ Deno.test("snapshots imported over a span that is recorded already count nothing
   assert.ok(assertTrue(found, railway, WITHIN_SECONDS) > 100);
 });
 
-Deno.test("polls two minutes apart still leave no hole, and five minutes apart are all hole", async () => {
+Deno.test("polls two minutes apart leave no coverage gap, and five minutes apart cover nothing", async () => {
   const railway = simulateRailway({ seed: 6 });
   for (const [step, heardSeconds] of [[120, 58 * 60], [300, 0]]) {
     await using bench = await recordingBench();
@@ -109,7 +109,7 @@ Deno.test("polls two minutes apart still leave no hole, and five minutes apart a
   }
 });
 
-Deno.test("a closed night is heard, and a line that the feed never carries is not", async () => {
+Deno.test("a closed night is covered, and a line that the feed never carries is not", async () => {
   const railway = simulateRailway({ seed: 7, days: 2 });
   await using bench = await recordingBench();
   const moments = times(minute(15.5 * 60), minute(21 * 60), 60);

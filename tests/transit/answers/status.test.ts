@@ -60,7 +60,7 @@ Deno.test("nor does a punctual night, when some lines do not run", async () => {
   );
 });
 
-Deno.test("missing trains show as a gap that nobody announced", async () => {
+Deno.test("missing trains show as a long headway that nobody announced", async () => {
   const trains = without(({ line, stops }) => line === "G" && stops.F20S > 60 && stops.F20S < 1200);
   const { lines: [g] } = await statusWith(trains, "G");
   assert.equal(g.status, "long_gaps");
@@ -97,7 +97,7 @@ Deno.test("a long headway is twice the timetable's, 8 minutes longer, and starts
   }
 });
 
-Deno.test("half the trains is trouble even with no single long gap", async () => {
+Deno.test("half the trains is trouble even with no single long headway", async () => {
   const trains = punctualTrains().filter(({ line, stops }) => line === "G" && "F27S" in stops).sort(
     (a, b) => a.stops.F27S - b.stops.F27S,
   );

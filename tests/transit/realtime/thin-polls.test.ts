@@ -38,7 +38,7 @@ Deno.test("a line that drops out of one copy is still running, and out of two is
   ]);
 });
 
-Deno.test("a third of every line missing from one copy opens no gaps", async () => {
+Deno.test("a third of every line missing from one copy lengthens no headway", async () => {
   const twoInThree = (_, index) => index % 9 > 2;
   assert.deepEqual(await statusesAfter("2", [[40, twoInThree]]), ["long_gaps"]);
   assert.deepEqual(await statusesAfter("2", [[50, all], [40, twoInThree]]), ["good", "good"]);

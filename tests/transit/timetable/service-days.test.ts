@@ -75,7 +75,7 @@ Deno.test("a lone night bus runs once when the clocks change, counted from noon 
   assert.deepEqual(withOffsets(await town.board("Quay", { at: "2026-03-07T23:00" })), ["23:30-05"]);
 });
 
-Deno.test("the subway's boards have no hole on the night that the clocks go back", async () => {
+Deno.test("the subway's boards have no break on the night that the clocks go back", async () => {
   await using headway = await startWithAgency();
   for (const stationName of ["120", "A15", "L08", "710"]) {
     const { predictions } = await headway.call("get_station_predictions", {
