@@ -69,6 +69,8 @@ const variablesSchema = z.object({
     isBucketUrl,
     "must be https://HOST/BUCKET/PREFIX or s3://BUCKET/PREFIX, with no key or query in it",
   ).optional(),
+  HISTORY_FETCH_DAYS: wholeNumber(0, 3660).optional(),
+  HISTORY_KEEP_DAYS: wholeNumber(1, 36_600).optional(),
   AWS_ACCESS_KEY_ID: z.string().optional(),
   AWS_SECRET_ACCESS_KEY: z.string().optional(),
   AWS_REGION: z.string().default("us-east-1"),
@@ -105,6 +107,9 @@ export interface Settings extends Omit<Variables, "CITYFLO_TRIPS_CSV"> {
   OAUTH_REDIRECT_URI: string;
   OTP_ALLOWED_USERS: string[];
   DATA_DIR: string;
+  HISTORY_FETCH_DAYS: number;
+  /** On Deno Deploy, whose instances come and go with their disks. */
+  isEphemeral: boolean;
   /** What `CITIES_FILE` holds. */
   cities: CityConfig[];
 }
@@ -133,7 +138,8 @@ export function readSettings(
   const problems = [
     ...parsed.error?.issues.map((issue) => `${issue.path.join(".")} ${issue.message}`) ?? [],
     ...use === "server" ? serverProblems(given) : [],
-    ...parsed.data?.RECORD_CITIES.includes("dc") && !given.WMATA_API_KEY
+    ...parsed.data?.RECORD_CITIES.some((id) => id === "dc" || id === "dc:metrorail") &&
+        !given.WMATA_API_KEY
       ? ["WMATA_API_KEY is required to record dc"]
       : [],
     ...cities.ok ? [] : cities.error.map((problem) => `CITIES_FILE: ${problem}`),
@@ -188,8 +194,12 @@ function withDefaults(
     ...variables.MCP_ALLOWED_HOSTNAMES ?? [new URL(origin).hostname],
     ...variables.ENVIRONMENT === "development" ? LOOPBACK_HOSTNAMES : [],
   ];
+  const isEphemeral = Boolean(environment.DENO_DEPLOY || environment.DENO_DEPLOYMENT_ID);
   return {
     ...variables,
+    isEphemeral,
+    HISTORY_FETCH_DAYS: variables.HISTORY_FETCH_DAYS ??
+      (isEphemeral || variables.HISTORY_BUCKET_URL ? 0 : 56),
     MCP_PUBLIC_ORIGIN: origin,
     MCP_ALLOWED_HOSTNAMES: hostnames,
     MCP_ALLOWED_ORIGIN_HOSTNAMES: [

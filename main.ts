@@ -107,7 +107,16 @@ function wireServices(settings: Settings, platform: Platform): Wiring {
   const archives = new Map([["nyc", subwayArchive(settings.NYC_ARCHIVE_URL)]]);
   const history = once(async () => {
     const { History } = await import("./history/history.ts");
-    return new History(transit, archives, engine, bucketOf(settings, fetch));
+    return new History({
+      ...platform,
+      transit,
+      engine,
+      archives,
+      bucket: bucketOf(settings, fetch),
+      download: parts.download,
+      fetchDays: settings.HISTORY_FETCH_DAYS,
+      keepDays: settings.HISTORY_KEEP_DAYS,
+    });
   });
   const datasets = new Catalog({
     source: settings.OTP_TRIPS_CSV,
@@ -131,12 +140,13 @@ async function wireRecorder(
 ): Promise<Result<Recorder | undefined, string>> {
   if (settings.RECORD_CITIES.length === 0) return ok(undefined);
   const { Recorder } = await import("./history/record/recorder.ts");
-  return Recorder.of(settings.RECORD_CITIES, transit.cities, {
+  return Recorder.of(settings.RECORD_CITIES, transit, {
     clock,
     transitClock: transit.clock,
     everySeconds: settings.RECORD_EVERY_SECONDS,
     openKv,
     openStore: async () => (await history()).store,
+    tidy: async (recorded, openDay) => (await history()).tidy(recorded, {}, openDay),
   });
 }
 
@@ -265,9 +275,7 @@ function wireCommands(environment: Environment): Commands {
     local() {
       const settings = readSettings(environment, "local");
       if (!settings.ok) return settings;
-      const platform = denoPlatform(settings.value);
-      const { services } = wireServices(settings.value, platform);
-      return ok({ services, download: downloadWith(platform.fetch) });
+      return ok(wireServices(settings.value, denoPlatform(settings.value)).services);
     },
   };
 }

@@ -1,23 +1,22 @@
 import { join } from "node:path";
 import { basename } from "node:path";
+import { daysFrom } from "../domain/calendar-day.ts";
 import { invalid, unavailable } from "../domain/errors.ts";
 import { ok, type Result } from "../domain/result.ts";
 import type { Work } from "../domain/work.ts";
 import type { History } from "../history/history.ts";
+import { ArchiveClient } from "../history/import/archive-client.ts";
 import {
   type ArchiveFile,
-  type ArchiveTarget,
   describeImported,
   importArchives,
 } from "../history/import/import-archives.ts";
 import { lackingDays } from "../history/import/lacking-days.ts";
 import { replayFiles } from "../history/record/replay.ts";
+import { findRecordedAgency, type RecordedAgency } from "../history/recorded-agency.ts";
 import type { HistoryStore } from "../history/store/history-store.ts";
-import { epochSeconds } from "../lib/clock.ts";
 import { causeOf, messageOf } from "../lib/thrown.ts";
 import { counted } from "../lib/wording.ts";
-import type { City } from "../transit/city/city.ts";
-import type { Download } from "../transit/feeds/download.ts";
 
 interface ImportRequest {
   city: string;
@@ -28,38 +27,37 @@ interface ImportRequest {
 /** Adds history to a city. Gives the lines of a report. */
 export async function importHistory(
   history: History,
-  download: Download,
   request: ImportRequest,
   work: Work,
 ): Promise<Result<string[]>> {
-  const city = history.transit.city(request.city);
-  if (!city.ok) return city;
+  const recorded = findRecordedAgency(history.parts.transit, request.city);
+  if (!recorded.ok) return recorded;
   const found = await findImportPaths(request.paths);
   if (!found.ok) return found;
   const { archives, snapshots } = found.value;
-  const { store } = history;
   const reports = [
-    await importSnapshots(city.value, snapshots, store, work),
-    await importDays(history, city.value, archives, request.last, download, work),
+    await importSnapshots(recorded.value, snapshots, history.store, work),
+    await importDays(history, recorded.value, archives, request.last, work),
   ];
-  const merged = await store.merge(city.value.code);
+  const tidied = await history.tidy(recorded.value, work);
   const lines = reports.flatMap((report) => report.ok ? report.value : [report.error.message]);
   if (!reports.every((report) => report.ok)) return invalid(lines.join("\n"));
-  return merged.ok ? ok(lines) : merged;
+  const { keepDays } = history.parts;
+  if (keepDays) lines.push(`HISTORY_KEEP_DAYS keeps only the last ${counted(keepDays, "day")}.`);
+  return tidied.ok ? ok(lines) : tidied;
 }
 
 async function importSnapshots(
-  { code, agencies: [agency] }: City,
+  { id, agency }: RecordedAgency,
   paths: readonly string[],
   store: HistoryStore,
   work: Work,
 ): Promise<Result<string[]>> {
   if (paths.length === 0) return ok([]);
-  const network = await agency.timetable(work);
+  const network = await agency.currentTimetable(work);
   if (!network.ok) return network;
-
   const tally = await replayFiles(
-    { city: code, network: network.value, tracking: agency.tracking, store },
+    { id, network: network.value, agency, store },
     paths,
     (done, total) => work.onProgress?.({ done, total, message: "Importing snapshots" }),
   );
@@ -69,36 +67,29 @@ async function importSnapshots(
 }
 
 async function importDays(
-  { archives, store, transit }: History,
-  city: City,
+  history: History,
+  recorded: RecordedAgency,
   paths: readonly string[],
   last: number | undefined,
-  download: Download,
   work: Work,
 ): Promise<Result<string[]>> {
   if (paths.length === 0 && last === undefined) return ok([]);
-  const archive = archives.get(city.code);
-  if (!archive) {
-    return invalid(
-      `Headway knows no public archive of ${city.name}. Record it with RECORD_CITIES=${city.code}, ` +
-        "or import a folder of GTFS-Realtime snapshots (*.pb).",
-    );
+  const target = await history.archiveTarget(recorded, work);
+  if (!target.ok) return target;
+  const { archive, networks: [{ zone }] } = target.value;
+  let [files, held] = [paths.map(fileOnDisk), 0];
+  if (last !== undefined) {
+    const days = history.lastDays(last, zone);
+    const lacking = await lackingDays(target.value, days);
+    if (!lacking.ok) return lacking;
+    const client = new ArchiveClient(archive, history.parts.download, history.parts.clock);
+    files = lacking.value.map((day) => client.file(day));
+    held = daysFrom(days).length - files.length;
   }
-  const network = await city.agencies[0].timetable(work);
-  if (!network.ok) return network;
-
-  const target: ArchiveTarget = { city: city.code, network: network.value, archive, store };
-  const today = network.value.zone.dayOf(epochSeconds(transit.clock));
-  const files = last === undefined
-    ? ok(paths.map(fileOnDisk))
-    : await lackingDays(target, { from: today - last, to: today - 1 }, download);
-  if (!files.ok) return files;
-  const outcome = await importArchives(target, files.value, work);
+  const outcome = await importArchives(target.value, files, work);
   if (!outcome.ok) return outcome;
-
   const { imported, missing, failed } = outcome.value;
-  const held = last === undefined ? 0 : last - files.value.length;
-  const lines = [...describeImported(target, imported), ...failed];
+  const lines = [...describeImported(target.value, imported), ...failed];
   if (held > 0) lines.unshift(`Already held: ${counted(held, "day")}.`);
   if (missing.length > 0) {
     lines.push(

@@ -2,9 +2,9 @@ import { Command, CommanderError, InvalidArgumentError } from "commander";
 import { invalid } from "../domain/errors.ts";
 import { err, ok, type Result } from "../domain/result.ts";
 import type { Work } from "../domain/work.ts";
+import { VERSION } from "../lib/about.ts";
 import { findTool, runTool } from "../mcp/run-tool.ts";
-import { type Services, VERSION } from "../mcp/services.ts";
-import type { Download } from "../transit/feeds/download.ts";
+import type { Services } from "../mcp/services.ts";
 import { exportDataset } from "./export.ts";
 import { importHistory } from "./import.ts";
 import { ProgressBar } from "./progress-bar.ts";
@@ -14,22 +14,16 @@ import { toolHelp, toolList } from "./tool-help.ts";
 /** An error is the text for standard error, which is empty if it has been printed already. */
 export type Outcome = Result<void, string>;
 
-/** What a command that needs no server settings works with. */
-export interface Local {
-  services: Services;
-  download: Download;
-}
-
 /** Each of these reads the settings, so that help works even when those are wrong. */
 export interface Commands {
   serve(): Promise<Outcome>;
   stdio(): Promise<Outcome>;
   record(): Promise<Outcome>;
-  local(): Result<Local, string>;
+  local(): Result<Services, string>;
 }
 
 /** Gives the text for standard output, if it has any left to print. */
-type Job = (local: Local, work: Work) => Promise<Result<string | void>>;
+type Job = (services: Services, work: Work) => Promise<Result<string | void>>;
 
 const MOST_DAYS = 3660;
 
@@ -100,7 +94,7 @@ function addCall(program: Command, perform: (job: Job) => Promise<void>): void {
     .option("-h, --help", "Print this help, or a tool's")
     .action(async (tool: string | undefined, words: string[], { help }, command: Command) => {
       if (help) return await printCallHelp(command, tool);
-      await perform(({ services }, work) => callTool(services, tool, words, work));
+      await perform((services, work) => callTool(services, tool, words, work));
     });
 }
 
@@ -108,15 +102,15 @@ function addImport(program: Command, perform: (job: Job) => Promise<void>): void
   program.command("import")
     .description("Add to a city's history, from files or from its public archive")
     .usage("CITY (PATH... | --last DAYS)")
-    .argument("<city>", "A city's code, such as nyc")
+    .argument("<city>", "A city's code, such as nyc; or CITY:AGENCY, such as nyc:lirr")
     .argument("[paths...]", "Daily archives (*.tar.xz), snapshots (*.pb), or folders of them")
     .option("--last <days>", "Download those of the last days that history lacks", readDays)
     .addHelpText("after", examples("import nyc --last 28", "import nyc ~/Downloads/subway"))
     .action(async (city: string, paths: string[], { last }, command: Command) => {
       const hasOneSource = (paths.length > 0) !== (last !== undefined);
       if (!hasOneSource) command.error("error: give either paths or --last");
-      await perform(async ({ services, download }, work) => {
-        const report = await importHistory(await services.history(), download, {
+      await perform(async (services, work) => {
+        const report = await importHistory(await services.history(), {
           city,
           paths,
           last,
@@ -136,7 +130,7 @@ function addExport(program: Command, perform: (job: Job) => Promise<void>): void
     .option("--parquet <file>", "Write this Parquet file instead")
     .addHelpText("after", examples("export trips > visits.csv", "export nyc --parquet nyc.parquet"))
     .action(async (dataset: string, options) => {
-      await perform(({ services }, work) =>
+      await perform((services, work) =>
         exportDataset(services.datasets, { dataset, ...options }, Deno.stdout.writable, work)
       );
     });
@@ -172,7 +166,9 @@ async function runJob(commands: Commands, job: Job): Promise<Outcome> {
   const local = commands.local();
   if (!local.ok) return local;
   const bar = new ProgressBar(Deno.stderr);
-  const result = await job(local.value, { onProgress: bar.report }).finally(() => bar.clear());
+  const result = await job(local.value, { onProgress: bar.report, isOneOff: true }).finally(() =>
+    bar.clear()
+  );
   if (!result.ok) return err(result.error.message);
   if (result.value) console.log(result.value);
   return ok(undefined);

@@ -19,6 +19,8 @@ export class Database implements Disposable {
   constructor(
     readonly duckdb: DuckDb,
     readonly connection: DuckDBConnection,
+    /** An interrupt stops only the statement under way, so each next one looks here. */
+    private readonly signal?: AbortSignal,
   ) {}
 
   /** Commits the transaction that this began last time, and begins another. */
@@ -103,6 +105,7 @@ export class Database implements Disposable {
   }
 
   #bind(sql: string, parameters: Parameters): Bindings {
+    this.signal?.throwIfAborted();
     const values: Bindings[0] = {};
     const types: Bindings[1] = {};
     for (const [, name] of sql.matchAll(/\$([a-z]\w*)/gi)) {

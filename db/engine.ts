@@ -36,7 +36,7 @@ export class Engine {
     if (!loaded.ok) return loaded;
     if (signal?.aborted) return cancelled();
     const { duckdb, instance } = loaded.value;
-    using database = new Database(duckdb, await instance.connect());
+    using database = new Database(duckdb, await instance.connect(), signal);
     const interrupt = (): void => database.connection.interrupt();
     signal?.addEventListener("abort", interrupt);
     try {

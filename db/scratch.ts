@@ -35,7 +35,10 @@ export class Scratch {
     const target = join(this.folder, `${name}.parquet`);
     const madeAt = (await Deno.stat(target).catch(() => undefined))?.mtime?.getTime() ?? 0;
     if (Date.now() - madeAt < KEPT_MS / 2) return target;
-    const making = this.#making.get(name) ?? this.lend(async (path) => {
+    const others = this.#making.get(name);
+    // Its caller may hang up, which must not fail this one.
+    if (others) return await others.catch(() => {}).then(() => this.derived(sources, write));
+    const making = this.lend(async (path) => {
       await write(path);
       await Deno.rename(path, target);
     }).finally(() => this.#making.delete(name));

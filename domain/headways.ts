@@ -56,7 +56,7 @@ export class Waits {
       for (let index = 0; index < this.bins.length; index++) {
         const bin = this.bins[index];
         if (!bin) continue;
-        const length = bin.count === 0 ? index * BIN_SECONDS : bin.seconds / bin.count;
+        const length = Math.abs(bin.count) < 1e-9 ? index * BIN_SECONDS : bin.seconds / bin.count;
         within += length < wait ? bin.seconds : bin.count * wait;
       }
       if (within < share * this.seconds) low = wait;

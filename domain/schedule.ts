@@ -25,3 +25,10 @@ export interface ScheduledPattern {
   /** One entry a trip in each list. */
   trips: { id: string[]; start: number[]; timing: number[] };
 }
+
+/** An agency's timetable, as the layers that know no network see it. */
+export interface Timetable {
+  /** Whether it is in force on a date. On others, a like day stands in. */
+  covers(day: CalendarDay): boolean;
+  scheduleOn(day: CalendarDay): Schedule;
+}

@@ -1,5 +1,9 @@
+import type { Clock } from "../lib/clock.ts";
 import { cancelled } from "./errors.ts";
 import type { Result } from "./result.ts";
+
+/** Questions wait for a download until it is this old. */
+const PATIENCE_MS = 15_000;
 
 export interface Progress {
   done: number;
@@ -13,6 +17,8 @@ export interface Work {
   onProgress?: (progress: Progress) => void;
   /** Names the caller, where each has only a share of something scarce. */
   allowance?: string;
+  /** The process ends with the answer, so it waits for what it needs, and starts nothing more. */
+  isOneOff?: boolean;
 }
 
 /** Stops waiting when the caller hangs up. The work goes on, since others may share it. */
@@ -32,10 +38,32 @@ export function unlessCancelled<T>(
 /** Slow work that several callers wait for, each hearing its progress and free to leave. */
 export class SharedWork<T> {
   readonly result: Promise<Result<T>>;
+  progress: Progress | undefined;
   readonly #waiting = new Set<Work>();
+  readonly #startedAt: number;
 
-  constructor(run: (report: (progress: Progress) => void) => Promise<Result<T>>) {
-    this.result = run((progress) => this.#waiting.forEach((work) => work.onProgress?.(progress)));
+  constructor(
+    run: (report: (progress: Progress) => void) => Promise<Result<T>>,
+    private readonly clock: Clock = Date.now,
+  ) {
+    this.#startedAt = clock();
+    this.result = run((progress) => {
+      this.progress = progress;
+      this.#waiting.forEach((work) => work.onProgress?.(progress));
+    });
+  }
+
+  /** For a download. Undefined once it is too old to be waited for, and still under way. */
+  async joinBriefly(work: Work): Promise<Result<T> | undefined> {
+    if (work.isOneOff) return await this.join(work);
+    const left = new AbortController();
+    const timer = setTimeout(
+      () => left.abort(),
+      Math.max(this.#startedAt + PATIENCE_MS - this.clock(), 0),
+    );
+    const signal = AbortSignal.any(work.signal ? [work.signal, left.signal] : [left.signal]);
+    const result = await this.join({ ...work, signal }).finally(() => clearTimeout(timer));
+    return left.signal.aborted && !result.ok ? undefined : result;
   }
 
   async join(work: Work): Promise<Result<T>> {

@@ -1,31 +1,53 @@
 import { type CalendarDay, formatDay } from "../domain/calendar-day.ts";
 import type { Coverage } from "../domain/coverage.ts";
-import { notFound } from "../domain/errors.ts";
-import type { Result } from "../domain/result.ts";
+import { notFound, unavailable } from "../domain/errors.ts";
+import type { Err, Result } from "../domain/result.ts";
+import type { Progress } from "../domain/work.ts";
 import type { QuestionContext } from "../transit/answers/question-context.ts";
 import type { Directory } from "../transit/places/directory.ts";
 import type { Line } from "../transit/timetable/network.ts";
+import { nameOfRecorded, type RecordedAgency } from "./recorded-agency.ts";
 import type { HistoryStore } from "./store/history-store.ts";
 
-/** A question about what really ran. History is kept for a city's first agency. */
-export interface HistoryContext extends QuestionContext {
+/** A question about what one agency really ran. */
+export interface HistoryContext extends QuestionContext, RecordedAgency {
   store: HistoryStore;
-  /** Whom to credit for imported days, where the city has a public archive. */
+  /** Whom to credit for imported days, where the agency has a public archive. */
   archiveName: string | undefined;
+  /** While days are being fetched from that. */
+  loading: Progress | undefined;
+  fetchFailure: string | undefined;
 }
 
 /** The days that have visits, or an error that says how to get some. */
 export async function recordedDays(context: HistoryContext): Promise<Result<CalendarDay[]>> {
-  const days = await context.store.days(context.city.code);
+  const days = await context.store.days(context.id);
   if (!days.ok || days.value.length > 0) return days;
-  return notFound(`No history of ${context.city.name} is held yet. ${howToGetHistory(context)}`);
+  return tooLittleHistory(context, `No history of ${nameOfRecorded(context)} is held yet.`);
 }
 
-export function howToGetHistory({ city, archiveName }: HistoryContext, days = 28): string {
-  const recording = `set RECORD_CITIES=${city.code} to record from now on.`;
+export function tooLittleHistory(context: HistoryContext, problem: string, days?: number): Err {
+  const message = `${problem} ${howToGetHistory(context, days)}`;
+  return context.loading || context.fetchFailure ? unavailable(message) : notFound(message);
+}
+
+export function stillLoading(archiveName: string, { done, total }: Progress): string {
+  return `History is loading from ${archiveName}, newest day first${
+    total ? `: ${done} of ${total} days` : ""
+  }.`;
+}
+
+export function howToGetHistory(
+  { id, archiveName, loading, fetchFailure }: HistoryContext,
+  days = 28,
+): string {
+  if (loading) return `${stillLoading(archiveName!, loading)} Ask again in half a minute.`;
+  if (fetchFailure) {
+    return `Loading it failed, and is tried again in a few minutes. ${fetchFailure}`;
+  }
+  const recording = `set RECORD_CITIES=${id} to record from now on.`;
   return archiveName
-    ? `Whoever runs Headway can fetch it from ${archiveName} with ` +
-      `"deno task import ${city.code} --last ${days}", or ${recording}`
+    ? `Whoever runs Headway can fetch it from ${archiveName} with "deno task import ${id} --last ${days}", or ${recording}`
     : `Whoever runs Headway can ${recording}`;
 }
 
@@ -50,4 +72,9 @@ export function routeIdsOf({ directory }: { directory: Directory }, line: Line):
 /** A station that has left the timetable since is known by its id alone. */
 export function stationName({ network }: Directory, feedId: string): string {
   return network.stationsById.get(feedId)?.name ?? feedId;
+}
+
+export function lineName({ network, lines }: Directory, feedId: string): string {
+  const line = network.linesById.get(feedId);
+  return line ? lines.nameOf(line) : feedId;
 }

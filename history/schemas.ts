@@ -3,28 +3,36 @@ import { nextOffsetSchema } from "../lib/page.ts";
 import { incidentSchema } from "../transit/answers/incident.ts";
 import { lineLabelsSchema } from "../transit/answers/line-labels.ts";
 import { placeSchema } from "../transit/answers/plan/legs.ts";
-import { notesShape, warningsSchema } from "../transit/answers/provenance.ts";
+import { notesShape } from "../transit/answers/provenance.ts";
 
 const figure = z.number().nullable();
 
 const serviceSchema = z.object({
   trips: z.int(),
   meanWaitMinutes: figure.describe("For a rider who comes at random, and waits for one line"),
+  anyLineWaitMinutes: figure.describe(
+    "At a station: for the first vehicle of any line asked about",
+  ),
   p90WaitMinutes: figure.describe("Nine such riders in ten wait less"),
-  longestGapMinutes: figure,
+  longestGapMinutes: figure.describe("Closures aside"),
   scheduledWaitMinutes: figure,
   excessWaitMinutes: figure.describe("The mean wait less the scheduled one"),
   closedPct: figure.describe(
-    "Timetabled hours lost to gaps of over 3 hours, which the waits leave out",
+    "Timetabled hours lost to headways of over 3 hours, which the waits leave out",
   ),
   endToEndMinutes: figure.describe("The median, for one line"),
   onTimePct: figure.describe("Within 5 minutes at the last stop. Not the agency's own figure"),
   matchedPct: figure.describe("Trips found in the timetable of their day"),
+  scheduledTrips: z.int().nullable().describe(
+    "In the recorded hours; null where a day's timetable is not known",
+  ),
+  deliveredPct: figure.describe("Trips that ran, of those"),
 });
 
 export const serviceHistorySchema = z.object({
   city: z.string(),
   period: z.object({ from: z.string(), to: z.string() }),
+  usualPeriod: z.object({ from: z.string(), to: z.string() }),
   lines: z.array(z.string()),
   station: placeSchema.nullable(),
   coverage: z.object({
@@ -33,25 +41,32 @@ export const serviceHistorySchema = z.object({
       from: z.string(),
       to: z.string(),
       lines: z.array(z.string()).nullable().describe("Null for all that were asked about"),
-    })).describe("Holes in the record, not in the service; the 20 longest"),
+    })).describe("Gaps in the record, not in the service; the 20 longest"),
   }),
   overall: serviceSchema,
-  by: z.enum(["line", "day", "hour", "station"]),
+  by: z.enum(["line", "day", "hour", "station", "week", "month", "segment"]),
   groups: z.array(z.object({
     key: z.string(),
     name: z.string(),
     ...serviceSchema.shape,
     recordedPct: z.number(),
     usualMeanWaitMinutes: figure.describe("By day, for the same day of the week"),
-  })).describe("Those with anything recorded. Stations come longest wait first"),
+    runMinutes: figure.optional().describe("By segment: the median, from departure to departure"),
+    usualRunMinutes: figure.optional(),
+  })).describe(
+    "Those with anything recorded. Stations come longest wait first, and segments most time lost first",
+  ),
   totalGroups: z.int(),
   nextOffset: nextOffsetSchema,
-  usual: serviceSchema.nullable().describe("The same question over the four weeks before"),
+  usual: serviceSchema.nullable().describe(
+    "The same kinds of day and hours, in the same proportions, in usualPeriod",
+  ),
   verdict: z.enum(["better", "usual", "worse", "unknown"]).describe(
     "Waits against the usual, allowing for how much days differ",
   ),
+  verdictReason: z.enum(["waits", "closures"]).nullable(),
   lineLabels: lineLabelsSchema,
-  warnings: warningsSchema,
+  ...notesShape,
 });
 
 const dayResultSchema = z.object({
@@ -81,6 +96,9 @@ export const leaveAdviceSchema = z.object({
     from: z.string(),
     to: z.string(),
     heldOnDays: z.int().describe("Days on which leaving at this time was in time"),
+    closedDays: z.int().describe(
+      "Left out, since nothing ran this way for hours, as in planned work",
+    ),
     worstDays: z.array(dayResultSchema).describe("The latest of the days that were late"),
     results: z.array(dayResultSchema).describe("Every day, in order"),
   }),

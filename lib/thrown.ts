@@ -6,3 +6,7 @@ export function messageOf(thrown: unknown): string {
 export function causeOf(thrown: unknown): string {
   return messageOf(thrown).split(" (os error")[0];
 }
+
+export function isFileFault(thrown: unknown): boolean {
+  return /\(os error \d+\)/.test(messageOf(thrown));
+}

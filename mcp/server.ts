@@ -1,6 +1,7 @@
 import { Server } from "@modelcontextprotocol/server";
+import { VERSION } from "../lib/about.ts";
 import { answerCall, type Caller } from "./answer-call.ts";
-import { SERVER_NAME, VERSION } from "./services.ts";
+import { SERVER_NAME } from "./services.ts";
 import { StationChoice } from "./station-choice.ts";
 
 export const PROTOCOL_VERSION = "2026-07-28";

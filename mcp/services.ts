@@ -1,10 +1,8 @@
 import type { History } from "../history/history.ts";
 import type { Catalog } from "../otp/ingest/catalog.ts";
-import about from "../package.json" with { type: "json" };
 import type { Transit } from "../transit/answers/transit.ts";
 
 export const SERVER_NAME = "headway";
-export const VERSION: string = about.version;
 
 /** What one caller's tools, resources and prompts draw on. */
 export interface Services {

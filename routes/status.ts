@@ -1,8 +1,9 @@
 import { Hono } from "hono";
 import type { RecorderState } from "../history/record/city-recorder.ts";
+import { VERSION } from "../lib/about.ts";
 import { readBoardPage } from "../mcp/board-page.ts";
 import { PROTOCOL_VERSION } from "../mcp/server.ts";
-import { SERVER_NAME, VERSION } from "../mcp/services.ts";
+import { SERVER_NAME } from "../mcp/services.ts";
 import { allTools } from "../mcp/tool-lookup.ts";
 import type { FeedState } from "../transit/feeds/feed.ts";
 

@@ -7,6 +7,8 @@ import { writeVisitFile } from "../store/visit-file.ts";
 
 /** A stop that left the feed more than this before it was due was never made. */
 const EARLIEST_DROP_SECONDS = 120;
+/** A stop that was listed this close to the end of the file was still to come when that was closed. */
+const CLOSING_SECONDS = 120;
 /** A prediction made longer ahead than this, just before an outage, says nothing of what came. */
 const LONGEST_FORECAST_SECONDS = 300;
 
@@ -87,7 +89,7 @@ export async function loadSchedule(database: Database, match?: MatchTrip): Promi
   );
   const patterns = new Map<ScheduledTrip["positions"], number>();
   const timings = new Map<ScheduledTrip["timing"], number>();
-  // Every timing, end to end; a dated trip knows where its own begins.
+  // Every timing, end to end; a trip knows where its own begins.
   const times: number[] = [];
   const claimed = new Set<string>();
   const runs = trains.flatMap((trip) => {
@@ -125,10 +127,25 @@ export async function loadSchedule(database: Database, match?: MatchTrip): Promi
 /** Stops that were never made are left out, but for the last, which shows a trip cut short. */
 export function writeArchiveVisits(database: Database, day: number, path: string): Promise<void> {
   const select = `
-    WITH judged AS NOT MATERIALIZED (
-      SELECT *, coalesce(due <= coalesce(missed, seen) + ${EARLIEST_DROP_SECONDS}, false) AS was_made,
-        was_made AND due <= seen + ${LONGEST_FORECAST_SECONDS} AS is_known
-      FROM calls
+    WITH dropped AS NOT MATERIALIZED (
+      SELECT *, coalesce(due <= coalesce(missed, seen) + ${EARLIEST_DROP_SECONDS}, false) AS was_due FROM calls
+    ), lone AS (
+      SELECT train, missed AS gone, min(place) AS lone_place FROM dropped WHERE missed IS NOT NULL
+      GROUP BY train, missed HAVING count(*) = 1 AND NOT bool_or(was_due OR due IS NULL)
+    ), stale AS MATERIALIZED (
+      -- It left the feed early, but alone and in running order: the prediction lagged behind the train.
+      SELECT train, lone_place AS place, true AS is_stale FROM lone JOIN dropped USING (train) WHERE was_due
+      GROUP BY train, lone_place, gone
+      HAVING arg_max(missed, dropped.place) FILTER (dropped.place < lone_place) < gone
+        AND gone < arg_min(coalesce(missed, 9999999999), dropped.place) FILTER (dropped.place > lone_place)
+    ), judged AS NOT MATERIALIZED (
+      SELECT * REPLACE (if(is_stale, missed, due) AS due, if(is_stale, missed, departure) AS departure),
+        coalesce(missed IS NULL AND dropped.due IS NOT NULL
+          AND seen >= closed_at - ${CLOSING_SECONDS}, false) AS was_cut_off,
+        was_due OR was_cut_off OR is_stale IS NOT NULL AS was_made,
+        coalesce(if(is_stale, missed <= seen + ${LONGEST_FORECAST_SECONDS},
+          was_cut_off OR was_due AND dropped.due <= seen + ${LONGEST_FORECAST_SECONDS}), false) AS is_known
+      FROM dropped LEFT JOIN stale USING (train, place), (SELECT max(seen) AS closed_at FROM calls)
     ), repeated AS (
       SELECT train, stop_id, max({known: is_known, made: was_made, seen: seen, place: place}) AS best
       FROM judged SEMI JOIN (SELECT train FROM records GROUP BY train HAVING count(*) > 1) USING (train)

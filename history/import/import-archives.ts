@@ -5,12 +5,17 @@ import { unique } from "../../lib/collections.ts";
 import { perValue } from "../../lib/memo.ts";
 import { counted } from "../../lib/wording.ts";
 import type { DailyArchive } from "../../transit/city/archive.ts";
+import type { LineKnowledge } from "../../transit/places/line-directory.ts";
+import { timetableOf } from "../../transit/places/schedule.ts";
 import { tripIdOf } from "../../transit/timetable/dated-trips.ts";
 import type { Network, Pattern } from "../../transit/timetable/network.ts";
 import type { HistoryStore } from "../store/history-store.ts";
 import type { MatchTrip, ScheduledTrip } from "./archive-tables.ts";
 import { importDay, type ImportedDay } from "./import-day.ts";
 import { type ArchiveDay, unpackDay } from "./unpack.ts";
+
+/** An archive that fails so many times in a row is left in peace. */
+const MOST_OUTAGES = 4;
 
 /** A day's file, on disk or on the web. */
 export interface ArchiveFile {
@@ -21,8 +26,10 @@ export interface ArchiveFile {
 }
 
 export interface ArchiveTarget {
-  city: string;
-  network: Network;
+  id: string;
+  /** The current timetable, then any earlier one that is at hand. */
+  networks: readonly Network[];
+  lineKnowledge: LineKnowledge;
   archive: DailyArchive;
   store: HistoryStore;
 }
@@ -37,17 +44,25 @@ export interface ArchiveOutcome {
 
 /** A bad file is named and passed over. A store that cannot be written ends the import. */
 export async function importArchives(
-  { city, network, archive, store }: ArchiveTarget,
+  { id, networks, lineKnowledge, archive, store }: ArchiveTarget,
   files: readonly ArchiveFile[],
   work: Work,
 ): Promise<Result<ArchiveOutcome>> {
   const outcome: ArchiveOutcome = { imported: new Map(), missing: [], failed: [] };
-  const source = { city, zone: network.zone, feeds: archive.feeds, lineIds: archive.lineIds };
-  const match = matcher(network, archive);
+  const source = { id, zone: networks[0].zone, feeds: archive.feeds, lineIds: archive.lineIds };
+  const matcherOf = perValue((network: Network) => matcher(network, archive));
+  let outages = 0;
   let next = files[0] && open(files[0]);
   for (const [at, { name, day: wanted }] of files.entries()) {
     work.onProgress?.({ done: at, total: files.length, message: `Importing ${name}` });
     const archived = await next;
+    outages = !archived.ok && archived.error.kind === "unavailable" ? outages + 1 : 0;
+    if (!archived.ok && outages === MOST_OUTAGES) {
+      outcome.failed.push(
+        `${name} and the days before it were not imported: ${archived.error.message}.`,
+      );
+      break;
+    }
     // The next file is fetched and unpacked while the engine works on this one.
     next = files[at + 1] && open(files[at + 1]);
     if (!archived.ok) {
@@ -60,9 +75,11 @@ export async function importArchives(
       outcome.failed.push(`${name} was not imported: its file holds ${formatDay(day)}.`);
       continue;
     }
+    const network = networks.find(({ calendar }) => calendar.covers(day));
     const done = await importDay(store, archived.value, {
       ...source,
-      match: network.calendar.covers(day) ? match : undefined,
+      timetable: timetableOf(network ?? networks[0], lineKnowledge),
+      match: network && matcherOf(network),
     });
     if (done.ok) outcome.imported.set(day, done.value);
     else if (done.error.kind !== "invalid") return done;
@@ -72,12 +89,12 @@ export async function importArchives(
 }
 
 export function describeImported(
-  { network, archive }: ArchiveTarget,
+  { networks, archive }: ArchiveTarget,
   imported: ArchiveOutcome["imported"],
 ): string[] {
   if (imported.size === 0) return [];
   const days = [...imported.keys()].sort((a, b) => a - b);
-  const timetabled = days.filter((day) => network.calendar.covers(day));
+  const timetabled = days.filter((day) => networks.some(({ calendar }) => calendar.covers(day)));
   const total = (some: CalendarDay[], field: keyof ImportedDay): number =>
     some.reduce((sum, day) => sum + imported.get(day)![field], 0);
   const matchedPct = Math.round(100 * total(timetabled, "matched") / total(timetabled, "trips"));

@@ -1,6 +1,7 @@
 import type { Database } from "../../db/database.ts";
 import { invalid } from "../../domain/errors.ts";
 import { ok, type Result } from "../../domain/result.ts";
+import type { Timetable } from "../../domain/schedule.ts";
 import type { TimeZone } from "../../domain/time-zone.ts";
 import { messageOf } from "../../lib/thrown.ts";
 import type { HistoryStore } from "../store/history-store.ts";
@@ -9,10 +10,11 @@ import { loadArchive, loadSchedule, type MatchTrip, writeArchiveVisits } from ".
 import type { ArchiveDay } from "./unpack.ts";
 
 export interface ArchiveSource {
-  city: string;
+  id: string;
   zone: TimeZone;
   feeds: readonly (readonly string[])[];
   lineIds: Readonly<Record<string, string>>;
+  timetable: Timetable;
   /** Absent when no timetable of that day is held. */
   match?: MatchTrip;
 }
@@ -22,14 +24,14 @@ export interface ImportedDay {
   matched: number;
 }
 
-/** Adds one day. Its coverage is written last, so a day that was cut off is still lacking. */
+/** Adds one day. It counts from the moment that its visits are in place, which is the last write. */
 export function importDay(
   store: HistoryStore,
   archived: ArchiveDay,
   source: ArchiveSource,
 ): Promise<Result<ImportedDay>> {
   const { day } = archived;
-  return store.withEngine(source.city, async (files, database) => {
+  return store.withEngine(source.id, async (files, database) => {
     const loaded = await load(store, database, archived, source);
     if (!loaded.ok) return loaded;
     await loadSchedule(database, source.match);
@@ -38,14 +40,16 @@ export function importDay(
     );
     if (counts.trips === 0) return invalid("it lists no trips");
     const coverage = await archiveCoverage(database, day, source.zone, source.feeds);
-    await files.add("visits", day, (path) => writeArchiveVisits(database, day, path));
-    await files.addCoverage(coverage, source.zone);
+    const visitsStamp = await files.nextStamp("visits", day);
+    await files.keepSchedule(day, source.timetable);
+    await files.addCoverage(coverage.map((span) => ({ ...span, visitsStamp })), source.zone);
+    await files.add("visits", day, (path) => writeArchiveVisits(database, day, path), visitsStamp);
     return ok(counts);
   });
 }
 
 function load(
-  { scratch }: HistoryStore,
+  { storage: { scratch } }: HistoryStore,
   database: Database,
   archived: ArchiveDay,
   { lineIds }: ArchiveSource,

@@ -1,43 +1,36 @@
-import { type CalendarDay, type DayRange, formatDay } from "../../domain/calendar-day.ts";
+import { type CalendarDay, type DayRange, daysFrom } from "../../domain/calendar-day.ts";
 import { coveredSpans } from "../../domain/coverage.ts";
-import { notFound, unavailable } from "../../domain/errors.ts";
 import { ok, type Result } from "../../domain/result.ts";
-import { intersectSpans, secondsIn } from "../../domain/time-span.ts";
-import { DAY, MINUTE } from "../../lib/clock.ts";
-import type { Download } from "../../transit/feeds/download.ts";
-import type { ArchiveFile, ArchiveTarget } from "./import-archives.ts";
+import { subtractSpans } from "../../domain/time-span.ts";
+import { DAY } from "../../lib/clock.ts";
+import { STAND_IN } from "../store/day-files.ts";
+import type { ArchiveTarget } from "./import-archives.ts";
 
-const DOWNLOAD_MS = 5 * MINUTE * 1000;
-
-/** The files of the days that are neither imported nor recorded without a coverage gap, newest first. */
-export async function lackingDays(
-  { city, network: { zone }, archive, store }: ArchiveTarget,
+/**
+ * The days that are neither imported nor recorded in full, newest first. So is one that an earlier
+ * release imported, or that was imported without a timetable which is now at hand.
+ */
+export function lackingDays(
+  { id, networks, archive, store }: ArchiveTarget,
   days: DayRange,
-  download: Download,
-): Promise<Result<ArchiveFile[]>> {
-  const coverage = await store.coverage(city, days);
-  if (!coverage.ok) return coverage;
-  const archived = coveredSpans(
-    coverage.value.filter(({ origin }) => origin === "archive"),
-    archive.feeds.flat(),
-  );
-  const covered = archive.feeds.map((lines) => coveredSpans(coverage.value, lines));
-  const isLacking = (day: CalendarDay): boolean => {
-    const whole = [{ from: zone.instantAt(day * DAY), to: zone.instantAt((day + 1) * DAY) }];
-    return intersectSpans(archived, whole).length === 0 &&
-      covered.some((spans) => secondsIn(intersectSpans(spans, whole)) < secondsIn(whole));
-  };
-  const all = Array.from({ length: days.to - days.from + 1 }, (_, back) => days.to - back);
-  return ok(
-    all.filter(isLacking).map((day) => ({
-      name: formatDay(day),
-      day,
-      async read() {
-        const reply = await download({ url: archive.urlOf(day), totalMs: DOWNLOAD_MS });
-        if (reply.ok) return reply;
-        const reason = reply.error.reason.replace("the agency", archive.name);
-        return reply.error.status === 404 ? notFound(reason) : unavailable(reason);
-      },
-    })),
-  );
+): Promise<Result<CalendarDay[]>> {
+  const [{ zone }] = networks;
+  return store.withFiles(id, async (files) => {
+    const coverage = await files.coverage(days);
+    const imported = new Set(
+      coverage.filter(({ visitsStamp }) => visitsStamp).map(({ from }) => zone.dayOf(from)),
+    );
+    const recorded = archive.feeds.map((lines) =>
+      coveredSpans(coverage.filter(({ origin }) => origin === "feed"), lines)
+    );
+    const lacking: CalendarDay[] = [];
+    for (const day of daysFrom(days).reverse()) {
+      const whole = [{ from: zone.instantAt(day * DAY), to: zone.instantAt((day + 1) * DAY) }];
+      if (recorded.every((spans) => subtractSpans(whole, spans).length === 0)) continue;
+      const isUnmatched = (await files.scheduleFile(day))?.extension === STAND_IN &&
+        networks.some(({ calendar }) => calendar.covers(day));
+      if (!imported.has(day) || isUnmatched) lacking.push(day);
+    }
+    return ok(lacking);
+  });
 }

@@ -1,9 +1,10 @@
 import { notFound } from "../../domain/errors.ts";
-import { ok, type Result } from "../../domain/result.ts";
+import { type Err, ok, type Result } from "../../domain/result.ts";
 import { MINUTE } from "../../lib/clock.ts";
 import { counted } from "../../lib/wording.ts";
-import { type HistoryContext, howToGetHistory } from "../history-context.ts";
+import { type HistoryContext, tooLittleHistory } from "../history-context.ts";
 import type { Allowance } from "./allowance.ts";
+import { WEEKS_BACK } from "./comparable-days.ts";
 import { type Judged, PathJudge, type Trial } from "./path-judge.ts";
 import type { Path, PathFinder, Unserved } from "./paths.ts";
 
@@ -33,7 +34,8 @@ export async function bestPaths(
   if (!first.ok) return first;
 
   const judged = first.value;
-  const holds = (path: Path): boolean => judged.some((one) => one.path === path && one.allowance);
+  const holds = (path: Path): boolean =>
+    judged.some((one) => one.path === path && (one.allowance?.days ?? 0) >= needed);
   // The timetable's best way may call where nothing has stopped for months.
   let failing = holds(usual[0]) ? [] : [{ path: usual[0], avoided: [] as Unserved[] }];
   for (let round = 0; round < MOST_DETOURS && failing.length > 0; round++) {
@@ -61,8 +63,8 @@ export async function bestPaths(
   if (promising.length === 0) return neverSure(judged, question);
   const proven = promising.filter(({ allowance }) => allowance.days >= needed);
   if (proven.length > 0) return ok(proven.sort((a, b) => a.cost - b.cost));
-  const most = Math.max(...promising.map(({ allowance }) => allowance.days));
-  return tooFewDays(context, question, most, needed);
+  const [most] = promising.sort((a, b) => b.allowance.days - a.allowance.days);
+  return tooFewDays(context, question, most.allowance.days, needed, most.closed.length);
 }
 
 function daysCovered(
@@ -82,19 +84,21 @@ function tooFewDays(
   { kind, confidence }: PathQuestion,
   recorded: number,
   needed: number,
-): Result<never> {
-  const days = kind === "weekday" ? "weekdays" : "weekend days";
-  const isPossible = kind === "weekday" || needed === LEAST_DAYS;
-  return notFound(
-    `A confidence of ${confidence} needs ${needed} comparable days, and there ` +
+  closed = 0,
+): Err {
+  const weeks = WEEKS_BACK[kind];
+  return tooLittleHistory(
+    context,
+    `A confidence of ${confidence} needs ${needed} comparable days, and there ${
+      recorded === 1 ? "is" : "are"
+    } ${recorded}: ` +
       `${
-        recorded === 1 ? "is" : "are"
-      } ${recorded}: ${days} in the eight weeks before, with this ` +
-      `journey's lines recorded at that time of day. ${
-        isPossible
-          ? howToGetHistory(context, 56)
-          : "Eight weeks hold only 16, so ask for 0.95 or less."
-      } plan_trip gives the timetable's answer.`,
+        kind === "weekday" ? "weekdays" : "weekend days"
+      } in the ${weeks} weeks before, with this journey's lines recorded at that ` +
+      `time of day${
+        closed > 0 ? `, less ${closed} on which the route was closed` : ""
+      }. plan_trip gives the timetable's answer.`,
+    7 * weeks,
   );
 }
 
@@ -111,9 +115,7 @@ function neverSure(judged: readonly Judged[], question: PathQuestion): Result<ne
   return notFound(
     `No time to leave can be promised with a confidence of ${confidence}. Even allowing ` +
       `${longestMinutes} minutes, the best route was in time on only ${best.held} of ` +
-      `${
-        counted(best.tries, "comparable day")
-      }, as when planned work closes it. Ask with a lower ` +
+      `${counted(best.tries, "comparable day")}. Ask with a lower ` +
       "confidence, or use plan_trip, which keeps off what is closed that day.",
   );
 }

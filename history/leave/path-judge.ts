@@ -1,9 +1,9 @@
 import { type Coverage, coveredSpans } from "../../domain/coverage.ts";
 import { headwaysBetween } from "../../domain/headways.ts";
 import { ok, type Result } from "../../domain/result.ts";
-import { intersectSpans, type TimeSpan } from "../../domain/time-span.ts";
+import { intersectSpans, subtractSpans, type TimeSpan } from "../../domain/time-span.ts";
 import { DAY, MINUTE } from "../../lib/clock.ts";
-import { unique } from "../../lib/collections.ts";
+import { firstFrom, unique } from "../../lib/collections.ts";
 import { median } from "../../lib/statistics.ts";
 import type { Line, Station } from "../../transit/timetable/network.ts";
 import { type HistoryContext, routeIdsOf } from "../history-context.ts";
@@ -20,6 +20,8 @@ const SPARSE_SECONDS = 25 * MINUTE;
 /** In minutes of allowance: what a change is worth avoiding, and a minute of the typical journey. */
 const TRANSFER_COST = 2;
 const TYPICAL_WEIGHT = 0.5;
+/** Of a path that was closed on every day, and in proportion for fewer. */
+const CLOSED_COST = 30;
 
 export interface Trial {
   /** The deadline's time of day, on each comparable day. */
@@ -33,7 +35,10 @@ export interface Trial {
 export interface Judged {
   path: Path;
   lines: Line[][];
+  /** Over the days on which it was open. */
   replay: Replay;
+  /** The deadlines of the days on which nothing made one of its legs for hours, as in planned work. */
+  closed: number[];
   allowance: Allowance | undefined;
   cost: number;
 }
@@ -71,15 +76,12 @@ export class PathJudge {
   }
 
   async #load(all: readonly PathLeg[]): Promise<Result<void>> {
-    const { city, directory, store, work } = this.context;
+    const { id, directory, store, work } = this.context;
     const { deadlines, longestMinutes } = this.trial;
     const firsts = [...Map.groupBy(all, legKey).values()].map(([leg]) => leg);
     const legs = firsts.filter((leg) => !this.#choices.has(legKey(leg)));
     if (legs.length === 0) return ok(undefined);
-    const spans = deadlines.map((deadline) => ({
-      from: deadline - (longestMinutes + WIDEST_SPREAD) * MINUTE,
-      to: deadline + MINUTES_AFTER * MINUTE,
-    }));
+    const spans = deadlines.map((deadline) => spanAround(deadline, longestMinutes));
     // A day's small hours may be filed under the service day before it, or after.
     const dayOf = (time: number): number => directory.network.zone.dayOf(time);
     const days = spans.flatMap(({ from, to }) =>
@@ -89,7 +91,7 @@ export class PathJudge {
       unique([feedId, ...platforms.map((platform) => platform.feedId)]);
     const ends = legs.map(({ from, to }) => ({ from: stopsOf(from), to: stopsOf(to) }));
     const rides = await store.query(
-      city.code,
+      id,
       unique(days),
       (database, paths) => recordedRides(database, paths, { spans, legs: ends }),
       work.signal,
@@ -110,7 +112,8 @@ export class PathJudge {
     for (const [at, leg] of path.legs.entries()) {
       for (const choice of this.#choicesFor(leg).slice(1)) {
         const other = this.#ride(path, chosen.with(at, choice));
-        if (other.cost >= best.cost) continue;
+        // Leaving out a line must not turn the days on which only it ran into closures.
+        if (other.cost >= best.cost || other.closed.length > best.closed.length) continue;
         chosen = chosen.with(at, choice);
         best = other;
       }
@@ -130,15 +133,32 @@ export class PathJudge {
       secondsAfter: path.egress.seconds,
       covered: this.covered(lines.flat()),
     };
-    const replay = new Replay(journey, deadlines, -longestMinutes - WIDEST_SPREAD, WIDEST_SPREAD);
+    const closed = deadlines.filter((deadline) => {
+      const around = spanAround(deadline, longestMinutes);
+      return subtractSpans([around], journey.covered).length === 0 &&
+        chosen.some(({ departures }) =>
+          !(departures[firstFrom(departures, around.from)] < around.to)
+        );
+    });
+    const open = deadlines.filter((deadline) => !closed.includes(deadline));
+    const replay = new Replay(journey, open, -longestMinutes - WIDEST_SPREAD, WIDEST_SPREAD);
     const isSparse = chosen.some(({ departures }) =>
       (median(headwaysBetween(departures)) ?? Infinity) >= SPARSE_SECONDS
     );
     const allowance = allowanceFor(replay, { confidence, longestMinutes, isSparse });
     const cost = allowance
       ? allowance.minutes + TYPICAL_WEIGHT * allowance.typicalSeconds / MINUTE +
-        TRANSFER_COST * path.legs.length
+        TRANSFER_COST * path.legs.length +
+        CLOSED_COST * closed.length / (closed.length + allowance.days || 1)
       : Infinity;
-    return { path, lines, replay, allowance, cost };
+    return { path, lines, replay, closed, allowance, cost };
   }
+}
+
+/** The rides that bear on a deadline. It is always over three hours, the length of a closure. */
+function spanAround(deadline: number, longestMinutes: number): TimeSpan {
+  return {
+    from: deadline - (longestMinutes + WIDEST_SPREAD) * MINUTE,
+    to: deadline + MINUTES_AFTER * MINUTE,
+  };
 }

@@ -1,6 +1,7 @@
 import { HOUR } from "../../lib/clock.ts";
 import { unique } from "../../lib/collections.ts";
 import type { Ends } from "../../transit/answers/plan/ends.ts";
+import type { StepFreeRules } from "../../transit/answers/plan/step-free.ts";
 import type { QuestionContext } from "../../transit/answers/question-context.ts";
 import type { Notice } from "../../transit/realtime/notices.ts";
 import { journeysBetweenStations } from "../../transit/routing/between-stations.ts";
@@ -59,7 +60,12 @@ export class PathFinder {
   readonly #network: Network;
   readonly #offered = new Set<string>();
 
-  constructor(context: QuestionContext, private readonly ends: Ends, deadline: number) {
+  constructor(
+    context: QuestionContext,
+    private readonly ends: Ends,
+    deadline: number,
+    private readonly stepFree?: StepFreeRules,
+  ) {
     const { network } = context.directory;
     const own = (walks: EndWalk[]): EndWalk[] =>
       walks.filter(({ station }) => station.network === network);
@@ -74,6 +80,7 @@ export class PathFinder {
       now: context.now,
       maxRides: MOST_RIDES,
       longestWalkMeters: ends.maxWalkMeters,
+      ...stepFree?.preferences([...ends.from.stations, ...ends.to.stations], false),
     };
   }
 
@@ -89,6 +96,8 @@ export class PathFinder {
       paths.push(...await this.#plan({ mayRide: (line) => line !== avoided, isBestOnly: true }));
     }
     if (notices.length > 0) paths.push(...await this.#plan(this.#under(notices)));
+    // Only the planner knows whether a way is step-free.
+    if (this.stepFree) return paths;
     // A line may have run from one end to the other in a season that this timetable does not know.
     const at = (walks: readonly EndWalk[]): EndWalk[] => walks.filter(({ seconds }) => !seconds);
     const direct = at(this.#routing.access).flatMap((access) =>
@@ -104,8 +113,9 @@ export class PathFinder {
 
   /** Ways that keep off some platforms, doubling back if need be. */
   async without(unserved: readonly Unserved[]): Promise<Path[]> {
-    const mayUse: Routing["mayUse"] = ({ direction }, platform) =>
-      !unserved.some((one) => one.platform === platform && one.direction === direction);
+    const mayUse: Routing["mayUse"] = (pattern, platform) =>
+      !unserved.some((one) => one.platform === platform && one.direction === pattern.direction) &&
+      (this.#routing.mayUse?.(pattern, platform) ?? true);
     const routing = { ...this.#routing, mayUse };
     return this.#pathsOf(await this.#router.journeys(routing), routing.time);
   }
@@ -115,6 +125,7 @@ export class PathFinder {
    * cannot offer this where its timetable has the other platform closed.
    */
   doublingBack(path: Path, leg: PathLeg): Path[] {
+    if (this.stepFree) return [];
     const { trip, boarded, left } = leg.planned!;
     const { platforms } = trip.stopPattern;
     const turns = [

@@ -4,10 +4,13 @@ import { ok, type Result } from "../../domain/result.ts";
 import type { TimeZone } from "../../domain/time-zone.ts";
 import { DAY, HOUR, MINUTE } from "../../lib/clock.ts";
 import { toMinutes } from "../../lib/statistics.ts";
+import { counted } from "../../lib/wording.ts";
 import { type End, type Ends, readEnds } from "../../transit/answers/plan/ends.ts";
 import { type Place, toPlace } from "../../transit/answers/plan/legs.ts";
+import { readAccess, StepFreeRules } from "../../transit/answers/plan/step-free.ts";
 import { readAskedTime } from "../../transit/answers/time-arguments.ts";
 import type { EndWalk } from "../../transit/routing/journey.ts";
+import type { Station } from "../../transit/timetable/network.ts";
 import { type HistoryContext, inferredWarning, recordedDays } from "../history-context.ts";
 import type { LeaveAdvice } from "../schemas.ts";
 import { bestPaths, longestMinutesFor, type Promising } from "./best-paths.ts";
@@ -20,40 +23,47 @@ const DEFAULT_CONFIDENCE = 0.95;
 const MOST_WORST_DAYS = 3;
 /** History that ends longer ago than this may be of another service. */
 const STALE_DAYS = 14;
+/** The trains that are under way when an archive closes its day call until about then. */
+const ARCHIVE_CLOSES_SECONDS = { from: 5 * HOUR, to: 6.5 * HOUR };
 
 export interface LeaveQuery {
   from: string;
   to: string;
   arriveBy: string;
   confidence?: number;
+  stepFree?: boolean;
 }
 
 export async function whenToLeave(
   context: HistoryContext,
   query: LeaveQuery,
 ): Promise<Result<LeaveAdvice>> {
-  const { city, directory, now, provenance, store } = context;
+  const { city, id, directory, now, provenance, store } = context;
   const { zone, calendar } = directory.network;
   const { confidence = DEFAULT_CONFIDENCE } = query;
   const asked = readDeadline(context, query.arriveBy);
   if (!asked.ok) return asked;
   const deadline = asked.value;
-  const held = await recordedDays(context);
-  if (!held.ok) return held;
   const ends = await readEnds(context, query);
   if (!ends.ok) return ends;
+  const held = await recordedDays(context);
+  if (!held.ok) return held;
+  const stepFree = query.stepFree
+    ? await stepFreeRules(context, ends.value, deadline)
+    : ok(undefined);
+  if (!stepFree.ok) return stepFree;
 
   const date = zone.dayOf(deadline);
   const comparable = comparableDays(city.code, calendar, date, zone.dayOf(now));
   const { days, kind } = comparable;
   const [coverage, notices] = await Promise.all([
-    store.coverage(city.code, { from: days[0] - 1, to: days.at(-1)! + 1 }),
+    store.coverage(id, { from: days[0] - 1, to: days.at(-1)! + 1 }),
     readNotices(context, deadline),
   ]);
   if (!coverage.ok) return coverage;
-  const finder = new PathFinder(context, ends.value, deadline);
+  const finder = new PathFinder(context, ends.value, deadline, stepFree.value);
   const usual = await finder.usual(notices);
-  if (usual.length === 0) return noPath(context, ends.value);
+  if (usual.length === 0) return noPath(context, ends.value, stepFree.value);
   const paths = await bestPaths(context, finder, usual, {
     deadlines: days.map((day) => zone.instantAt(zone.wallTime(deadline) + (day - date) * DAY)),
     coverage: coverage.value,
@@ -68,7 +78,21 @@ export async function whenToLeave(
   const leaveBy = deadline - allowance.minutes * MINUTE;
   const evidence = evidenceOf(best, zone, kind);
   provenance.warn(inferredWarning(context, coverage.value));
+  const [closes, midnight] = [ARCHIVE_CLOSES_SECONDS, date * DAY];
+  const isAtClosing = zone.wallTime(deadline) > midnight + closes.from &&
+    zone.wallTime(leaveBy) < midnight + closes.to;
+  if (isAtClosing && coverage.value.some(({ origin }) => origin === "archive")) {
+    provenance.warn(
+      `${context.archiveName} closes each day at 05:00, so for trains under way then, their last predictions stand in.`,
+    );
+  }
   warnOfLimits(context, ends.value, comparable, { leaveBy, deadline, evidence });
+  stepFree.value?.warnOfAssumptions({
+    ...path,
+    legs: path.legs.map(({ planned }) => planned!),
+    departure: leaveBy,
+    arrival: deadline,
+  });
   const incidents = incidentsOn(context, best, notices, { from: leaveBy, to: deadline });
   return ok({
     city: city.code,
@@ -110,11 +134,37 @@ function readDeadline(context: HistoryContext, text: string): Result<number> {
   return ok(zone.instantAt(wallTime > zone.wallTime(now) ? wallTime : wallTime + DAY));
 }
 
-function noPath({ agency }: HistoryContext, { from, to, metersOnFoot }: Ends): Result<never> {
+/** By the elevators that are expected to be out then. */
+async function stepFreeRules(
+  context: HistoryContext,
+  ends: Ends,
+  deadline: number,
+): Promise<Result<StepFreeRules>> {
+  const outages = await context.agency.elevators?.outages(context);
+  const access = await readAccess([{ context, outages }]);
+  if (!access.ok) return access;
+  const rules = new StepFreeRules(access.value, { from: deadline - 2 * HOUR, to: deadline });
+  const own = ({ stations }: End): Station[] =>
+    stations.filter(({ network }) => network === context.directory.network);
+  const unusable = [ends.from, ends.to].map((end) => rules.checkEnd(own(end))).find(({ ok }) =>
+    !ok
+  );
+  return unusable?.ok === false ? unusable : ok(rules);
+}
+
+function noPath(
+  { agency }: HistoryContext,
+  { from, to, metersOnFoot }: Ends,
+  stepFree?: StepFreeRules,
+): Result<never> {
   const onFoot = metersOnFoot === undefined ? "" : ` They are ${metersOnFoot} m apart on foot.`;
   return notFound(
-    `${agency.name}, whose history is kept, has no ride from ${from.name} to ${to.name} in the ` +
-      `hours before that time.${onFoot} plan_trip can say what else there is.`,
+    `${agency.name}, whose history is kept, has no ${
+      stepFree ? "step-free " : ""
+    }ride from ${from.name} to ${to.name} in the ` +
+      `hours before that time.${onFoot}${
+        stepFree?.explainPartial([...from.stations, ...to.stations]) ?? ""
+      } plan_trip can say what else there is.`,
   );
 }
 
@@ -124,16 +174,22 @@ function placeOf(end: End, walk: EndWalk): Place {
 }
 
 function evidenceOf(
-  { replay, allowance: { minutes } }: Promising,
+  { replay, closed, isClosed, allowance: { minutes } }: Promising & { isClosed?: true },
   zone: TimeZone,
   kind: Comparable["kind"],
 ): LeaveAdvice["evidence"] {
-  const days = replay.deadlines.flatMap((deadline, day) =>
+  const open = replay.deadlines.flatMap((deadline, day) =>
     replay.coveredFor(day, -minutes) < minutes * MINUTE ? [] : {
       date: formatDay(zone.dayOf(deadline)),
       late: replay.duration(day, -minutes) - minutes * MINUTE,
     }
   );
+  // Where a notice closes the path on the date asked too, its closed days are the like ones.
+  const shut = closed.map((deadline) => ({
+    date: formatDay(zone.dayOf(deadline)),
+    late: Infinity,
+  }));
+  const days = isClosed ? [...open, ...shut].sort((a, b) => a.date < b.date ? -1 : 1) : open;
   const worded = (
     { date, late }: typeof days[number],
   ): LeaveAdvice["evidence"]["results"][number] => ({
@@ -150,6 +206,7 @@ function evidenceOf(
     from: days[0].date,
     to: days.at(-1)!.date,
     heldOnDays: days.length - missed.length,
+    closedDays: isClosed ? 0 : closed.length,
     worstDays: missed.toSorted((a, b) => b.late - a.late || 0).slice(0, MOST_WORST_DAYS).map(
       worded,
     ),
@@ -166,6 +223,13 @@ function warnOfLimits(
   const { leaveBy, deadline, evidence } = advice;
   if (leaveBy < now && now < deadline) {
     provenance.warn("That time has passed. plan_trip gives the soonest arrival from now.");
+  }
+  if (evidence.closedDays > 0) {
+    provenance.warn(
+      `Left out: ${
+        counted(evidence.closedDays, "day")
+      } on which nothing ran this way for hours, as in planned work.`,
+    );
   }
   if (holiday) {
     provenance.warn(

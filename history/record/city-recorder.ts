@@ -1,13 +1,15 @@
-import type { TimeZone } from "../../domain/time-zone.ts";
+import type { CalendarDay } from "../../domain/calendar-day.ts";
+import type { Result } from "../../domain/result.ts";
 import { BoundedKv } from "../../lib/bounded-kv.ts";
 import { type Clock, epochSeconds, MINUTE } from "../../lib/clock.ts";
 import { withDeadline } from "../../lib/deadline.ts";
 import { Lease, type LeaseState } from "../../lib/lease.ts";
 import { yieldToRequests } from "../../lib/turns.ts";
-import type { Agency } from "../../transit/city/agency.ts";
+import { timetableOf } from "../../transit/places/schedule.ts";
+import type { RecordedAgency } from "../recorded-agency.ts";
 import type { HistoryStore } from "../store/history-store.ts";
 import { Followers } from "./followers.ts";
-import { HistorySender } from "./history-sender.ts";
+import { HistorySender, type VisitSource } from "./history-sender.ts";
 import { LONGEST_SILENCE_SECONDS, SETTLING_SECONDS } from "./inference/limits.ts";
 
 /** A kill loses what has not settled, and what is not written. Half a minute is kept in hand. */
@@ -22,6 +24,8 @@ export interface RecorderParts {
   everySeconds: number;
   openKv(): Promise<Deno.Kv>;
   openStore(): Promise<HistoryStore>;
+  /** Merges and summarises the days before this one. */
+  tidy(recorded: RecordedAgency, openDay: CalendarDay): Promise<Result<void>>;
 }
 
 /** How one city's recorder is doing, as `/health` shows it. */
@@ -39,23 +43,28 @@ export interface RecorderState {
   visitsDropped: number;
 }
 
-/** Records one agency under its city's code, while it holds the city's lease. */
+/** Records one agency while it holds that agency's lease. */
 export class CityRecorder {
   readonly #lease: Lease;
   readonly #followers = new Followers();
   readonly #sender: HistorySender;
   #leaseState?: LeaseState;
-  #zone?: TimeZone;
+  #source?: VisitSource;
   #pollFailure?: string;
   #heldSince = 0;
   #lastHeard?: number;
   #lastWholePoll = 0;
   #lastTaken = 0;
 
-  constructor(readonly city: string, readonly agency: Agency, readonly parts: RecorderParts) {
-    const { openKv, openStore, clock } = parts;
-    this.#lease = new Lease(new BoundedKv(openKv), ["v1", "recorder", city, "lease"], clock);
-    this.#sender = new HistorySender(city, openStore, clock);
+  constructor(readonly recorded: RecordedAgency, readonly parts: RecorderParts) {
+    const { openKv, openStore, tidy, clock } = parts;
+    this.#lease = new Lease(new BoundedKv(openKv), ["v1", "recorder", recorded.id, "lease"], clock);
+    this.#sender = new HistorySender(
+      recorded.id,
+      openStore,
+      (openDay) => tidy(recorded, openDay),
+      clock,
+    );
   }
 
   get state(): RecorderState {
@@ -63,7 +72,7 @@ export class CityRecorder {
     const whenWell = this.#leaseState === "held" ? "recording" : "standby";
     const whenStarted = failure ? "failing" : whenWell;
     return {
-      city: this.city,
+      city: this.recorded.id,
       state: this.#leaseState ? whenStarted : "starting",
       failure: failure ?? null,
       lastHeard: isoOrNull(this.#lastHeard),
@@ -81,9 +90,9 @@ export class CityRecorder {
     // The clock counts too, so that a feed's last inferred visits are written when it falls silent.
     const seconds = Math.max(this.#followers.secondsUntaken, (clock() - this.#lastTaken) / 1000);
     const isDue = seconds >= MOST_UNWRITTEN_SECONDS - Math.max(everySeconds, 30);
-    if (isDue && this.#zone) {
+    if (isDue && this.#source) {
       this.#lastTaken = clock();
-      this.#sender.add(this.#followers.take(), this.#zone);
+      this.#sender.add(this.#followers.take(), this.#source);
     }
     const write = this.#sender.sendIfFree();
     if (write) await withDeadline(WRITE_WAIT_MS, () => write).catch(() => {});
@@ -107,11 +116,11 @@ export class CityRecorder {
   }
 
   #finish(): void {
-    if (this.#zone) this.#sender.add(this.#followers.finish(), this.#zone);
+    if (this.#source) this.#sender.add(this.#followers.finish(), this.#source);
   }
 
   async #poll(): Promise<void> {
-    const { agency, parts: { clock, transitClock, everySeconds } } = this;
+    const { recorded: { agency }, parts: { clock, transitClock, everySeconds } } = this;
     const timetable = await agency.timetable({});
     if (!timetable.ok) {
       this.#pollFailure = timetable.error.message;
@@ -119,7 +128,7 @@ export class CityRecorder {
     }
     const now = epochSeconds(transitClock);
     const network = agency.amendedTimetable?.(now, now) ?? timetable.value;
-    this.#zone = network.zone;
+    this.#source = { zone: network.zone, timetable: timetableOf(network, agency.lineKnowledge) };
     // A copy that a rider's question fetched since halfway to this poll will do.
     const snapshots = await Promise.all(
       agency.tracking.readers.map((read) => read({ network, now }, everySeconds / 2)),

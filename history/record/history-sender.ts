@@ -1,8 +1,10 @@
+import type { CalendarDay } from "../../domain/calendar-day.ts";
 import { unavailable } from "../../domain/errors.ts";
 import type { Result } from "../../domain/result.ts";
+import type { Timetable } from "../../domain/schedule.ts";
 import type { TimeZone } from "../../domain/time-zone.ts";
-import { type Clock, HOUR } from "../../lib/clock.ts";
-import { logBug } from "../../lib/fault-log.ts";
+import { type Clock, HOUR, MINUTE } from "../../lib/clock.ts";
+import { logBug, logFault } from "../../lib/fault-log.ts";
 import { messageOf } from "../../lib/thrown.ts";
 import { BackOff } from "../../transit/feeds/back-off.ts";
 import type { HistoryStore } from "../store/history-store.ts";
@@ -10,30 +12,38 @@ import type { InferredVisits } from "./inference/feed-follower.ts";
 import { Outbox } from "./outbox.ts";
 
 const LONGEST_BACK_OFF_SECONDS = 60;
+const TIDY_AGAIN_MS = 10 * MINUTE * 1000;
 /** A service day's last trips run into the next morning, so it is merged only after them. */
 const DAY_ENDS_AFTER_SECONDS = 6 * HOUR;
 
-/** Gets one city's inferred visits into the store, one write at a time, for as long as that takes. */
+export interface VisitSource {
+  zone: TimeZone;
+  timetable: Timetable;
+}
+
+/** Gets one agency's inferred visits into the store, one write at a time, for as long as that takes. */
 export class HistorySender {
   readonly outbox = new Outbox();
   failure?: string;
   lastWrite?: number;
   readonly #backOff: BackOff;
-  #zone?: TimeZone;
+  #source?: VisitSource;
   #coveredUntil = 0;
   #mergedBefore?: number;
+  #nextTidyAt = 0;
   #inFlight?: Promise<void>;
 
   constructor(
-    readonly city: string,
+    readonly id: string,
     readonly openStore: () => Promise<HistoryStore>,
+    readonly tidy: (openDay: CalendarDay) => Promise<Result<void>>,
     readonly clock: Clock,
   ) {
     this.#backOff = new BackOff(clock, LONGEST_BACK_OFF_SECONDS);
   }
 
-  add(inferred: InferredVisits, zone: TimeZone): void {
-    this.#zone = zone;
+  add(inferred: InferredVisits, source: VisitSource): void {
+    this.#source = source;
     const ends = inferred.coverage.map(({ to }) => to);
     if (ends.length > 0) this.#coveredUntil = Math.max(...ends);
     this.outbox.add(inferred);
@@ -57,8 +67,8 @@ export class HistorySender {
   }
 
   async #send(): Promise<void> {
-    if (!this.#zone) return;
-    const sent = await this.#write(this.#zone).catch((thrown) => {
+    if (!this.#source) return;
+    const sent = await this.#write(this.#source).catch((thrown) => {
       logBug("recorder", thrown);
       return unavailable(`History could not be written: ${messageOf(thrown)}`);
     });
@@ -67,17 +77,23 @@ export class HistorySender {
     else this.#backOff.failed();
   }
 
-  async #write(zone: TimeZone): Promise<Result<void>> {
+  async #write({ zone, timetable }: VisitSource): Promise<Result<void>> {
     const store = await this.openStore();
     const sent = await this.outbox.send(async (batch) => {
-      const appended = await store.append(this.city, { ...batch, timeZone: zone.name });
+      const appended = await store.append(this.id, { ...batch, timeZone: zone.name, timetable });
       if (appended.ok) this.lastWrite = this.clock();
       return appended;
     });
     const openDay = zone.dayOf(this.#coveredUntil - DAY_ENDS_AFTER_SECONDS);
     if (!sent.ok || this.#coveredUntil === 0 || openDay === this.#mergedBefore) return sent;
-    const merged = await store.merge(this.city, openDay);
-    if (merged.ok) this.#mergedBefore = openDay;
-    return merged;
+    if (this.clock() < this.#nextTidyAt) return sent;
+    // The parts are safe whatever comes of this, so its failure is no failed write.
+    const tidied = await this.tidy(openDay).catch((thrown) => unavailable(messageOf(thrown)));
+    if (tidied.ok) this.#mergedBefore = openDay;
+    else {
+      this.#nextTidyAt = this.clock() + TIDY_AGAIN_MS;
+      logFault({ fault: "merging history", message: tidied.error.message });
+    }
+    return sent;
   }
 }

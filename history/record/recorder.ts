@@ -2,42 +2,40 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { err, ok, type Result } from "../../domain/result.ts";
 import { withDeadline } from "../../lib/deadline.ts";
 import { logBug } from "../../lib/fault-log.ts";
-import { listed } from "../../lib/wording.ts";
-import type { City } from "../../transit/city/city.ts";
+import type { Transit } from "../../transit/answers/transit.ts";
+import { findRecordedAgency, type RecordedAgency } from "../recorded-agency.ts";
 import { CityRecorder, type RecorderParts, type RecorderState } from "./city-recorder.ts";
 
 /** How soon a city is taken up once its lease has lapsed. */
 const STANDBY_MS = 1000;
 const STOP_WAIT_MS = 15_000;
 
-/** Records each city's first agency, which is the one that questions about history mean. */
+/** Records some agencies, each at its own pace. */
 export class Recorder {
   readonly #recorders: CityRecorder[];
   readonly #loops: Promise<void>[] = [];
   readonly #stopping = new AbortController();
 
-  constructor(cities: readonly City[], private readonly parts: RecorderParts) {
-    this.#recorders = cities.map(({ code, agencies }) =>
-      new CityRecorder(code, agencies[0], parts)
-    );
+  constructor(agencies: readonly RecordedAgency[], private readonly parts: RecorderParts) {
+    this.#recorders = agencies.map((recorded) => new CityRecorder(recorded, parts));
   }
 
-  /** For the codes in `RECORD_CITIES`, or what is wrong with them. */
+  /** For the ids in `RECORD_CITIES`, or what is wrong with them. */
   static of(
-    codes: readonly string[],
-    served: readonly City[],
+    ids: readonly string[],
+    transit: Transit,
     parts: RecorderParts,
   ): Result<Recorder, string> {
-    const unknown = codes.find((code) => !served.some((city) => city.code === code));
-    if (unknown !== undefined) {
-      const known = listed(served.map(({ code }) => code), "or");
-      return err(`RECORD_CITIES names '${unknown}', which is no city's code. Use ${known}.`);
+    const agencies = new Map<string, RecordedAgency>();
+    for (const id of ids) {
+      const found = findRecordedAgency(transit, id);
+      if (!found.ok) return err(`RECORD_CITIES names '${id}'. ${found.error.message}`);
+      if (found.value.agency.tracking.readers.length === 0) {
+        return err(`RECORD_CITIES names '${id}', which has no tripUpdatesUrl to record.`);
+      }
+      agencies.set(found.value.id, found.value);
     }
-    const cities = served.filter(({ code }) => codes.includes(code));
-    const silent = cities.find(({ agencies }) => agencies[0].tracking.readers.length === 0);
-    return silent
-      ? err(`RECORD_CITIES names '${silent.code}', which has no tripUpdatesUrl to record.`)
-      : ok(new Recorder(cities, parts));
+    return ok(new Recorder([...agencies.values()], parts));
   }
 
   /** `log` is told whenever a city's state changes. */

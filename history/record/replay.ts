@@ -1,6 +1,7 @@
 import { ok, type Result } from "../../domain/result.ts";
 import { HOUR } from "../../lib/clock.ts";
-import type { Tracking } from "../../transit/realtime/tracking.ts";
+import type { Agency } from "../../transit/city/agency.ts";
+import { timetableOf } from "../../transit/places/schedule.ts";
 import type { Network } from "../../transit/timetable/network.ts";
 import type { HistoryStore } from "../store/history-store.ts";
 import { Followers } from "./followers.ts";
@@ -13,15 +14,15 @@ const VISITS_IN_A_BATCH = 30_000;
 const PROGRESS_STEPS = 20;
 
 export interface ReplayTarget {
-  city: string;
+  id: string;
   network: Network;
-  tracking: Tracking;
+  agency: Pick<Agency, "tracking" | "lineKnowledge">;
   store: HistoryStore;
 }
 
 /** Records stored snapshots as if they were polled. A bad file is noted and passed over. */
 export async function replayFiles(
-  { city, network, tracking, store }: ReplayTarget,
+  { id, network, agency: { tracking, lineKnowledge }, store }: ReplayTarget,
   paths: readonly string[],
   onProgress: (done: number, total: number) => void,
 ): Promise<Result<ReplayTally>> {
@@ -35,7 +36,13 @@ export async function replayFiles(
     outbox.add(inferred);
   };
   const send = (): Promise<Result<void>> =>
-    outbox.send((batch) => store.append(city, { ...batch, timeZone: network.zone.name }));
+    outbox.send((batch) =>
+      store.append(id, {
+        ...batch,
+        timeZone: network.zone.name,
+        timetable: timetableOf(network, lineKnowledge),
+      })
+    );
 
   for (const [index, file] of files.entries()) {
     if (index % Math.ceil(files.length / PROGRESS_STEPS) === 0) onProgress(index, files.length);

@@ -8,85 +8,86 @@ import { getOrInsert } from "../../lib/collections.ts";
 import type { Dataset, DatasetSource } from "../../otp/store/dataset.ts";
 import { openVisitFiles } from "../../otp/store/score-visits.ts";
 import type { DailyArchive } from "../../transit/city/archive.ts";
-import type { City } from "../../transit/city/city.ts";
 import type { Directory } from "../../transit/places/directory.ts";
 import { platformNamed } from "../../transit/realtime/find-trip.ts";
 import type { Line } from "../../transit/timetable/network.ts";
 import { routeIdsOf } from "../history-context.ts";
+import { nameOfRecorded, type RecordedAgency } from "../recorded-agency.ts";
 import type { HistoryStore } from "../store/history-store.ts";
 import { measureLine } from "./measure-line.ts";
 import { atStation, ServiceReader } from "./service-reader.ts";
 
 export async function recordedDatasets(
   store: HistoryStore,
-  cities: readonly City[],
+  agencies: readonly RecordedAgency[],
   archives: ReadonlyMap<string, DailyArchive>,
 ): Promise<DatasetSource[]> {
-  const sources = await Promise.all(cities.map(async (city) => {
-    const days = await store.days(city.code);
-    if (days.ok && days.value.length === 0) return [];
-    // While the store cannot be read, the city is listed, and opening it says what is wrong.
-    const source: DatasetSource = {
-      id: city.code,
+  const sources = await Promise.all(agencies.map(async (recorded): Promise<DatasetSource[]> => {
+    const { id, city } = recorded;
+    const days = await store.days(id);
+    // While the store cannot be read, each city is listed, and opening it says what is wrong.
+    if (days.ok ? days.value.length === 0 : id !== city.code) return [];
+    return [{
+      id,
       kind: "history",
       isPublic: true,
       outline: days.ok
-        ? { name: nameOf(city), first: days.value[0], last: days.value.at(-1)! }
+        ? { name: nameOf(recorded), first: days.value[0], last: days.value.at(-1)! }
         : undefined,
-      open: (work, needs) => openCity(store, city, archives.get(city.code)?.name, work, needs),
-    };
-    return [source];
+      open: (work, needs) => openRecorded(store, recorded, archives.get(id)?.name, work, needs),
+    }];
   }));
   return sources.flat();
 }
 
-function nameOf(city: City): string {
-  return `${city.name}, as recorded`;
+function nameOf(recorded: RecordedAgency): string {
+  return `${nameOfRecorded(recorded)}, as recorded`;
 }
 
 /** The name that its id does not already give. */
-function labelOf({ id, shortName, longName }: Line): string | undefined {
-  return [shortName, longName].find((name) => name && name !== id);
+function labelOf({ feedId, shortName, longName }: Line): string | undefined {
+  return [shortName, longName].find((name) => name && name !== feedId);
 }
 
-async function openCity(
+async function openRecorded(
   store: HistoryStore,
-  city: City,
+  recorded: RecordedAgency,
   archiveName: string | undefined,
   work: Work,
   needs: (day: CalendarDay) => boolean = () => true,
 ): Promise<Result<Dataset>> {
-  const found = await store.withEngine(city.code, async (files, database) => {
+  const { id, city, agency } = recorded;
+  const found = await store.withEngine(id, async (files, database) => {
     const held = [...(await files.list("visits")).keys()];
-    if (held.length === 0) return notFound(`${city.name} has no history yet.`);
+    if (held.length === 0) return notFound(`${nameOfRecorded(recorded)} has no history yet.`);
     // Even an answer about no trips reads its columns from some file.
     const days = held.some(needs) ? held.filter(needs) : held.slice(-1);
     return ok({
       held,
       days,
       paths: await files.visitPaths(database, days),
-      coverage: await files.coverage({ from: -Infinity, to: Infinity }),
+      coverage: await files.coverage({ from: days[0], to: days.at(-1)! }),
       timezone: await files.timeZone(),
     });
   }, work.signal);
   if (!found.ok) return found;
   const { held, days, paths, coverage, timezone } = found.value;
   // Names are a nicety here, so a timetable that cannot be had does not stop the answer.
-  const directory = await city.directory(city.agencies[0], work);
+  const directory = await city.directory(agency, work);
   const network = directory.ok ? directory.value.network : undefined;
   const platforms = network?.platforms ?? [];
   const lines = network?.lines ?? [];
   const isArchived = coverage.some(({ origin }) => origin === "archive");
   return await openVisitFiles(store.engine, {
-    id: city.code,
-    name: nameOf(city),
+    id,
+    name: nameOf(recorded),
     timezone: timezone ?? network?.zone.name ?? "UTC",
     days: days.map((day, at) => ({ day, path: paths[at] })),
     held,
-    stopNames: Object.fromEntries(platforms.map(({ id, station }) => [id, station.name])),
-    routeLabels: new Map(lines.map((line) => [line.id, labelOf(line)])),
+    stopNames: Object.fromEntries(platforms.map(({ feedId, station }) => [feedId, station.name])),
+    routeLabels: new Map(lines.map((line) => [line.feedId, labelOf(line)])),
     recordedHeadways: directory.ok
-      ? headwaysOf(store, city.code, directory.value, work)
+      ? headwaysOf(store, recorded, directory.value, work)
       : () => Promise.resolve(directory),
     warnings: [
       `Times are inferred from live feeds${
@@ -102,19 +103,19 @@ async function openCity(
 /** The very headways of `get_service_history` at each station. */
 function headwaysOf(
   store: HistoryStore,
-  city: string,
+  { id, agency }: RecordedAgency,
   directory: Directory,
   work: Work,
 ): Dataset["recordedHeadways"] {
   const { network, lines } = directory;
   return (routeId, stops, days, { from, before } = { from: 0, before: DAY }) =>
-    store.withEngine(city, async (files, database) => {
+    store.withEngine(id, async (files, database) => {
       const own = network.lineOfRoute(routeId);
       const line = own && lines.base(own);
       const reader = new ServiceReader(
         files,
         database,
-        directory,
+        { agency, directory },
         line ? routeIdsOf({ directory }, line) : [routeId],
       );
       const tallies = new Map<string, Headways>();

@@ -17,7 +17,8 @@ export interface ScopeQuery {
 /** A line that is asked about. An express counts with its line. Ids are the feed's. */
 export interface ScopeLine {
   id: string;
-  line: Line;
+  /** Undefined for one that has left the timetable since. */
+  line: Line | undefined;
   routeIds: string[];
   /** Where only this direction is asked about, all along the line. */
   direction?: number;
@@ -29,6 +30,8 @@ export interface ScopeLine {
 export interface Scope {
   lines: ScopeLine[];
   station: Station | undefined;
+  /** No line or station is named. */
+  isWholeNetwork?: boolean;
 }
 
 export async function readScope(
@@ -58,7 +61,11 @@ export async function readScope(
   if (!direction && !platformId) {
     const isAsked: ScopeLine["isAsked"] = here &&
       ((_, id) => here.some(({ feedId }) => feedId === id));
-    return ok({ station, lines: lines.map((line) => ({ ...whole(line), isAsked })) });
+    return ok({
+      station,
+      isWholeNetwork: !named.value && !station,
+      lines: lines.map((line) => ({ ...whole(line), isAsked })),
+    });
   }
   if (!named.value && !station) return invalid("direction needs a line or a station as well.");
 

@@ -1,19 +1,20 @@
-import { formatDay, WEEKDAY_NAMES, weekdayOf } from "../../domain/calendar-day.ts";
+import { type DayRange, formatDay } from "../../domain/calendar-day.ts";
 import { type Coverage, coveredSpans } from "../../domain/coverage.ts";
 import { ok, type Result } from "../../domain/result.ts";
-import { intersectSpans, joinSpans, subtractSpans, type TimeSpan } from "../../domain/time-span.ts";
-import { getOrInsert } from "../../lib/collections.ts";
+import { joinSpans, subtractSpans, type TimeSpan } from "../../domain/time-span.ts";
+import { getOrInsert, unique } from "../../lib/collections.ts";
 import { page, type PageRequest } from "../../lib/page.ts";
 import { toMinutes } from "../../lib/statistics.ts";
-import { mapInTurns } from "../../lib/turns.ts";
 import { toPlace } from "../../transit/answers/plan/legs.ts";
-import { type HistoryContext, recordedDays, stationName } from "../history-context.ts";
-import type { ServiceHistory } from "../schemas.ts";
-import { ASKED, type Period, type PeriodQuery, readPeriod, USUAL, USUAL_DAYS } from "./period.ts";
-import { readScope, type Scope, type ScopeQuery } from "./scope.ts";
-import { atStation, ServiceReader } from "./service-reader.ts";
-import { summarise } from "./summarise.ts";
-import { type Closure, type Grouping, type GroupKey, LineTotals, ServiceTotals } from "./totals.ts";
+import type { Directory } from "../../transit/places/directory.ts";
+import { type HistoryContext, recordedDays } from "../history-context.ts";
+import type { Service, ServiceHistory } from "../schemas.ts";
+import type { AgencyFiles } from "../store/agency-files.ts";
+import { addUp } from "./add-up.ts";
+import { groupsOf } from "./groups.ts";
+import { ASKED, type Period, type PeriodQuery, readPeriod, USUAL } from "./period.ts";
+import { readScope, type Scope, type ScopeLine, type ScopeQuery } from "./scope.ts";
+import type { Grouping } from "./totals.ts";
 import { verdictOf } from "./verdict.ts";
 import { historyWarnings } from "./warnings.ts";
 
@@ -28,132 +29,79 @@ export async function serviceHistory(
   context: HistoryContext,
   query: ServiceHistoryQuery,
 ): Promise<Result<ServiceHistory>> {
-  const { city, directory, now, store } = context;
+  const { city, id, directory, store, provenance } = context;
+  const named = await readScope(context, query);
+  if (!named.ok) return named;
+  const period = readPeriod(context, query);
+  if (!period.ok) return period;
   const held = await recordedDays(context);
   if (!held.ok) return held;
-  const scope = await readScope(context, query);
-  if (!scope.ok) return scope;
-  const { lines, station } = scope.value;
-  const by = query.by ?? (lines.length > 1 ? "line" : "day");
-  const period = readPeriod(query, directory.network.zone, now);
-  if (!period.ok) return period;
-  const { from, to } = period.value;
-  const coverage = await store.coverage(city.code, { from: from - USUAL_DAYS - 1, to: to + 1 });
-  if (!coverage.ok) return coverage;
-  const totals = new ServiceTotals(by, lines.length === 1);
-  const closures = await fill(context, totals, scope.value, period.value, coverage.value);
-  if (!closures.ok) return closures;
+  const { from, to, usual: usualDays } = period.value;
+  const record = await store.withFiles(id, async (files) => {
+    const ranges = [usualDays, period.value].map((days) =>
+      files.coverage({ from: days.from, to: days.to + 1 })
+    );
+    const coverage = (await Promise.all(ranges)).flat();
+    const gone = named.value.isWholeNetwork
+      ? await formerLines(files, directory, period.value)
+      : [];
+    return ok({ coverage, gone, damaged: files.damaged });
+  });
+  if (!record.ok) return record;
+  const { coverage, gone, damaged } = record.value;
+  const scope = { ...named.value, lines: [...named.value.lines, ...gone] };
+  const by = query.by ?? (scope.lines.length > 1 ? "line" : "day");
+  const added = await addUp(context, scope, period.value, by, coverage);
+  if (!added.ok) return added;
 
-  const asked = totals.periods[ASKED];
-  const usual = totals.periods[USUAL];
-  const groups = groupsOf(context, totals, scope.value);
+  const { totals, anyLine, closures } = added.value;
+  const serviceIn = (at: number): Service => ({
+    ...totals.periods[at].service,
+    anyLineWaitMinutes: toMinutes(anyLine?.periods[at].headways.actual.mean ?? null),
+  });
+  const groups = groupsOf(directory, added.value);
   const { rows, nextOffset } = page(groups, query, DEFAULT_LIMIT);
-  const lineIds = lines.map(({ line }) => line.id);
+  const lineIds = scope.lines.map(({ id }) => directory.network.shownId(id));
   const answer = {
     city: city.code,
     period: { from: formatDay(from), to: formatDay(to) },
+    usualPeriod: { from: formatDay(usualDays.from), to: formatDay(usualDays.to) },
     lines: lineIds,
-    station: station ? toPlace(station) : null,
+    station: scope.station ? toPlace(scope.station) : null,
     coverage: {
-      recordedPct: asked.recordedPct,
-      gaps: coverageGapsOf(context, scope.value, period.value, coverage.value),
+      recordedPct: totals.periods[ASKED].recordedPct,
+      gaps: coverageGapsOf(context, scope, period.value, coverage),
     },
-    overall: asked.service,
+    overall: serviceIn(ASKED),
     by,
     groups: rows,
     totalGroups: groups.length,
     nextOffset,
-    usual: usual.coveredSeconds > 0 ? usual.service : null,
-    verdict: verdictOf(totals, from),
+    usual: totals.hasUsual ? serviceIn(USUAL) : null,
+    ...verdictOf(totals, period.value),
     lineLabels: directory.lines.labels(lineIds),
   };
-  const facts = {
-    held: held.value,
-    period: period.value,
-    coverage: coverage.value,
-    closures: closures.value,
-    unknownHeadways: asked.headways.unknown,
-    usualRecordedPct: usual.recordedPct,
-  };
-  return ok({ ...answer, warnings: historyWarnings(context, answer, facts) });
+  const facts = { held: held.value, period: period.value, coverage, closures, totals, damaged };
+  for (const warning of historyWarnings(context, answer, facts)) provenance.warn(warning);
+  return ok({ ...answer, ...provenance.notes });
 }
 
-/** Tallies the record and the timetable. Gives the closures that were found. */
-function fill(
-  { store, city, directory, work }: HistoryContext,
-  totals: ServiceTotals,
-  { lines, station }: Scope,
-  { slots }: Period,
-  coverage: readonly Coverage[],
-): Promise<Result<Closure[]>> {
-  const adding = lines.map((line) =>
-    new LineTotals(totals, line, slots, coveredSpans(coverage, line.routeIds))
+/** Lines that ran then and have left the timetable since, going by the period's first and last schedules. */
+async function formerLines(
+  files: AgencyFiles,
+  { network }: Directory,
+  { from, to }: DayRange,
+): Promise<ScopeLine[]> {
+  const days = [...(await files.list("schedule")).keys()].filter((day) => day >= from && day <= to);
+  const schedules = await Promise.all(
+    unique([...days.slice(0, 1), ...days.slice(-1)]).map((day) => files.schedule(day)),
   );
-  const recorded = joinSpans(adding.flatMap(({ covered }) => covered));
-  const days = [...Map.groupBy(slots, ({ day }) => day)].filter(([, windows]) =>
-    intersectSpans(windows, recorded).length > 0
+  const gone = schedules.flatMap((schedule) => schedule?.patterns ?? []).filter(({ lineId }) =>
+    !network.linesById.has(lineId)
   );
-  return store.withEngine(city.code, async (files, database) => {
-    const reader = new ServiceReader(
-      files,
-      database,
-      directory,
-      lines.flatMap(({ routeIds }) => routeIds),
-    );
-    while (days.length > 0) {
-      const services = await reader.around(...days[0]);
-      // Only now, since all this runs again if a file goes from under it.
-      days.shift();
-      await mapInTurns(lines.entries(), ([at, { id, isAsked }]) => {
-        const service = services.get(id);
-        if (service) {
-          adding[at].add(summarise({ ...station ? atStation(service) : service, isAsked }));
-        }
-      });
-    }
-    return ok(adding.flatMap((line) => line.finish()));
-  }, work.signal);
-}
-
-function groupsOf(
-  { directory }: HistoryContext,
-  totals: ServiceTotals,
-  { lines }: Scope,
-): ServiceHistory["groups"] {
-  const names: Record<Grouping, (group: GroupKey) => { key: string; name: string }> = {
-    line(id) {
-      const { line } = lines.find((one) => one.id === id)!;
-      return { key: line.id, name: directory.lines.nameOf(line) };
-    },
-    day: (day) => ({ key: formatDay(+day), name: WEEKDAY_NAMES[weekdayOf(+day)] }),
-    hour: (hour) => ({ key: clockOf(+hour), name: `${clockOf(+hour)} to ${clockOf(+hour + 1)}` }),
-    station: (id) => ({
-      key: directory.network.shownId(`${id}`),
-      name: stationName(directory, `${id}`),
-    }),
-  };
-  const isByStation = totals.by === "station";
-  const overall = totals.periods[ASKED];
-  const { endToEndMinutes } = overall.service;
-  const groups = [...totals.groups[ASKED]].map(([group, tally]) => ({
-    ...names[totals.by](group),
-    ...tally.service,
-    ...isByStation && { endToEndMinutes },
-    recordedPct: (isByStation ? overall : tally).recordedPct,
-    usualMeanWaitMinutes: toMinutes(
-      totals.groups[USUAL].get(totals.by === "day" ? weekdayOf(+group) : group)?.headways.actual
-        .mean ?? null,
-    ),
-  })).filter(({ recordedPct }) => recordedPct > 0);
-  if (!isByStation) return groups;
-  return groups.filter(({ trips, closedPct }) => trips > 0 || closedPct)
-    .sort((a, b) =>
-      (b.meanWaitMinutes ?? 1e9) - (a.meanWaitMinutes ?? 1e9) || (a.key < b.key ? -1 : 1)
-    );
-}
-
-function clockOf(hour: number): string {
-  return `${String(hour).padStart(2, "0")}:00`;
+  return [...Map.groupBy(gone, ({ lineId }) => lineId)].map(([id, patterns]) => (
+    { id, line: undefined, routeIds: unique(patterns.map(({ routeId }) => routeId)) }
+  ));
 }
 
 function coverageGapsOf(
@@ -165,9 +113,11 @@ function coverageGapsOf(
   const { zone } = context.directory.network;
   const asked = joinSpans(slots.filter(({ period }) => period === ASKED));
   const gaps = new Map<string, TimeSpan & { ids: string[] }>();
-  for (const { line, routeIds } of lines) {
+  for (const { id, routeIds } of lines) {
     for (const gap of subtractSpans(asked, coveredSpans(coverage, routeIds))) {
-      getOrInsert(gaps, `${gap.from} ${gap.to}`, () => ({ ...gap, ids: [] })).ids.push(line.id);
+      getOrInsert(gaps, `${gap.from} ${gap.to}`, () => ({ ...gap, ids: [] })).ids.push(
+        context.directory.network.shownId(id),
+      );
     }
   }
   return [...gaps.values()].sort((a, b) => (b.to - b.from) - (a.to - a.from)).slice(

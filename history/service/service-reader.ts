@@ -5,9 +5,9 @@ import type { Schedule } from "../../domain/schedule.ts";
 import type { TimeSpan } from "../../domain/time-span.ts";
 import { MINUTE } from "../../lib/clock.ts";
 import { getOrInsert } from "../../lib/collections.ts";
-import type { Directory } from "../../transit/places/directory.ts";
-import { scheduleOn } from "../../transit/places/schedule.ts";
-import type { CityFiles } from "../store/city-files.ts";
+import { timetableOf } from "../../transit/places/schedule.ts";
+import type { HistoryContext } from "../history-context.ts";
+import type { AgencyFiles } from "../store/agency-files.ts";
 import { namesOf, recordedTrips, scheduledTrips, type TripsByLine } from "./departures.ts";
 import type { LineService } from "./measure-line.ts";
 
@@ -23,15 +23,15 @@ export class ServiceReader {
 
   /** With `routeIds`, only those routes are read. */
   constructor(
-    private readonly files: CityFiles,
+    private readonly files: AgencyFiles,
     private readonly database: Database,
-    private readonly directory: Directory,
+    private readonly source: Pick<HistoryContext, "agency" | "directory">,
     private readonly routeIds?: readonly string[],
   ) {}
 
   /** What each line promised and ran around some windows, the first of which begins on `day`. */
   async around(day: CalendarDay, windows: readonly TimeSpan[]): Promise<Map<string, LineService>> {
-    const last = this.directory.network.zone.dayOf(windows.at(-1)!.to - 1) + 1;
+    const last = this.source.directory.network.zone.dayOf(windows.at(-1)!.to - 1) + 1;
     for (const old of this.#days.keys()) if (old < day - 1) this.#days.delete(old);
     // A day's small hours may be filed under the service day before it, or after.
     const days: ServiceDay[] = [];
@@ -55,9 +55,10 @@ export class ServiceReader {
   }
 
   async #read(day: CalendarDay): Promise<ServiceDay> {
-    const { files, database, directory, routeIds } = this;
+    const { files, database, source: { agency, directory }, routeIds } = this;
     if (this.#days.has(day)) return this.#days.get(day)!;
-    const schedule = scheduleOn(directory, day);
+    const schedule = await files.schedule(day) ??
+      timetableOf(directory.network, agency.lineKnowledge).scheduleOn(day);
     const [path] = await files.visitPaths(database, [day]);
     const ran = path
       ? await recordedTrips(database, path, routeIds, namesOf(schedule, directory))

@@ -1,9 +1,13 @@
 import type { Headways } from "../../domain/headways.ts";
 import { getOrInsert } from "../../lib/collections.ts";
+import { packColumns, unpackColumns } from "../../lib/column-file.ts";
 import { countsOf, type LineService, measureLine } from "./measure-line.ts";
 
 /** Running times are kept to a tenth of a minute, as they are shown. */
 export const RUN_UNIT_SECONDS = 6;
+
+/** Raise it whenever the same files would be summarised differently. */
+export const SUMMARY_VERSION = 1;
 
 const SUMS = [
   "direction",
@@ -47,17 +51,33 @@ export interface LineSummary {
   tables: Tables<ArrayLike<number>>;
 }
 
+export function packSummary({ tables, ...about }: LineSummary): Uint8Array {
+  const columns = Object.entries(tables).flatMap(([table, own]) =>
+    Object.entries<ArrayLike<number>>(own).map(([name, values]) => [`${table}.${name}`, values])
+  );
+  return packColumns(about, Object.fromEntries(columns));
+}
+
+export function unpackSummary(bytes: Uint8Array): LineSummary {
+  const { about, columns } = unpackColumns<Omit<LineSummary, "tables">>(bytes);
+  return { ...about, tables: tablesOf((name) => columns[name]) };
+}
+
+function tablesOf<Column>(column: (name: string) => Column): Tables<Column> {
+  return Object.fromEntries(
+    Object.entries(TABLES).map((
+      [table, names],
+    ) => [table, Object.fromEntries(names.map((name) => [name, column(`${table}.${name}`)]))]),
+  ) as Tables<Column>;
+}
+
 export function summarise(service: LineService): LineSummary {
   const { stops, hours, closures, leavings, segments } = measureLine(service);
   const { windows, isStandIn } = service;
   const [origin, end] = [windows[0].from, windows.at(-1)!.to];
   const names = new Map<string, number>();
   const named = (name: string): number => getOrInsert(names, name, () => names.size);
-  const tables = Object.fromEntries(
-    Object.entries(TABLES).map((
-      [table, columns],
-    ) => [table, Object.fromEntries(columns.map((name) => [name, [] as number[]]))]),
-  ) as Tables<number[]>;
+  const tables = tablesOf((): number[] => []);
   function add<Name extends string>(
     table: Record<Name, number[]>,
     row: Record<NoInfer<Name>, number>,

@@ -1,16 +1,19 @@
-import { type CalendarDay, formatDay } from "../../domain/calendar-day.ts";
+import type { CalendarDay } from "../../domain/calendar-day.ts";
 import type { Coverage } from "../../domain/coverage.ts";
 import { counted, duration } from "../../lib/wording.ts";
+import type { Notes } from "../../transit/answers/provenance.ts";
 import {
   heldDays,
   type HistoryContext,
   howToGetHistory,
   inferredWarning,
+  lineName,
   stationName,
 } from "../history-context.ts";
 import type { ServiceHistory } from "../schemas.ts";
-import { ASKED, type Period } from "./period.ts";
-import type { Closure } from "./totals.ts";
+import type { Closure } from "./line-totals.ts";
+import { ASKED, type Period, USUAL } from "./period.ts";
+import type { ServiceTotals } from "./totals.ts";
 
 /** A few stations of a large network are nearly always closed. */
 const LEAST_CLOSED_PCT = 0.5;
@@ -20,11 +23,12 @@ export interface HistoryFacts {
   period: Period;
   coverage: readonly Coverage[];
   closures: readonly Closure[];
-  unknownHeadways: number;
-  usualRecordedPct: number;
+  totals: ServiceTotals;
+  /** The names of files that could not be read, with their days. */
+  damaged: ReadonlyMap<string, CalendarDay>;
 }
 
-type Answer = Omit<ServiceHistory, "warnings">;
+type Answer = Omit<ServiceHistory, keyof Notes>;
 
 export function historyWarnings(
   context: HistoryContext,
@@ -32,11 +36,19 @@ export function historyWarnings(
   facts: HistoryFacts,
 ): string[] {
   const { recordedPct } = answer.coverage;
+  const { unknown } = facts.totals.periods[ASKED].headways;
+  const damaged = [...facts.damaged].filter(([, day]) =>
+    day >= facts.period.from && day <= facts.period.to
+  )
+    .map(([name]) =>
+      `The history file ${name} is damaged, and was set aside. Remove it, then import that day again.`
+    );
   if (recordedPct === 0) {
     const daysBack = context.provenance.zone.dayOf(context.now) - facts.period.from;
     return [
       "Nothing was recorded in the time asked about, which says nothing of what ran. " +
       `${heldDays(facts.held)} ${howToGetHistory(context, Math.max(daysBack, 1))}`,
+      ...damaged,
     ];
   }
   const coverageGaps = recordedPct < 100
@@ -46,14 +58,13 @@ export function historyWarnings(
     `${recordedPct}% of the time asked about was recorded.${coverageGaps}`,
     inferredWarning(context, facts.coverage),
     answer.overall.trips === 0 && "The feed was recorded, and showed no departure that fits.",
-    facts.unknownHeadways > 0 &&
-    `Left out of the waits: ${
-        counted(facts.unknownHeadways, "headway")
-      } next to a vehicle that the feed ` +
+    unknown > 0 &&
+    `Left out of the waits: ${counted(unknown, "headway")} next to a vehicle that the feed ` +
       "had lost for a time.",
     closureWarning(context, answer, facts),
-    standInWarning(context, answer, facts),
+    standInWarning(answer, facts),
     usualWarning(answer, facts),
+    ...damaged,
   ].filter((warning) => warning !== false);
 }
 
@@ -63,34 +74,36 @@ function closureWarning(
   { closures }: HistoryFacts,
 ): string | false {
   if ((closedPct ?? 0) < LEAST_CLOSED_PCT || closures.length === 0) return false;
-  const { zone, linesById } = directory.network;
+  const { zone } = directory.network;
   const { from, to, lineId, stationId } = closures
     .reduce((longest, one) => one.to - one.from > longest.to - longest.from ? one : longest);
   return `For ${closedPct}% of timetabled hours a platform went over 3 hours with no departure, ` +
     "as in planned work. The waits leave that out. The longest was " +
-    `${duration(to - from)} on the ${directory.lines.nameOf(linesById.get(lineId)!)} at ${
+    `${duration(to - from)} on the ${lineName(directory, lineId)} at ${
       stationName(directory, stationId)
     }, ` +
     `from ${zone.format(from)}.`;
 }
 
-function standInWarning(
-  { directory }: HistoryContext,
-  { overall }: Answer,
-  { period }: HistoryFacts,
-): string | false {
-  const { calendar } = directory.network;
-  if (period.slots.every((slot) => slot.period !== ASKED || calendar.covers(slot.day))) {
+function standInWarning({ overall }: Answer, { totals }: HistoryFacts): string | false {
+  if (!totals.periods[ASKED].hasStandIn) {
     return overall.matchedPct === null && overall.trips > 0 &&
-      "These trips were stored without their timetable, so punctuality is unknown.";
+      "None of these trips was matched to the timetable, so punctuality is unknown.";
   }
   const unknown = overall.matchedPct === null ? ", and punctuality is unknown" : "";
-  return `The timetable covers ${formatDay(calendar.first)} to ${formatDay(calendar.last)}. ` +
-    `Outside that it stands in, so scheduled waits and closures are approximate${unknown}.`;
+  return "The timetable that was in force on some of these days is not known. Another stands in, so " +
+    `scheduled waits and closures are approximate${unknown}.`;
 }
 
-function usualWarning({ verdict }: Answer, { usualRecordedPct }: HistoryFacts): string | false {
+function usualWarning(
+  { verdict, usualPeriod: { from, to } }: Answer,
+  { totals }: HistoryFacts,
+): string | false {
+  const { recordedPct } = totals.periods[USUAL];
+  if (!totals.hasUsual) {
+    return `Too few like days were recorded from ${from} to ${to} to say what is usual.`;
+  }
   if (verdict === "unknown") return "Too few days were recorded to say whether this is usual.";
-  return usualRecordedPct < 90 &&
-    `The usual rests on the ${usualRecordedPct}% of the four weeks before that was recorded.`;
+  return recordedPct < 90 &&
+    `The usual rests on the ${recordedPct}% of like days from ${from} to ${to} that was recorded.`;
 }

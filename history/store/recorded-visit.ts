@@ -1,11 +1,12 @@
 import type { Coverage } from "../../domain/coverage.ts";
+import type { Timetable } from "../../domain/schedule.ts";
 import type { StopVisit } from "../../domain/stop-visit.ts";
 
 /** `stopped`: the feed showed the vehicle at the stop. `predicted`: its last prediction. */
 export type TimeSource = "stopped" | "predicted";
 
 /**
- * A visit inferred from a feed. `stop_id` is the platform's id, and `route_id` the line's. Scheduled
+ * A visit inferred from a feed. `stop_id` and `route_id` are the feed's own. Scheduled
  * times come only from a timetable that was in force on the day, never from a stand-in.
  */
 export interface RecordedVisit extends StopVisit {
@@ -23,4 +24,6 @@ export interface HistoryBatch {
   visits: readonly RecordedVisit[];
   /** Claim a span only with, or after, the visits in it. Spans that touch are joined. */
   coverage: readonly Coverage[];
+  /** From which each day's schedule is kept. */
+  timetable?: Timetable;
 }

@@ -84,24 +84,38 @@ export function mergeVisitFiles(
     ), heard AS (
       FROM ${jsonTable("spans", { route: "VARCHAR", since: "DOUBLE", until: "DOUBLE" })}
     ), offered AS MATERIALIZED (
-      SELECT *, part + 1e6 * (origin = 'feed')::INTEGER + 2e6 * (came IS NOT NULL)::INTEGER AS rank
+      SELECT *, part + 5e5 * (due IS NOT NULL)::INTEGER + 1e6 * (origin = 'feed')::INTEGER + 2e6 * (came IS NOT NULL)::INTEGER AS rank
       FROM written
       WHERE origin = 'feed' OR (
         part = (SELECT max(part) FROM written WHERE origin = 'archive')
         AND NOT EXISTS (FROM heard WHERE route = route_id AND came >= since AND came < until)
         AND NOT EXISTS (FROM heard WHERE route IS NULL AND came >= since AND came < until))
     ), kept AS (
-      SELECT * FROM offered AS old ANTI JOIN offered AS new
-        ON new.trip_id_performed = old.trip_id_performed
-        AND new.stop_id IS NOT DISTINCT FROM old.stop_id
-        AND new.rank > old.rank AND new.part <> old.part
-        AND coalesce(new.due = old.due, abs(new.came - old.came) <= ${SAME_VISIT_SECONDS}, true)
+      -- As an ANTI JOIN, the engine would join on the ranks, and compare every row with every other.
+      FROM offered AS old WHERE NOT EXISTS (
+        FROM offered AS new
+        WHERE new.trip_id_performed = old.trip_id_performed
+          AND new.stop_id IS NOT DISTINCT FROM old.stop_id
+          AND if(new.rank > old.rank AND new.part <> old.part,
+            coalesce(new.due = old.due, abs(new.came - old.came) <= ${SAME_VISIT_SECONDS}, true), false))
+    ), promised AS (
+      -- What any part knew of the timetable outlives the row that knew it.
+      SELECT trip_id_performed, stop_id, max(schedule_arrival_time) AS due_in,
+        max(schedule_departure_time) AS due_out
+      FROM written WHERE due IS NOT NULL GROUP BY ALL HAVING min(due) = max(due)
+    ), matched AS (
+      SELECT trip_id_performed, arg_max(trip_id_scheduled, part) AS scheduled_id FROM written GROUP BY ALL
+    ), restored AS (
+      SELECT kept.* REPLACE (coalesce(trip_id_scheduled, scheduled_id) AS trip_id_scheduled,
+        if(due IS NULL, due_in, schedule_arrival_time) AS schedule_arrival_time,
+        if(due IS NULL, due_out, schedule_departure_time) AS schedule_departure_time)
+      FROM kept LEFT JOIN promised USING (trip_id_performed, stop_id) JOIN matched USING (trip_id_performed)
     ), placed AS (
       -- A visit without a time stays behind the one before it in its part.
       SELECT *, coalesce(
         max(came) OVER (PARTITION BY trip_id_performed, part ORDER BY trip_stop_sequence),
         min(came) OVER (PARTITION BY trip_id_performed, part), epoch(due)) AS place
-      FROM kept
+      FROM restored
     )
     SELECT * REPLACE (row_number() OVER (PARTITION BY trip_id_performed
       ORDER BY place, part, trip_stop_sequence) AS trip_stop_sequence)

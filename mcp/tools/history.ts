@@ -11,16 +11,19 @@ export const getServiceHistory = tool({
   title: "What really ran",
   description:
     'Use for "is my 7 train usually late?", "was it worse this week?" and "how long do I really wait here?". Waits, ' +
-    "gaps and punctuality from recorded feeds, against the four weeks before. A gap in coverage is " +
-    "a hole in the record, not in the service.",
+    "trips delivered and punctuality from recorded feeds, against like days of the four weeks before or " +
+    "of any period. by=segment tells where a line is slow. A gap in coverage is no gap in service.",
   openWorld: true,
   input: z.object({
     city,
+    agency: text("Such as lirr; the city's first by default").optional(),
     line: line.optional(),
     station: station("Only departures from here").optional(),
     direction: text("Such as uptown, north, or a station ahead").optional(),
     from: text("First date, YYYY-MM-DD; the last 7 days by default").optional(),
     to: text("Last date").optional(),
+    compareFrom: text("First date to compare with").optional(),
+    compareTo: text("Last").optional(),
     days: z.enum(["weekday", "weekend"]).optional(),
     fromTime: text("Each day from, HH:MM").optional(),
     toTime: text("Each day until").optional(),
@@ -36,7 +39,7 @@ export const whenToLeaveTool = tool({
   title: "When to leave",
   description:
     'Use for "when must I leave to be there by 9, 95% sure?". Replays the journey over what really ran ' +
-    "on up to eight weeks of like days, and gives the time, the route, each day's result and that " +
+    "on recent like days, and gives the time, the route, each day's result and that " +
     "day's planned work.",
   openWorld: true,
   input: z.object({
@@ -45,6 +48,7 @@ export const whenToLeaveTool = tool({
     to: text("In the same forms"),
     arriveBy: text("Such as 2026-09-15T09:00 (local time), or 09:00 for the next"),
     confidence: z.number().min(0.5).max(0.99).describe("0.95 by default").optional(),
+    stepFree: z.boolean().describe("No stairs or escalators").optional(),
   }),
   output: leaveAdviceSchema,
   run: async (args, { history }, work) => (await history()).whenToLeave(args, work),

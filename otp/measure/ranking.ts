@@ -6,7 +6,7 @@ import type { Ranking } from "./schemas/answers.ts";
 import { SMALL_SAMPLE } from "./schemas/parts.ts";
 import { lateShare, score, scoreTimepoints } from "./score.ts";
 import type { Selection } from "./selection.ts";
-import { IS_EARLY, IS_LATE, type Tally, tally as tallyOf, tallyBy } from "./tally.ts";
+import { type Tally, tally as tallyOf, tallyBy } from "./tally.ts";
 
 const DEFAULT_LIMIT = 30;
 const MOST_THIN_ROUTES = 20;
@@ -110,12 +110,12 @@ async function failuresByDay(
   routes: Route[],
   rankBy: Ranking["rank_by"],
 ): Promise<Map<string, Proportion[]>> {
-  const [rows, isFailure] = rankBy === "timepoints"
-    ? [selection.timepoints, `${IS_EARLY} OR ${IS_LATE}`]
-    : [selection.trips, "delay > $threshold"];
+  const [rows, hits, tries] = rankBy === "timepoints"
+    ? [selection.timepoints, "sum(early + late)", "sum(visits)"]
+    : [selection.trips, "count(*) FILTER (delay > $threshold)", "count(delay)"];
   const days = await selection.rows<{ route: string; hits: number[]; tries: number[] }>(
     `SELECT route, list(hits) AS hits, list(tries) AS tries FROM (
-      SELECT route, count(*) FILTER (${isFailure}) AS hits, count(delay) AS tries
+      SELECT route, ${hits} AS hits, ${tries} AS tries
       FROM ${rows} WHERE day IS NOT NULL GROUP BY route, day
     ) WHERE tries > 0 AND list_contains($shown, route) GROUP BY route`,
     { shown: routes.map(({ id }) => id) },

@@ -1,7 +1,14 @@
+import type { Database, Parameter, Parameters } from "../../db/database.ts";
 import type { CalendarDay } from "../../domain/calendar-day.ts";
 import { MINUTE } from "../../lib/clock.ts";
-import type { Database, Parameter, Parameters } from "../../db/database.ts";
-import { type Dataset, type Facet, FACETS, type Named, type TripEvent } from "../store/dataset.ts";
+import {
+  type Dataset,
+  DEFAULT_WINDOW,
+  type Facet,
+  FACETS,
+  type Named,
+  type TripEvent,
+} from "../store/dataset.ts";
 import { relationsOf } from "../store/relations.ts";
 
 /** Service dates, inclusive; an absent end is open. */
@@ -41,7 +48,9 @@ export class Selection {
   readonly #parameters: Parameters;
 
   constructor(readonly database: Database, readonly dataset: OpenDataset, readonly scope: Scope) {
-    const relations = relationsOf(dataset, scope.measuredOn);
+    const isDefaultWindow = wholeSeconds(scope.earlyMinutes) === DEFAULT_WINDOW.early &&
+      wholeSeconds(scope.lateMinutes) === DEFAULT_WINDOW.late;
+    const relations = relationsOf(dataset, scope.measuredOn, isDefaultWindow);
     const { conditions, values } = conditionsOf(scope);
     this.condition = conditions.join(" AND ") || "true";
     this.allTrips = relations.trips;

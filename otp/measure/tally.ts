@@ -55,10 +55,8 @@ const TRIP_COUNTS = `count(*) AS total, count(delay) AS valid,
   count(*) FILTER (status = ${VALID} AND passengers IS NULL) AS uncounted`;
 const PERCENTILES = "quantile_cont(delay, [0.5, 0.9]) AS percentiles";
 
-export const IS_EARLY = "(delay < $earliest AND NOT is_last)";
-export const IS_LATE = "(delay > $latest)";
-const TIMEPOINT_COUNTS = `count(*) AS visits, count(*) FILTER ${IS_EARLY} AS early,
-  count(*) FILTER ${IS_LATE} AS late`;
+const TIMEPOINT_COUNTS =
+  "coalesce(sum(visits), 0) AS visits, coalesce(sum(early), 0) AS early, coalesce(sum(late), 0) AS late";
 
 export function tallyTrips(selection: Selection): Promise<TripTally> {
   return selection.row(`SELECT ${TRIP_COUNTS} FROM ${selection.trips}`);

@@ -81,3 +81,6 @@ export interface DatasetSource {
   /** One that is slow to open may leave out the days that a question does not need. */
   open(work: Work, needs?: (day: CalendarDay) => boolean): Promise<Result<Dataset>>;
 }
+
+/** Seconds either side of the schedule within which a timepoint is on time, unless a question says otherwise. */
+export const DEFAULT_WINDOW = { early: 60, late: 300 } as const;

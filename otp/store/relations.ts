@@ -15,12 +15,15 @@ import { bitOf } from "./faults.ts";
 /** What both trips and visits can be narrowed and grouped by. */
 const SHARED = ["day", "start", ...FACETS].join();
 
+export const IS_EARLY = "(delay < $earliest AND NOT is_last)";
+export const IS_LATE = "(delay > $latest)";
+
 /** A dataset's files as SQL, each to stand after FROM with `parameters` bound. */
 export interface Relations {
   /** With `delay`, which only a trip that is valid for the event measured has. */
   trips: string;
   visits: string;
-  /** The shared columns, `delay` and `is_last`, of every visit that can be scored. */
+  /** The shared columns, with how many `visits` can be scored, and how many are `early` and `late`. */
   timepoints: string;
   parameters: Parameters;
 }
@@ -38,7 +41,11 @@ const BY_DEPARTURE = `(SELECT * REPLACE (
     FROM ${parquet("tripFiles")}
   ))`;
 
-export function relationsOf(dataset: Dataset, event: TripEvent): Relations {
+export function relationsOf(
+  dataset: Dataset,
+  event: TripEvent,
+  isDefaultWindow: boolean,
+): Relations {
   const { files, measuredOn } = dataset;
   const ends = `FROM ${parquet("wholeTripFiles")} WHERE status = ${VALID}`;
   const hasWholeTrips = files.wholeTrips.length > 0;
@@ -59,7 +66,12 @@ export function relationsOf(dataset: Dataset, event: TripEvent): Relations {
       })`
       : BY_DEPARTURE,
     visits: parquet("visitFiles"),
-    timepoints: `(${timepoints.filter(Boolean).join(" UNION ALL ")})`,
+    // A recorded day's trips carry their own counts, which spares reading thirty times as many visits.
+    timepoints: dataset.isRecorded && isDefaultWindow
+      ? `(SELECT ${SHARED}, timepoints AS visits, early_timepoints AS early, late_timepoints AS late
+        FROM ${parquet("tripFiles")})`
+      : `(SELECT ${SHARED}, 1 AS visits, ${IS_EARLY}::INTEGER AS early, ${IS_LATE}::INTEGER AS late
+        FROM (${timepoints.filter(Boolean).join(" UNION ALL ")}))`,
     parameters: {
       tripFiles: [...files.wholeTrips, ...files.trips],
       wholeTripFiles: files.wholeTrips,

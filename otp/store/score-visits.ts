@@ -1,4 +1,5 @@
 import { basename, join } from "node:path";
+import { LRUCache } from "lru-cache";
 import type { Database } from "../../db/database.ts";
 import type { Engine } from "../../db/engine.ts";
 import { parquet } from "../../db/sql.ts";
@@ -10,16 +11,19 @@ import { DAY } from "../../lib/clock.ts";
 import { unique } from "../../lib/collections.ts";
 import { discard, entriesOf } from "../../lib/folders.ts";
 import { CANCELLED, NO_ROUTE, QUARANTINED, VALID } from "./codes.ts";
-import type { Dataset, DatasetFiles } from "./dataset.ts";
+import { type Contents, type Dataset, type DatasetFiles, DEFAULT_WINDOW } from "./dataset.ts";
 import { bitOf } from "./faults.ts";
 import { digestOf } from "./import-cache.ts";
 import { readContents } from "./relations.ts";
 import { PARQUET_OPTIONS } from "./trip-files.ts";
 
 /** Raise it whenever the same visits would be stored or judged differently. */
-const FORMAT = "v2";
+const FORMAT = "v3";
 /** A superseded day stays a while for the questions that are still reading it. */
 const SUPERSEDED_AFTER_MS = 600_000;
+
+/** A folder is named for its content, which never changes. */
+const contentsRead = new LRUCache<string, Contents>({ max: 16 });
 
 export interface VisitFiles
   extends Pick<Dataset, "name" | "stopNames" | "recordedHeadways" | "warnings"> {
@@ -63,7 +67,8 @@ export async function openVisitFiles(
       trips: folders.map((folder) => join(folder, "trips.parquet")),
       visits: folders.map((folder) => join(folder, "visits.parquet")),
     };
-    const contents = await readContents(database, files);
+    const contents = contentsRead.get(`${folders}`) ?? await readContents(database, files);
+    contentsRead.set(`${folders}`, contents);
     // A route that did not run on these days is still a route.
     const route = unique([
       ...contents.names.route.map(({ id }) => id),
@@ -146,6 +151,10 @@ const TRIPS = `
       any_value(scheduled_arrival) FILTER (is_last) AS scheduled_arrival,
       any_value(departure_delay) FILTER (position = first_position) AS left_late,
       any_value(arrival_delay) FILTER (is_last) AS came_late,
+      count(delay)::INTEGER AS timepoints,
+      (count(*) FILTER (delay < ${-DEFAULT_WINDOW
+  .early} AND NOT is_last))::INTEGER AS early_timepoints,
+      (count(*) FILTER (delay > ${DEFAULT_WINDOW.late}))::INTEGER AS late_timepoints,
       bool_and(is_skipped) AS is_cancelled, bool_or(is_timetabled) AS has_timetable
     FROM scored GROUP BY trip
   )
@@ -158,7 +167,7 @@ const TRIPS = `
     left_late AS departure_delay,
     came_late AS arrival_delay,
     NULL::INTEGER AS utc_offset, NULL::INTEGER AS passengers, day AS digest_low,
-    trip AS digest_high, trip_id,
+    trip AS digest_high, trip_id, timepoints, early_timepoints, late_timepoints,
     if(status = ${QUARANTINED},
       if(has_timetable, 'its arrival at its last stop is not known', 'it matches no timetabled trip'),
       NULL) AS detail

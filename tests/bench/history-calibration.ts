@@ -1,6 +1,6 @@
 // Asks when to leave on each day, then rides that day's trains, read straight from the archives.
-import { percentile } from "../../lib/statistics.ts";
 import { TimeZone } from "../../domain/time-zone.ts";
+import { percentile } from "../../lib/statistics.ts";
 import { bundledNyc } from "../support/bundled-nyc.ts";
 import { seeded } from "../support/history.ts";
 import { plainDuckDb, shell } from "./history-speed.ts";
@@ -8,9 +8,18 @@ import { report } from "./report.ts";
 
 const COMMUTES = Number(Deno.env.get("COMMUTES") ?? 20);
 const SEED = Number(Deno.env.get("SEED") ?? 1);
-const CLOCKS = ["08:00", "09:00", "13:00", "18:00", "22:00"];
-/** The first day that is tried has this many weekdays before it. */
-const DAYS_BEFORE = 11;
+const DAYTIME = ["08:00", "09:00", "13:00", "18:00", "22:00"];
+/** `daysBefore` like days come before the first that is tried. Weekends are few, so they get more commutes. */
+const KINDS = {
+  Weekdays: { clocks: DAYTIME, isWeekend: false, daysBefore: 11, commutes: COMMUTES },
+  Dawn: {
+    clocks: ["05:30", "06:00", "06:30"],
+    isWeekend: false,
+    daysBefore: 11,
+    commutes: COMMUTES,
+  },
+  Weekends: { clocks: DAYTIME, isWeekend: true, daysBefore: 10, commutes: 8 * COMMUTES },
+};
 /** The plain rule pools 19 deadlines, five minutes apart. */
 const POOLED_SECONDS = Array.from({ length: 19 }, (_, step) => (step - 9) * 300);
 const zone = new TimeZone("America/New_York");
@@ -23,15 +32,22 @@ async function loadCalls(archives, scratch) {
     "CREATE TABLE calls (trip UBIGINT, line TEXT, station TEXT, arrives INT, leaves INT)",
   );
   for (const archive of archives) {
-    // No weekend is ridden.
-    if (new Date(dateOf(archive)).getUTCDay() % 6 === 0) continue;
     await shell('rm -f "$2"/*.csv && tar -xJf "$1" -C "$2"', archive, scratch);
     await duckdb.run(`INSERT INTO calls
+      WITH listed AS (
+        SELECT trip_uid, route_id, stop_id, coalesce(arrival_time, departure_time) AS arrives,
+          coalesce(departure_time, arrival_time) AS leaves, coalesce(stops.marked_past, 9e9) AS gone, place,
+          arrives <= gone + 120 AS was_due
+        FROM (SELECT *, row_number() OVER () AS place FROM read_csv('${scratch}/*_stop_times.csv')) AS stops
+        JOIN read_csv('${scratch}/*_trips.csv', all_varchar = true) USING (trip_uid)
+      )
       SELECT hash(trip_uid), replace(rtrim(route_id, 'X'), 'SS', 'SI'), stop_id[:-2],
-        coalesce(arrival_time, departure_time) AS arrives, coalesce(departure_time, arrival_time)
-      FROM read_csv('${scratch}/*_stop_times.csv') AS stops
-      JOIN read_csv('${scratch}/*_trips.csv', all_varchar = true) USING (trip_uid)
-      WHERE arrives <= stops.marked_past + 120`);
+        if(was_due, arrives, gone), if(was_due, leaves, gone)
+      FROM listed WHERE arrives IS NOT NULL
+      -- A stop that left early was made if it left alone, and in running order.
+      QUALIFY was_due OR count(*) OVER (PARTITION BY trip_uid, gone) = 1
+        AND last_value(if(was_due, gone, NULL) IGNORE NULLS) OVER (PARTITION BY trip_uid ORDER BY place) < gone
+        AND last_value(if(was_due, gone, NULL) IGNORE NULLS) OVER (PARTITION BY trip_uid ORDER BY place DESC) > gone`);
   }
   const known = new Map();
   return async ({ lines, from, to }) => {
@@ -72,29 +88,38 @@ function leadOf(legs, deadline) {
 }
 
 /** Seeded pairs of stations 3 to 15 km apart, each at one time of day. */
-async function commutes() {
+async function commutes({ clocks, commutes: count }) {
   const random = seeded(SEED);
   const { stations } = (await bundledNyc()).network;
   const pick = () => stations[Math.floor(random() * stations.length)];
   const chosen = [];
-  while (chosen.length < COMMUTES) {
+  while (chosen.length < count) {
     const [from, to] = [pick(), pick()];
     const km = 111 * Math.hypot(from.lat - to.lat, 0.76 * (from.lon - to.lon));
     const isOneSystem = /^S[123]|^S09/.test(from.id) === /^S[123]|^S09/.test(to.id);
     if (km < 3 || km > 15 || !isOneSystem) continue;
-    chosen.push({ from: from.id, to: to.id, clock: CLOCKS[chosen.length % CLOCKS.length] });
+    chosen.push({ from: from.id, to: to.id, clock: clocks[chosen.length % clocks.length] });
   }
   return chosen;
 }
 
 export async function backTest(headway, archives, scratch) {
   const ridesOf = await loadCalls(archives, scratch);
-  const weekdays = archives.map(dateOf)
-    .filter((date) => new Date(date).getUTCDay() % 6 > 0);
+  for (const [name, kind] of Object.entries(KINDS)) {
+    console.log(`     ${name}`);
+    const dates = archives.map(dateOf).filter((date) =>
+      (new Date(date).getUTCDay() % 6 === 0) === kind.isWeekend
+    );
+    await tryDays(headway, ridesOf, dates, kind);
+  }
+}
+
+async function tryDays(headway, ridesOf, dates, kind) {
+  let closed = 0;
   const trials = [];
   const refusals = [];
-  const all = await commutes();
-  for (const [index, date] of [...weekdays.entries()].slice(DAYS_BEFORE)) {
+  const all = await commutes(kind);
+  for (const [index, date] of [...dates.entries()].slice(kind.daysBefore)) {
     for (const { from, to, clock } of all) {
       for (const confidence of [0.95, 0.8]) {
         const args = { city: "nyc", from, to, confidence, arriveBy: `${date}T${clock}` };
@@ -111,9 +136,18 @@ export async function backTest(headway, archives, scratch) {
         for (const leg of route) legs.push({ ...leg, rides: await ridesOf(leg) });
         const walk = 60 * (walkMinutes.before + walkMinutes.after);
         const deadlineOn = (day) => zone.parse(`${day}T${clock}`) - 60 * walkMinutes.after;
-        const leads = weekdays.slice(Math.max(index - 40, 0), index)
-          .flatMap((day) => POOLED_SECONDS.map((apart) => leadOf(legs, deadlineOn(day) + apart)));
+        const leads = dates.slice(Math.max(index - 40, 0), index).flatMap((day) =>
+          POOLED_SECONDS.map((apart) => leadOf(legs, deadlineOn(day) + apart))
+        );
         const start = zone.parse(leaveBy) + 60 * walkMinutes.before;
+        // The past has no notices, which on the day would have told of planned work.
+        const isClosed = legs.some(({ rides }) =>
+          !(rides[firstRide(rides, start - 5400)]?.[0] < deadlineOn(date) + 5400)
+        );
+        if (isClosed) {
+          closed++;
+          continue;
+        }
         trials.push({
           commute: `${from} ${to} ${clock}`,
           confidence,
@@ -127,6 +161,7 @@ export async function backTest(headway, archives, scratch) {
     }
   }
   summarize(trials);
+  report("Left out, since nothing ran that way for hours on the day", `${closed}`);
   report("Refused", `${refusals.length}${refusals.length ? `, such as ${refusals[0]}` : ""}`);
 }
 

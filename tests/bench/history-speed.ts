@@ -2,9 +2,10 @@ import { join } from "node:path";
 import { DuckDBInstance } from "@duckdb/node-api";
 import { Engine } from "../../db/engine.ts";
 import { importArchives } from "../../history/import/import-archives.ts";
-import { openHistory } from "../../history/store/history-store.ts";
+import { HistoryStore } from "../../history/store/history-store.ts";
 import { median } from "../../lib/statistics.ts";
 import { subwayArchive } from "../../transit/agencies/mta-subway/archive.ts";
+import { subwayLines } from "../../transit/agencies/mta-subway/lines.ts";
 import { bundledNyc } from "../support/bundled-nyc.ts";
 import { megabytes, report } from "./report.ts";
 
@@ -68,14 +69,19 @@ export async function timeImport(archives, scratch) {
   const cases = { "": weekday, ", matched to a timetable": await aYearOn(weekday, scratch) };
   for (const [kind, path] of Object.entries(cases)) {
     const dataDir = await Deno.makeTempDir({ dir: scratch });
-    const store = openHistory(new Engine(dataDir));
-    const target = { network: (await bundledNyc()).network, archive: subwayArchive(""), store };
+    const store = new HistoryStore(new Engine(dataDir));
+    const target = {
+      networks: [(await bundledNyc()).network],
+      lineKnowledge: subwayLines,
+      archive: subwayArchive(""),
+      store,
+    };
     const file = { name: path, read: async () => ({ ok: true, value: await Deno.readFile(path) }) };
     await race(
       `Importing a weekday${kind}, against xz and DuckDB reading it`,
       3,
       async (round) => {
-        const done = await importArchives({ ...target, city: `${round}` }, [file], NO_BAR);
+        const done = await importArchives({ ...target, id: `${round}` }, [file], NO_BAR);
         if (done.value?.imported.size !== 1) throw new Error(JSON.stringify(done));
       },
       async () => {
@@ -106,7 +112,7 @@ export async function timeQuestions(headway, dataDir, lastDay) {
     headway.call("get_service_history", { city: "nyc", to: lastDay, ...args });
   await race(
     "A line's week and its usual, against a scan of those 35 days",
-    2,
+    0.25,
     (round) => history({ line: "AF1R62"[round] }),
     () => scan(fiveWeeks),
   );
@@ -120,12 +126,62 @@ export async function timeQuestions(headway, dataDir, lastDay) {
     },
     () => scan(weekdays),
   );
+  const dayBefore = (days) =>
+    new Date(Date.parse(lastDay) - days * 86_400_000).toISOString().slice(0, 10);
+  // Each round asks about another week, so that no answer is a repeat.
+  const week = (round) => ({ from: dayBefore(round + 6), to: dayBefore(round) });
+  const rank = (round) => headway.call("rank_routes", { dataset: "nyc", ...week(round) });
+  report(
+    "Scoring twelve days, once, for the on-time tools",
+    `${
+      Math.round(
+        await milliseconds(() =>
+          headway.call("rank_routes", { dataset: "nyc", from: dayBefore(11) })
+        ),
+      )
+    } ms`,
+  );
+  for (
+    const [measure, most, ask] of [
+      ["The whole subway's week by line", 0.25, (round) => history({ by: "line", ...week(round) })],
+      [
+        "The whole subway's week by station",
+        0.25,
+        (round) => history({ by: "station", ...week(round) }),
+      ],
+      ["rank_routes on the whole subway's week", 0.25, rank],
+      [
+        "A year of one line by month",
+        1,
+        (round) => history({ line: "CEGNQ3"[round], from: dayBefore(364), by: "month" }),
+      ],
+      [
+        "A station's week, from its visits",
+        undefined,
+        (round) => history({ station: ["A15", "L17", "621", "R42", "710", "D31"][round] }),
+      ],
+    ]
+  ) await race(`${measure}, against a scan of 35 days`, most, ask, () => scan(fiveWeeks));
+  await Promise.all([
+    history({ by: "line", ...week(8) }),
+    history({ by: "station", ...week(9) }),
+    history({ by: "segment" }),
+    history({ by: "hour", fromTime: "07:30", toTime: "09:30" }),
+    history({ station: "127" }),
+    history({ line: "7", from: dayBefore(364), by: "week" }),
+    rank(10),
+    headway.call("when_to_leave", {
+      city: "nyc",
+      from: "G22",
+      to: "F20",
+      arriveBy: `${lastDay}T09:00`,
+    }),
+  ]);
   const peak = megabytes(headway, "VmHWM");
-  report("Peak memory over those", `${peak} MB`, "under 512", peak < 512);
-  for (const by of ["line", "station"]) {
-    const took = await milliseconds(() => history({ by }));
-    report(`The whole subway's week by ${by}`, `${(took / 1000).toFixed(1)} s`);
-  }
-  const whole = megabytes(headway, "VmHWM");
-  report("Peak memory with those too", `${whole} MB`, "under 512", whole < 512);
+  report(
+    "Peak memory, ending with eight different questions at once",
+    `${peak} MB`,
+    "under 512",
+    peak < 512,
+  );
 }

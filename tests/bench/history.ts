@@ -12,7 +12,9 @@ if (!recordings) {
   Deno.exit();
 }
 const daily = join(recordings, "history/daily");
-const archives = [...Deno.readDirSync(daily)].map(({ name }) => join(daily, name)).sort();
+const filesIn = (folder) =>
+  [...Deno.readDirSync(folder)].map(({ name }) => join(folder, name)).sort();
+const archives = filesIn(daily);
 const scratch = await Deno.makeTempDir();
 const dataDir = Deno.env.get("HISTORY_DATA_DIR") ?? join(scratch, "data");
 const wants = (part) => Deno.args.length === 0 || Deno.args.includes(part);

@@ -4,7 +4,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { importHistory } from "../../cli/import.ts";
 import { parseDay } from "../../domain/calendar-day.ts";
 import { coveredSpans } from "../../domain/coverage.ts";
+import { History } from "../../history/history.ts";
 import { subwayArchive } from "../../transit/agencies/mta-subway/archive.ts";
+import { subwayLines } from "../../transit/agencies/mta-subway/lines.ts";
 import { Transit } from "../../transit/answers/transit.ts";
 import { City } from "../../transit/city/city.ts";
 import { downloadWith } from "../../transit/feeds/download.ts";
@@ -21,16 +23,21 @@ const NOW = "2025-10-09T14:00:00Z";
 
 async function startImporting(url = "") {
   const history = await tempHistory();
-  const agency = { timetable: () => Promise.resolve({ ok: true, value: network }) };
-  const cities = ["nyc", "town"].map((code) => new City({ code, name: code, agencies: [agency] }));
-  const services = {
+  const timetable = () => Promise.resolve({ ok: true, value: network });
+  const agency = { timetable, currentTimetable: timetable, lineKnowledge: subwayLines };
+  const cities = ["nyc", "town"].map((code) =>
+    new City({ code, name: code, agencies: [agency], local: {} })
+  );
+  const services = new History({
     transit: new Transit(cities, () => Date.parse(NOW)),
-    store: history.store,
+    engine: history.store.engine,
     archives: new Map([["nyc", subwayArchive(url)]]),
-  };
+    download: downloadWith(fetch),
+    clock: Date.now,
+  });
   async function run(city, ...rest) {
     const source = rest[0] === "--last" ? { paths: [], last: +rest[1] } : { paths: rest };
-    const report = await importHistory(services, downloadWith(fetch), { city, ...source }, {});
+    const report = await importHistory(services, { city, ...source }, {});
     return { ok: report.ok, text: report.ok ? report.value.join("\n") : report.error.message };
   }
   return {
@@ -282,5 +289,103 @@ Deno.test(
         [["town", "--last", "3"], /no public archive.*RECORD_CITIES=town/],
       ]
     ) assert.match((await importing.run(...args)).text, expected);
+  },
+);
+
+const everyTwoMinutes = (stops, start, changes = {}) =>
+  stops.map((stop, at) => ({ stop, time: start + 120 * at, ...changes[stop] }));
+const L_STOPS = ["L01S", "L02S", "L03S", "L05S", "L06S"];
+
+for (
+  const [rule, changes, made] of [
+    [
+      "alone and in order, was made when it left",
+      { L03S: { time: NOON + 600, seen: NOON + 235 } },
+      "L01S 0,L02S 120,L03S 240,L05S 360,L06S 480",
+    ],
+    ["with another, was not made", {
+      L02S: { time: NOON + 600, seen: NOON + 200 },
+      L03S: { time: NOON + 700, seen: NOON + 200 },
+    }, "L01S 0,L05S 360,L06S 480"],
+    [
+      "out of order, was not made",
+      { L03S: { time: NOON + 600, seen: NOON + 60 } },
+      "L01S 0,L02S 120,L05S 360,L06S 480",
+    ],
+  ]
+) {
+  Deno.test(`a stop that left the feed early, ${rule}`, needsXz, async () => {
+    await using importing = await startImporting();
+    await importing.add(DATE, [{
+      id: "072000_L..S",
+      route: "L",
+      start: NOON,
+      calls: everyTwoMinutes(L_STOPS, NOON, changes),
+    }]);
+    assert.equal(
+      (await importing.visits()).map((one) => `${one.stop_id} ${one.actual_arrival_time - NOON}`)
+        .join(),
+      made,
+    );
+  });
+}
+
+Deno.test(
+  "a train that was under way when the day was closed keeps its last predictions",
+  needsXz,
+  async () => {
+    await using importing = await startImporting();
+    const closed = NOON + 17 * 3600;
+    const ahead = (minutes) => ({ time: closed + 60 * minutes, seen: closed, missed: "" });
+    const calls = everyTwoMinutes(L_STOPS, closed - 200, {
+      L03S: ahead(1),
+      L05S: ahead(10),
+      L06S: ahead(20),
+    });
+    await importing.add(DATE, [{ id: "029600_L..S", route: "L", start: closed - 200, calls }]);
+    assert.deepEqual((await importing.visits()).map((one) => one.actual_arrival_time - closed), [
+      -200,
+      -80,
+      60,
+      600,
+      1200,
+    ]);
+  },
+);
+
+Deno.test(
+  "a day whose visits are gone, or that an earlier release imported, is fetched again",
+  needsXz,
+  async () => {
+    const dates = ["2025-10-06", "2025-10-07", "2025-10-08"];
+    const files = await Promise.all(
+      dates.map(async (
+        date,
+      ) => [`/subwaydatanyc_${date}_csv.tar.xz`, await archiveFile(date, regularTrains(date))]),
+    );
+    await using site = await startAgency(Object.fromEntries(files));
+    await using importing = await startImporting(site.url);
+    const folder = join(importing.dataDir, "history/v1/nyc");
+    await importing.run("nyc", "--last", "3");
+    const whole = await importing.heard("L");
+
+    await Deno.remove(join(folder, "visits", importing.files("visits", "nyc")[1]));
+    assert.deepEqual(await importing.heard("L"), ["06T06:00,06T23:00", "08T06:00,08T23:00"]);
+    site.requests.length = 0;
+    await importing.run("nyc", "--last", "3");
+    assert.deepEqual([site.requests, await importing.heard("L")], [[files[1][0]], whole]);
+
+    for (const name of importing.files("coverage", "nyc")) {
+      const file = JSON.parse(await Deno.readTextFile(join(folder, "coverage", name)));
+      await Deno.remove(join(folder, "coverage", name));
+      const spans = file.spans.map(({ visitsStamp: _, ...span }) => span);
+      await Deno.writeTextFile(
+        join(folder, "coverage", name.replace(/-\w{8}\./, "-00000000.")),
+        JSON.stringify({ ...file, spans }),
+      );
+    }
+    assert.deepEqual(await importing.heard("L"), whole, "what it stored still opens");
+    assert.match((await importing.run("nyc", "--last", "3")).text, /^Imported 3 days/);
+    assert.match((await importing.run("nyc", "--last", "3")).text, /^Already held: 3 days/);
   },
 );

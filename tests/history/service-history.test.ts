@@ -46,6 +46,9 @@ Deno.test("what really ran", async (t) => {
     assert.deepEqual(overall, {
       trips: 468,
       meanWaitMinutes: 5,
+      anyLineWaitMinutes: null,
+      scheduledTrips: 468,
+      deliveredPct: 100,
       p90WaitMinutes: 9,
       longestGapMinutes: 10,
       scheduledWaitMinutes: 5,
@@ -147,6 +150,9 @@ Deno.test("what really ran", async (t) => {
         [{ from: "2026-09-10", to: "2026-09-01" }, /is before from/],
         [{ from: "2027-01-01" }, /in the future/],
         [{ from: "2020-01-01" }, /366 days at most/],
+        [{ compareFrom: "2026-09-10" }, /overlap 2026-09-09 to 2026-09-15/],
+        [{ compareTo: "soon" }, /Cannot read compareTo/],
+        [{ agency: "ferry" }, /has no agency/],
         [{ fromTime: "7pm" }, /Cannot read fromTime/],
         [{ ...on("2026-09-14"), days: "weekend" }, /No time that has passed fits/],
         [{ line: "'; DROP TABLE visits" }, /No line matches/],
@@ -172,7 +178,12 @@ Deno.test("an unchanged week is seldom called different, and a worse one usually
         const tally = Object.assign(totals.day(day), { askedSeconds: 1, coveredSeconds: 1 });
         tally.headways.actual.add(gap);
       }
-      return verdictOf(totals, 28);
+      const slots = [...totals.days.keys()].map((day) => ({
+        day,
+        kind: weekdayOf(day) > 4 ? "sunday" : "weekday",
+        period: day < 28 ? 1 : 0,
+      }));
+      return verdictOf(totals, { slots }).verdict;
     });
   const share = (all, wanted) => all.filter((verdict) => verdict === wanted).length / all.length;
   assert.ok(share(verdicts(1), "usual") >= 0.92);

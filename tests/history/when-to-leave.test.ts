@@ -36,6 +36,7 @@ Deno.test("when to leave", async (t) => {
     assert.equal(likely.leaveBy, "2026-09-16T08:43:00-04:00");
     const { results, ...evidence } = likely.evidence;
     assert.deepEqual(evidence, {
+      closedDays: 0,
       days: 19,
       kind: "weekday",
       from: "2026-08-18",
@@ -171,4 +172,34 @@ Deno.test("on a simulated line with bad mornings, the promise holds on the day a
     const [sure, likely] = [heldShare(0.95, known), heldShare(0.8, known)];
     assert.ok(sure >= 0.94 && likely >= 0.77 && likely <= 0.9, `${known} days: ${sure}, ${likely}`);
   }
+});
+
+Deno.test("weekends look back 16 weeks", async () => {
+  const { calendar } = (await bundledNyc()).network;
+  assert.equal(comparableDays("town", calendar, TODAY + 4, TODAY + 3).days.length, 32);
+});
+
+Deno.test("step-free advice refuses an end that has steps", async () => {
+  const tables = rivertonTables();
+  const stops = tables.stops.map((stop) => ({
+    ...stop,
+    wheelchair_boarding: stop.stop_id.startsWith("HAR") ? 2 : 1,
+  }));
+  await using headway = await startWithHistory({}, {
+    files: { [RIVERTON.timetable]: gtfsZip({ ...tables, stops }) },
+  });
+  const journey = {
+    city: "riverton",
+    from: "Northgate",
+    arriveBy: "2026-09-16T09:00",
+    confidence: 0.8,
+    stepFree: true,
+  };
+  assert.match(
+    await headway.refusal("when_to_leave", { ...journey, to: "Harbour" }),
+    /Harbour is not step-free/,
+  );
+  const { route, warnings } = await headway.call("when_to_leave", { ...journey, to: "Town Hall" });
+  assert.deepEqual(route.map(({ lines }) => lines), [["1"]]);
+  assert.match(warnings.join(), /no elevator outage data/);
 });

@@ -4,7 +4,7 @@ import { Engine } from "../../db/engine.ts";
 import { parseDay } from "../../domain/calendar-day.ts";
 import { subtractSpans } from "../../domain/time-span.ts";
 import { TimeZone } from "../../domain/time-zone.ts";
-import { openHistory } from "../../history/store/history-store.ts";
+import { HistoryStore } from "../../history/store/history-store.ts";
 import { RIVERTON_TRIPS } from "./agency/riverton.ts";
 import { startWithAgency } from "./pretend-agency.ts";
 
@@ -40,7 +40,7 @@ export async function tempHistory() {
   const dataDir = await Deno.makeTempDir();
   return {
     dataDir,
-    store: openHistory(new Engine(dataDir)),
+    store: new HistoryStore(new Engine(dataDir)),
     files: (kind, city = "town") =>
       [...Deno.readDirSync(join(dataDir, "history/v1", city, kind))].map(({ name }) => name).sort(),
     [Symbol.asyncDispose]: () => Deno.remove(dataDir, { recursive: true }),

@@ -4,6 +4,7 @@ import { formatDay } from "../../domain/calendar-day.ts";
 import { coveredSpans } from "../../domain/coverage.ts";
 import { CityRecorder } from "../../history/record/city-recorder.ts";
 import { replayFiles } from "../../history/record/replay.ts";
+import { recordedAgencies } from "../../history/recorded-agency.ts";
 import { wireCities } from "../../main.ts";
 import { downloadWith } from "../../transit/feeds/download.ts";
 import { FeedRegistry } from "../../transit/feeds/feed-registry.ts";
@@ -73,7 +74,8 @@ export async function recordingBench({ city = "riverton", files, riverton = () =
       let isKilled = false;
       const unlessKilled = (part) => () =>
         isKilled ? Promise.reject(new Error("killed")) : Promise.resolve(part);
-      const recorder = new CityRecorder(city, served.agencies[0], {
+      const recorder = new CityRecorder(recordedAgencies(served)[0], {
+        tidy: ({ id }, openDay) => history.store.merge(id, openDay),
         ...shared,
         everySeconds: 30,
         openKv: unlessKilled(kv),
@@ -92,7 +94,7 @@ export async function recordingBench({ city = "riverton", files, riverton = () =
       for (const [name, body] of snapshots) Deno.writeFileSync(`${folder}/${name}`, body);
       const [first] = wire().agencies;
       const network = (await first.timetable({})).value;
-      const target = { city, network, tracking: first.tracking, store: history.store };
+      const target = { id: city, network, agency: first, store: history.store };
       const paths = snapshots.map(([name]) => `${folder}/${name}`);
       return (await replayFiles(target, paths, () => {})).value;
     },

@@ -25,6 +25,7 @@ const missingSchema = z.enum([
   "fare",
   "addresses",
   "agency",
+  "history",
 ]);
 
 /** The fields that end an answer which can go on without one of its sources. */

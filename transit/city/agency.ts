@@ -59,6 +59,8 @@ export interface Agency {
   readonly announcesFutureWork: boolean;
 
   timetable(work: Work): Promise<Result<Network>>;
+  /** The same, once any renewal that is due has been tried. */
+  currentTimetable(work: Work): Promise<Result<Network>>;
   /** A timetable with planned work written in, if one that covers this time is at hand. */
   amendedTimetable?(time: number, now: number): Network | undefined;
   /** `withVisitors` adds feeds whose vehicles get rerouted onto these lines. */

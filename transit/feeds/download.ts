@@ -1,5 +1,6 @@
-import { concatBytes } from "../../lib/collections.ts";
 import { err, ok, type Result } from "../../domain/result.ts";
+import { USER_AGENT } from "../../lib/about.ts";
+import { concatBytes } from "../../lib/collections.ts";
 
 /** How long an agency may take over a live feed, or stay silent in a longer download. */
 export const DEADLINE_MS = 5000;
@@ -76,7 +77,11 @@ async function followRedirects(
 ): Promise<Result<Response, FeedFailure>> {
   let { url, headers } = request;
   for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
-    const response = await fetcher(url, { headers, signal, redirect: "manual" });
+    const response = await fetcher(url, {
+      headers: { "user-agent": USER_AGENT, ...Object.fromEntries(new Headers(headers)) },
+      signal,
+      redirect: "manual",
+    });
     if (response.ok) return ok(response);
     await response.body?.cancel();
     const location = REDIRECTS.includes(response.status) && response.headers.get("location");

@@ -1,15 +1,21 @@
 import type { CalendarDay } from "../../domain/calendar-day.ts";
-import type { Schedule } from "../../domain/schedule.ts";
+import type { Schedule, Timetable } from "../../domain/schedule.ts";
 import { HOUR } from "../../lib/clock.ts";
 import { unique } from "../../lib/collections.ts";
+import { once } from "../../lib/memo.ts";
 import { tripIdOf, tripsDuring } from "../timetable/dated-trips.ts";
-import type { Directory } from "./directory.ts";
+import type { Network } from "../timetable/network.ts";
+import { LineDirectory, type LineKnowledge } from "./line-directory.ts";
 
-/** A service date's trips in the network's timetable, or those of a like day outside its calendar. */
-export function scheduleOn(
-  { network, lines }: Pick<Directory, "network" | "lines">,
-  day: CalendarDay,
-): Schedule {
+export function timetableOf(network: Network, knowledge: LineKnowledge): Timetable {
+  const lines = once(() => new LineDirectory(network.lines, knowledge));
+  return {
+    covers: (day) => network.calendar.covers(day),
+    scheduleOn: (day) => scheduleOn(network, lines(), day),
+  };
+}
+
+function scheduleOn(network: Network, lines: LineDirectory, day: CalendarDay): Schedule {
   const origin = network.zone.serviceDayStart(day);
   const span = { from: origin - HOUR, to: origin + network.longestDaySeconds };
   const trips = tripsDuring(network, network.patterns, span).filter((trip) => trip.day === day);

@@ -124,7 +124,7 @@ export class FeedFollower {
 
   /** A partial feed's silence on a line that it has never carried says nothing of that line. */
   #noteLines({ trips, lineIds, isComplete }: Snapshot): void {
-    for (const { line } of trips) this.#linesSeen.add(line.id);
+    for (const { line } of trips) this.#linesSeen.add(line.feedId);
     if (isComplete) this.#routes = lineIds;
     else if (this.#routes?.length !== this.#linesSeen.size) {
       this.#routes = [...this.#linesSeen].sort();

@@ -30,6 +30,8 @@ export class FollowedStop {
   notBefore = 0;
   /** The first snapshot that had the vehicle past here, or no longer listed the stop. */
   passedAt?: number;
+  /** It left the feed well before it was due, but alone and in running order: its prediction lagged. */
+  isStale = false;
   /** It came while the feed was not covered, so what the feed says now is not its arrival. */
   #isArrivalUnseen = false;
   #isDepartureUnseen = false;
@@ -39,7 +41,7 @@ export class FollowedStop {
   constructor(call: LiveCall, readonly isOrigin: boolean) {
     this.stationId = call.station.id;
     this.position = call.position;
-    this.stopId = call.platform.id;
+    this.stopId = call.platform.feedId;
   }
 
   /** Whether the vehicle came here, even if nobody can tell when. */
@@ -48,19 +50,21 @@ export class FollowedStop {
     if (this.standing) return !this.isOrigin || this.passedAt !== undefined;
     if (this.isSkipped) return false;
     if (this.passedAt === undefined) return this.hasArrived;
+    if (this.isStale) return true;
     return (this.prediction?.arrival ?? Infinity) <= this.passedAt + EARLIEST_DROP_SECONDS;
   }
 
   hear(call: LiveCall, now: number): void {
     const { arrival, departure } = call;
     // Under another id, a revision would be a second visit.
-    if (!this.reported) this.stopId = call.platform.id;
+    if (!this.reported) this.stopId = call.platform.feedId;
     this.isSkipped = call.isSkipped;
     if (arrival === undefined || departure === undefined) return;
     this.prediction = { arrival, departure, madeAt: now };
   }
 
   reopen(): void {
+    this.isStale = false;
     this.passedAt = undefined;
   }
 
@@ -78,6 +82,9 @@ export class FollowedStop {
 
   /** For a stop that was made. Undefined when the evidence gives no time. */
   times(): ActualTimes | undefined {
+    if (this.isStale && !this.standing) {
+      return { arrival: this.passedAt!, departure: this.passedAt, source: "predicted" };
+    }
     const source = this.standing ? "stopped" : "predicted";
     const departure = this.#departure();
     // Waiting at the origin is no arrival, so its one time stands for both.

@@ -15,6 +15,7 @@ export class StopList {
   /** The stop at which the trip was last said to end. */
   last?: FollowedStop;
   #heardAt?: number;
+  #lastSilence = 0;
   /** Where the vehicle already stood when first seen, so that its visit may be on record already. */
   #foundAt?: string;
 
@@ -42,10 +43,27 @@ export class StopList {
       for (const stop of ahead) stop.notBefore = vehicle.time;
       if (vehicle.isStopped) atVehicle.stand(vehicle.time, isAfterGap);
     }
+    if (wasSilent) this.#lastSilence = now;
+    if (this.reached > reached + 1) this.#restoreStale(reached);
     // A feed that leaves out the last stop gives no arrival at it.
     const isEndListed = !endsAt || endsAt === calls.at(-1)?.station;
     this.last = isEndListed ? stops.at(-1) ?? this.last : undefined;
     this.#heardAt = now;
+  }
+
+  /** Stops that are really not made leave the feed together, out of order, or at a trip's end. */
+  #restoreStale(lastMade: number): void {
+    const between = this.stops.slice(lastMade + 1, this.reached);
+    const [after, before] = [
+      this.stops[lastMade]?.passedAt ?? Infinity,
+      this.stops[this.reached].passedAt ?? Infinity,
+    ];
+    for (const stop of between) {
+      const { passedAt = Infinity, wasMade, isSkipped, prediction } = stop;
+      const isAlone = this.stops.every((other) => other === stop || other.passedAt !== passedAt);
+      const isInOrder = Math.max(after, this.#lastSilence) < passedAt && passedAt < before;
+      if (!wasMade && !isSkipped && prediction && isAlone && isInOrder) stop.isStale = true;
+    }
   }
 
   /** The stop that each call is, adding those that are new and still to come. */

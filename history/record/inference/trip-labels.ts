@@ -42,7 +42,7 @@ export class TripLabels {
     return {
       day,
       name,
-      routeId: trip.line.id,
+      routeId: trip.line.feedId,
       direction,
       isAdded: trip.isAdded ?? false,
       datedTrip,

@@ -1,8 +1,9 @@
 import { z } from "zod";
+import { DEFAULT_WINDOW } from "../../store/dataset.ts";
 
 export const DEFAULT_THRESHOLD_MINUTES = 10;
-export const DEFAULT_EARLY_MINUTES = 1;
-export const DEFAULT_LATE_MINUTES = 5;
+export const DEFAULT_EARLY_MINUTES = DEFAULT_WINDOW.early / 60;
+export const DEFAULT_LATE_MINUTES = DEFAULT_WINDOW.late / 60;
 /** Fewer valid trips than this say little. */
 export const SMALL_SAMPLE = 5;
 

@@ -3,8 +3,9 @@ import type { TimeSpan } from "../../../domain/time-span.ts";
 import { HOUR } from "../../../lib/clock.ts";
 import { getOrInsert } from "../../../lib/collections.ts";
 import { mapInTurns } from "../../../lib/turns.ts";
+import { IS_EARLY, IS_LATE } from "../../store/relations.ts";
 import type { Selection } from "../selection.ts";
-import { IS_EARLY, IS_LATE, type TimepointTally } from "../tally.ts";
+import type { TimepointTally } from "../tally.ts";
 import { CALL, IS_LISTED, type RouteDirection, STOP_PATTERN } from "./directions.ts";
 
 /** Where an export has no scheduled times, a longer headway is taken for a break in service. */

@@ -127,7 +127,10 @@ Deno.test("a notice that closes the best route gives the next best", async () =>
 Deno.test("a route that was closed on too many days is an error", async () => {
   const late = (_trip, day) => isBadDay(day) ? null : 0;
   await using headway = await startCommute({ trips: direct(10), late });
-  assert.match(await headway.refusal(...QUESTION), /in time on only 8 of 11 comparable days/);
+  assert.match(
+    await headway.refusal(...QUESTION),
+    /there are 8: .* less 3 on which the route was closed/,
+  );
 });
 
 Deno.test("from a headway of 25 minutes, the advice aims for one train", async () => {
@@ -137,4 +140,20 @@ Deno.test("from a headway of 25 minutes, the advice aims for one train", async (
     await using server = await startCommute({ trips });
     assert.equal((await server.call(...QUESTION)).allowMinutes, allowance);
   }
+});
+
+Deno.test("a day on which the route was closed is left out", async () => {
+  const closed = [TODAY - 4, TODAY - 5];
+  await using headway = await startWithHistory({
+    days: 21,
+    late: (_, day) => closed.includes(day) ? null : 0,
+  });
+  const { evidence, allowMinutes, warnings } = await headway.call("when_to_leave", {
+    ...QUESTION[1],
+    from: "Northgate",
+    to: "Harbour",
+  });
+  assert.deepEqual([evidence.closedDays, evidence.heldOnDays], [2, evidence.days]);
+  assert.ok(allowMinutes < 30);
+  assert.match(warnings.join(), /Left out: 2 days on which nothing ran this way/);
 });

@@ -3,6 +3,7 @@ import { setImmediate } from "node:timers";
 import { readSettings } from "../../../config.ts";
 import { ok } from "../../../domain/result.ts";
 import { CityRecorder } from "../../../history/record/city-recorder.ts";
+import { recordedAgencies } from "../../../history/recorded-agency.ts";
 import { wireCities } from "../../../main.ts";
 import { downloadWith } from "../../../transit/feeds/download.ts";
 import { FeedRegistry } from "../../../transit/feeds/feed-registry.ts";
@@ -39,9 +40,9 @@ const city = wireCities(settings, {
 }).find(({ code }) => code === "riverton");
 const writer = {
   append: (_city, { visits }) => Promise.resolve(ok(written += visits.length)),
-  merge: () => Promise.resolve(ok(undefined)),
 };
-const recorder = new CityRecorder("riverton", city.agencies[0], {
+const recorder = new CityRecorder(recordedAgencies(city)[0], {
+  tidy: () => Promise.resolve(ok(undefined)),
   ...parts,
   everySeconds: STEP_SECONDS,
   openStore: () => Promise.resolve(writer),

@@ -268,3 +268,17 @@ Deno.test("scheduled times come from a timetable in force, and never from a stan
   const [earlier] = (await play(script, NOW_SECONDS - 104 * 7 * 86_400)).visits;
   assert.deepEqual([earlier.trip_id_scheduled, earlier.schedule_arrival_time], [null, null]);
 });
+
+Deno.test("a stop that leaves early, but alone and in running order, was made when it left", async () => {
+  const { said } = await play([
+    [0, train({ G26: 20, G28: 400, G29: 100, F27: 900 })],
+    [30, train({ G28: 400, G29: 100, F27: 900 })],
+    [60, train({ G29: 100, F27: 900 })],
+    [120, train({ F27: 900 })],
+  ]);
+  assert.deepEqual(said.map((line) => line.split(" ").slice(1, 4).join(" ")), [
+    "G26 predicted 20",
+    "G28 predicted 60",
+    "G29 predicted 100",
+  ]);
+});

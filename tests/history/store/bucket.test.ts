@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { Bucket } from "../../../db/bucket.ts";
 import { Engine } from "../../../db/engine.ts";
-import { openHistory } from "../../../history/store/history-store.ts";
+import { HistoryStore } from "../../../history/store/history-store.ts";
 import { freePort } from "../../support/headway.ts";
 import { DAY_ONE, NOON, recordRiverton, visit, ZONE } from "../../support/history.ts";
 import { startAgency, startWithAgency } from "../../support/pretend-agency.ts";
@@ -52,7 +52,7 @@ async function startS3() {
         : fetch(request, init);
     },
     open: (name, changes) =>
-      openHistory(new Engine(join(root, name)), {
+      new HistoryStore(new Engine(join(root, name)), {
         ...KEY,
         url: s3.url,
         fetch: s3.faulty,

@@ -59,10 +59,13 @@ Deno.test("a damaged file is named, and a stray one is passed over", async () =>
     (await store.visits("town", DAY_ONE)).error.message,
     /file 2025-10-06\.\S+\.parquet is damaged/,
   );
-  assert.match(
-    (await store.coverage("town", { from: DAY_ONE, to: DAY_ONE })).error.message,
-    /file 2025-10-06\.\S+\.json is damaged/,
+  const damaged = await store.withFiles(
+    "town",
+    async (
+      files,
+    ) => [await files.coverage({ from: DAY_ONE, to: DAY_ONE }), [...files.damaged.values()]],
   );
+  assert.deepEqual(damaged, [[], [DAY_ONE]]);
 });
 
 Deno.test("a folder that cannot be written is an error, with no path in it", async () => {
@@ -70,4 +73,24 @@ Deno.test("a folder that cannot be written is an error, with no path in it", asy
   await Deno.writeTextFile(join(history.dataDir, "history"), "");
   const { error } = await history.store.append("town", batch);
   assert.equal(error.message, "History in DATA_DIR could not be read or written: Not a directory.");
+});
+
+Deno.test("a day's schedule is kept once, and only a stand-in is replaced", async () => {
+  await using history = await tempHistory();
+  const keep = async (isInForce, origin) => {
+    const timetable = {
+      covers: () => isInForce,
+      scheduleOn: (day) => ({ day, isStandIn: !isInForce, origin, patterns: [] }),
+    };
+    await history.store.append("town:ferry", { ...batch, timetable });
+    const kept = await history.store.withFiles("town:ferry", (files) => files.schedule(DAY_ONE));
+    return [
+      history.files("schedule", "town.ferry").join().replace(/\d{13}-\w{8}/, "*"),
+      kept.origin,
+    ];
+  };
+  assert.deepEqual(await keep(false, 1), ["2025-10-06.*.stand-in.json.gz", 1]);
+  assert.deepEqual(await keep(false, 2), ["2025-10-06.*.stand-in.json.gz", 1]);
+  assert.deepEqual(await keep(true, 3), ["2025-10-06.*.json.gz", 3]);
+  assert.deepEqual(await keep(true, 4), ["2025-10-06.*.json.gz", 3]);
 });

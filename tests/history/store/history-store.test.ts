@@ -15,7 +15,7 @@ Deno.test("visits and coverage come back as they were written", async () => {
   const span = { routes: ["R"], from: NOON, to: NOON + 86_400 };
   assert.ok((await history.store.append("town", batch(visits, [span]))).ok);
   assert.deepEqual((await history.store.visits("town", DAY_ONE)).value, visits);
-  assert.deepEqual((await history.store.days("town")).value, [DAY_ONE]);
+  assert.deepEqual((await history.store.days("town")).value, [DAY_ONE, DAY_ONE + 1]);
   assert.deepEqual((await history.store.days("other")).value, []);
   const coverage = await history.store.coverage("town", { from: DAY_ONE, to: DAY_ONE + 1 });
   assert.deepEqual(coverage.value, [{ origin: "feed", ...span }]);
@@ -51,4 +51,53 @@ Deno.test("writers, mergers and readers at once lose nothing and repeat nothing"
   assert.equal((await seen(store)).length, 15);
   const coverage = await store.coverage("town", { from: DAY_ONE, to: DAY_ONE });
   assert.deepEqual(coverage.value, [{ origin: "feed", routes: null, from: NOON, to: NOON + 300 }]);
+});
+
+Deno.test("a visit that is written again without its timetable keeps its scheduled times", async () => {
+  await using history = await tempHistory();
+  const promised = {
+    schedule_arrival_time: NOON,
+    schedule_departure_time: NOON,
+    trip_id_scheduled: "t",
+  };
+  for (const visits of [[visit("t", 1, "A", null, promised)], [visit("t", 1, "A", 30)]]) {
+    await history.store.append("town", { timeZone: ZONE, visits, coverage: [] });
+  }
+  const { value } = await history.store.visits("town", DAY_ONE);
+  assert.deepEqual(
+    value.map((one) => [one.schedule_arrival_time, one.trip_id_scheduled, one.actual_arrival_time]),
+    [[NOON, "t", NOON + 30]],
+  );
+});
+
+Deno.test("a merge that fails is no failed write", async () => {
+  await using history = await tempHistory();
+  const append = (at) =>
+    history.store.append("town", {
+      timeZone: ZONE,
+      visits: [visit(`t${at}`, 1, "A", at)],
+      coverage: [],
+    });
+  await append(0);
+  const folder = `${history.dataDir}/history/v1/town/visits`;
+  for (let part = 10; part < 41; part++) {
+    await Deno.writeTextFile(`${folder}/2025-10-06.1000000000000-000000${part}.parquet`, "cut");
+  }
+  assert.ok((await append(1)).ok);
+  assert.equal(history.files("visits").length, 33);
+});
+
+Deno.test("one caller's hang-up does not fail another who waits for the same merge", async () => {
+  await using history = await tempHistory();
+  const { scratch } = history.store.storage;
+  const hangUp = Promise.withResolvers();
+  const started = Promise.withResolvers();
+  const first = scratch.derived(["a"], () => (started.resolve(), hangUp.promise)).catch(() =>
+    "gone"
+  );
+  await started.promise;
+  const second = scratch.derived(["a"], (path) => Deno.writeTextFile(path, "whole"));
+  await Deno.stat(history.dataDir);
+  hangUp.reject(new Error("interrupted"));
+  assert.deepEqual([await first, await Deno.readTextFile(await second)], ["gone", "whole"]);
 });

@@ -98,6 +98,7 @@ export function createGtfsAgency(
     lineKnowledge: {},
     announcesFutureWork: true,
     timetable: (work) => cache.network(work),
+    currentTimetable: (work) => cache.current(work),
     signage: () => Promise.resolve(signage),
     liveTrips: async ({ directory: { network }, now, work }) => [{
       lines: network.lines,

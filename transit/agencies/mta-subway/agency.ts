@@ -133,6 +133,7 @@ export function createMtaSubway(urls: MtaUrls, parts: AgencyParts): Agency {
     liveReachSeconds: HOUR,
     announcesFutureWork: true,
     timetable: (work) => cache.network(work),
+    currentTimetable: (work) => cache.current(work),
     amendedTimetable(time, now) {
       if (time < now - HOUR || time > now + SUPPLEMENT_REACH_SECONDS) return undefined;
       const network = supplemented.networkIfReady();

@@ -110,6 +110,8 @@ export function createWmata({ url, key }: WmataSettings, parts: AgencyParts): Ag
     stationDetails: (work) => key ? details.readIfHealthy(work) : Promise.resolve(undefined),
     timetable: async (work) =>
       key ? await cache.network(work) : unavailable(`No data for Washington: ${MISSING_KEY}.`),
+    currentTimetable: async (work) =>
+      key ? await cache.current(work) : unavailable(`No data for Washington: ${MISSING_KEY}.`),
     liveTrips: async ({ directory, now, work }) => [{
       lines: directory.lines.inService,
       reading: await liveTrips(directory.network, now, work),

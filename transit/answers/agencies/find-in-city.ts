@@ -1,5 +1,5 @@
-import { metersBetween } from "../../../lib/geography.ts";
 import { err, ok, type Result } from "../../../domain/result.ts";
+import { metersBetween } from "../../../lib/geography.ts";
 import { withId } from "../../../lib/wording.ts";
 import type { Agency } from "../../city/agency.ts";
 import { ambiguousStation, type FoundStation } from "../../places/directory.ts";
@@ -157,7 +157,7 @@ function agencyNamedIn({ city }: QuestionContext, text: string): Naming | undefi
       { name: words.slice(-length), rest: words.slice(0, -length) },
     ];
     for (const { name, rest } of splits) {
-      const agency = further.find((one) => namesOf(one).includes(squeezed(name.join(" "))));
+      const agency = further.find((one) => isCalled(one, name.join(" ")));
       if (agency) return { agency, rest: rest.join(" ") };
     }
   }
@@ -174,8 +174,8 @@ export function agencyNamedFor(context: QuestionContext, text: string): Naming |
   return isPartOfName ? undefined : naming;
 }
 
-function namesOf({ code, name, aliases = [] }: Agency): string[] {
-  return [code, name.replace(/^the /, ""), ...aliases].map(squeezed);
+export function isCalled({ code, name, aliases = [] }: Agency, text: string): boolean {
+  return [code, name, name.replace(/^the /, ""), ...aliases].map(squeezed).includes(squeezed(text));
 }
 
 function squeezed(text: string): string {

@@ -39,7 +39,9 @@ export interface AccessData {
 }
 
 /** An agency without the data is not used, since a guess could strand someone on a platform. */
-export async function readAccess(all: readonly Conditions[]): Promise<Result<AccessData>> {
+export async function readAccess(
+  all: readonly Pick<Conditions, "context" | "outages">[],
+): Promise<Result<AccessData>> {
   const data: AccessData = {
     contexts: all.map(({ context }) => context),
     byNetwork: new Map(),

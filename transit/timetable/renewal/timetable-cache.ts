@@ -44,6 +44,7 @@ export class TimetableCache {
   readonly #backOff: BackOff;
   #failure?: string;
   #firstLoad?: SharedWork<Network>;
+  #renewing?: Promise<void>;
   #isBusyInBackground = false;
   #nextRenewalAt = -Infinity;
   #doubtedSince?: number;
@@ -72,6 +73,15 @@ export class TimetableCache {
       if (!loaded.ok) return loaded;
     }
     return ok(this.networkIfReady()!);
+  }
+
+  /** Waits for a renewal that is due. If that fails, the old network stands. */
+  async current(work: Work): Promise<Result<Network>> {
+    const loaded = await this.network(work);
+    if (!loaded.ok || !this.#needsRenewal()) return loaded;
+    work.onProgress?.({ done: 0, message: `Fetching ${this.#source.name}` });
+    await this.#renew();
+    return ok(this.#versions.inForce!.network);
   }
 
   /** Never waits: any load or renewal that is due is started in the background. */
@@ -124,7 +134,13 @@ export class TimetableCache {
   }
 
   /** One instance renews for all. While KV is down, each does so for itself. */
-  async #renew(): Promise<void> {
+  #renew(): Promise<void> {
+    return this.#renewing ??= this.#renewUnderLease().finally(() => {
+      this.#renewing = undefined;
+    });
+  }
+
+  async #renewUnderLease(): Promise<void> {
     this.#nextRenewalAt = this.#parts.clock() + LOOK_AGAIN_MS;
     if (await this.#lease.acquire() === "taken") return;
     try {

@@ -2,7 +2,7 @@
 /** @jsxImportSource preact */
 import type { JSX } from "preact";
 import type { Service, ServiceHistory } from "../../../../history/schemas.ts";
-import { duration, listed } from "../../../../lib/wording.ts";
+import { listed } from "../../../../lib/wording.ts";
 import { Figures } from "../../parts/figures.tsx";
 import { Badges, fullName, lookOf } from "../../parts/lines.tsx";
 import { Folded, Paged } from "../../parts/lists.tsx";
@@ -11,10 +11,16 @@ import { Table } from "../../parts/table.tsx";
 import { view } from "../../view.ts";
 import { capitalised, dayOf, dotted, figure, momentOf } from "../../wording.ts";
 import { wallTime } from "./coverage-gaps.ts";
-import { MOSTLY_RECORDED_PCT, MUCH_CLOSED_PCT, WaitsCompared, WaitsOverTime } from "./waits.tsx";
+import {
+  MOSTLY_RECORDED_PCT,
+  MUCH_CLOSED_PCT,
+  SlowSegments,
+  WaitsCompared,
+  WaitsOverTime,
+} from "./waits.tsx";
 
 const DAY_MS = 86_400_000;
-const MOST_MINUTES = 180;
+
 const MOST_BADGES = 8;
 
 const VERDICTS: Readonly<Record<ServiceHistory["verdict"], string>> = {
@@ -46,25 +52,27 @@ export const serviceHistory = view<ServiceHistory>({
         >
           {by === "day" || by === "hour"
             ? <WaitsOverTime history={history} />
+            : by === "segment"
+            ? <SlowSegments history={history} />
             : <WaitsCompared history={history} />}
         </Paged>
         <OtherFigures overall={history.overall} />
         {coverage.gaps.length > 0 && <Holes history={history} />}
-        {groups.length > 0 && <Details history={history} />}
+        {groups.length > 0 && by !== "segment" && <Details history={history} />}
       </>
     );
   },
 });
 
-/** The verdict is on waits alone, so what they leave out comes before it. */
+/** What the waits leave out comes before the verdict. */
 function headline(
-  { verdict, overall: { closedPct }, coverage: { recordedPct } }: ServiceHistory,
+  { verdict, verdictReason, overall: { closedPct }, coverage: { recordedPct } }: ServiceHistory,
 ): string {
   if (recordedPct === 0) return "Nothing was recorded";
   const parts = [
     recordedPct < MOSTLY_RECORDED_PCT && `only ${recordedPct}% was recorded`,
     (closedPct ?? 0) >= MUCH_CLOSED_PCT && `closures took ${closedPct}% of platform hours`,
-    VERDICTS[verdict],
+    verdictReason === "closures" ? "more was closed than usual" : VERDICTS[verdict],
   ];
   return capitalised(parts.filter(Boolean).join("; "));
 }
@@ -85,6 +93,8 @@ function Overall(
         <p class="small">
           {dotted(
             usual ? `Usually ${figure(usual.meanWaitMinutes, " min")}` : "The usual is unknown",
+            overall.anyLineWaitMinutes !== null && lines.length > 1 &&
+              `${overall.anyLineWaitMinutes} min for the first of any`,
             overall.scheduledWaitMinutes !== null &&
               `timetable ${overall.scheduledWaitMinutes} min`,
           )}
@@ -94,10 +104,8 @@ function Overall(
   );
 }
 
-function gapOf({ longestGapMinutes: minutes }: Service): string {
-  return minutes !== null && minutes > MOST_MINUTES
-    ? duration(60 * minutes)
-    : figure(minutes, " min");
+function gapOf({ longestGapMinutes }: Service): string {
+  return figure(longestGapMinutes, " min");
 }
 
 function OtherFigures({ overall }: { overall: Service }): JSX.Element {
@@ -107,6 +115,8 @@ function OtherFigures({ overall }: { overall: Service }): JSX.Element {
         "9 in 10 wait under": figure(overall.p90WaitMinutes, " min"),
         "Longest gap": gapOf(overall),
         "Trips seen": figure(overall.trips),
+        ...overall.deliveredPct !== null &&
+          { [`Of ${figure(overall.scheduledTrips)} scheduled`]: figure(overall.deliveredPct, "%") },
         ...overall.endToEndMinutes !== null &&
           { "End to end": figure(overall.endToEndMinutes, " min") },
         ...overall.onTimePct !== null &&

@@ -130,3 +130,30 @@ export function WaitsCompared(
     </section>
   );
 }
+
+export function SlowSegments({ history: { groups } }: { history: ServiceHistory }): JSX.Element {
+  const scale = 1.05 *
+    Math.max(1, ...groups.flatMap((one) => [one.runMinutes ?? 0, one.usualRunMinutes ?? 0]));
+  return (
+    <section>
+      <h2>Running time, most time lost first</h2>
+      <Folded items={groups} first={10}>
+        {(shown) => (
+          <ul class="chart waits">
+            {shown.map(({ key, name, runMinutes = null, usualRunMinutes = null }) => (
+              <li key={key}>
+                <span class="label">{name}</span>
+                <Bar scale={scale} value={runMinutes} reference={usualRunMinutes} />
+                <span class="value">
+                  <strong>{figure(runMinutes, " min")}</strong>{" "}
+                  <span class="small">usually {figure(usualRunMinutes)}</span>
+                </span>
+              </li>
+            ))}
+          </ul>
+        )}
+      </Folded>
+      <p class="small key">Medians, from departure to departure · Dashed: the usual</p>
+    </section>
+  );
+}
