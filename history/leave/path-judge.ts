@@ -2,7 +2,7 @@ import { type Coverage, coveredSpans } from "../../domain/coverage.ts";
 import { headwaysBetween } from "../../domain/headways.ts";
 import { ok, type Result } from "../../domain/result.ts";
 import { intersectSpans, subtractSpans, type TimeSpan } from "../../domain/time-span.ts";
-import { DAY, MINUTE } from "../../lib/clock.ts";
+import { DAY, HOUR, MINUTE } from "../../lib/clock.ts";
 import { firstFrom, unique } from "../../lib/collections.ts";
 import { median } from "../../lib/statistics.ts";
 import type { Line, Station } from "../../transit/timetable/network.ts";
@@ -22,6 +22,7 @@ const TRANSFER_COST = 2;
 const TYPICAL_WEIGHT = 0.5;
 /** Of a path that was closed on every day, and in proportion for fewer. */
 const CLOSED_COST = 30;
+const CLOSURE_SECONDS = 3 * HOUR;
 
 export interface Trial {
   /** The deadline's time of day, on each comparable day. */
@@ -133,13 +134,7 @@ export class PathJudge {
       secondsAfter: path.egress.seconds,
       covered: this.covered(lines.flat()),
     };
-    const closed = deadlines.filter((deadline) => {
-      const around = spanAround(deadline, longestMinutes);
-      return subtractSpans([around], journey.covered).length === 0 &&
-        chosen.some(({ departures }) =>
-          !(departures[firstFrom(departures, around.from)] < around.to)
-        );
-    });
+    const closed = closedDeadlines(chosen, journey.covered, this.trial);
     const open = deadlines.filter((deadline) => !closed.includes(deadline));
     const replay = new Replay(journey, open, -longestMinutes - WIDEST_SPREAD, WIDEST_SPREAD);
     const isSparse = chosen.some(({ departures }) =>
@@ -155,10 +150,36 @@ export class PathJudge {
   }
 }
 
-/** The rides that bear on a deadline. It is always over three hours, the length of a closure. */
+/** The rides that bear on a deadline, from early enough to measure a closure that ends near it. */
 function spanAround(deadline: number, longestMinutes: number): TimeSpan {
   return {
-    from: deadline - (longestMinutes + WIDEST_SPREAD) * MINUTE,
+    from: deadline - longestMinutes * MINUTE - CLOSURE_SECONDS,
     to: deadline + MINUTES_AFTER * MINUTE,
   };
+}
+
+/** The days on which a leg had no vehicle for hours around the journey's time, when most days had. */
+function closedDeadlines(
+  legs: readonly LineChoice[],
+  covered: readonly TimeSpan[],
+  { deadlines, longestMinutes }: Trial,
+): number[] {
+  const closed = legs.flatMap(({ departures }) => {
+    const days = deadlines.map((deadline) => {
+      const { from, to } = spanAround(deadline, longestMinutes);
+      const next = firstFrom(departures, deadline - longestMinutes * MINUTE / 2);
+      const idle = {
+        from: Math.max(departures[next - 1] ?? from, from),
+        to: Math.min(departures[next] ?? to, to),
+      };
+      const seconds = subtractSpans([idle], covered).length === 0 ? idle.to - idle.from : 0;
+      return { deadline, seconds, isThroughout: idle.to === to };
+    });
+    // Where every night has such a pause, a first vehicle that comes late is no closure.
+    const isNightly = median(days.map(({ seconds }) => seconds))! >= CLOSURE_SECONDS / 2;
+    return days.filter(({ seconds, isThroughout }) =>
+      seconds >= CLOSURE_SECONDS && (isThroughout || !isNightly)
+    ).map(({ deadline }) => deadline);
+  });
+  return deadlines.filter((deadline) => closed.includes(deadline));
 }
