@@ -21,3 +21,17 @@ export function nearestFirst<T extends Point>(
   return places.map((place) => ({ place, meters: metersBetween(origin, place) }))
     .sort((a, b) => a.meters - b.meters);
 }
+
+/** Feeds put a stop at 0,0 when they do not know where it is. */
+export function isPlaced({ lat, lon }: Point): boolean {
+  return Number.isFinite(lat + lon) && (lat !== 0 || lon !== 0);
+}
+
+export function isWithin(a: Point, b: Point, meters: number): boolean {
+  return isPlaced(a) && isPlaced(b) && metersBetween(a, b) <= meters;
+}
+
+/** For two places that are known to be joined, though the map may lack one. */
+export function metersIfPlaced(a: Point, b: Point): number {
+  return isPlaced(a) && isPlaced(b) ? metersBetween(a, b) : 0;
+}

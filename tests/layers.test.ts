@@ -18,7 +18,8 @@ const INSIDE = {
   transit: [
     ["answers", "agencies"],
     ["city", "routing"],
-    ["places", "realtime"],
+    ["realtime"],
+    ["places"],
     ["timetable"],
     ["feeds"],
   ],

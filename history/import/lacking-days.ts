@@ -20,6 +20,12 @@ export function lackingDays(
     const imported = new Set(
       coverage.filter(({ visitsStamp }) => visitsStamp).map(({ from }) => zone.dayOf(from)),
     );
+    const withCoverage = await files.list("coverage");
+    // A day's file also speaks for the hours on either side of it, which are kept with those days.
+    const lostANight = (day: CalendarDay): boolean =>
+      [day - 1, day + 1].some((next) =>
+        next >= days.from && next <= days.to && !withCoverage.has(next)
+      );
     const recorded = archive.feeds.map((lines) =>
       coveredSpans(coverage.filter(({ origin }) => origin === "feed"), lines)
     );
@@ -29,7 +35,7 @@ export function lackingDays(
       if (recorded.every((spans) => subtractSpans(whole, spans).length === 0)) continue;
       const isUnmatched = (await files.scheduleFile(day))?.extension === STAND_IN &&
         networks.some(({ calendar }) => calendar.covers(day));
-      if (!imported.has(day) || isUnmatched) lacking.push(day);
+      if (!imported.has(day) || isUnmatched || lostANight(day)) lacking.push(day);
     }
     return ok(lacking);
   });

@@ -10,7 +10,7 @@ import {
   stationSearchSchema,
 } from "../../transit/answers/stations.ts";
 import { stationTransfers, transfersSchema } from "../../transit/answers/transfers.ts";
-import { city, limit, line, modes, station, text } from "../arguments.ts";
+import { city, limit, line, modes, paging, station, text } from "../arguments.ts";
 import { cityTool } from "./transit-tool.ts";
 
 export const getStationPredictions = cityTool({
@@ -66,8 +66,8 @@ export const getAllStations = cityTool({
   title: "All stations",
   description:
     "Use only when the whole network is needed, as for a map: the answer is long (496 records for New " +
-    "York). To find one station, use search_stations.",
-  input: z.object({ city, modes }),
+    "York), and paged past 500. To find one station, use search_stations.",
+  input: z.object({ city, modes, ...paging }),
   output: allStationsSchema,
   answer: allStations,
 });

@@ -8,8 +8,8 @@ Deno.test("pages join up, and the last has no next offset", () => {
   assert.deepEqual(page(all, { offset: 9 }, 3), { rows: [], nextOffset: null });
 });
 
-Deno.test("only a default page is cut short for length, and never to nothing", () => {
-  const all = Array(5).fill("x".repeat(40_000));
+Deno.test("a page is cut short for length, later when a limit is given, and never to nothing", () => {
+  const all = Array(5).fill("x".repeat(23_000));
   assert.equal(page(all, {}, 5).nextOffset, 1);
-  assert.equal(page(all, { limit: 5 }, 5).rows.length, 5);
+  assert.equal(page(all, { limit: 5 }, 5).rows.length, 2);
 });

@@ -1,7 +1,8 @@
 import { invalid, notFound } from "../../domain/errors.ts";
-import { metersBetween, type Point } from "../../lib/geography.ts";
-import { perValue } from "../../lib/memo.ts";
 import { ok, type Result } from "../../domain/result.ts";
+import { isPlaced, metersBetween, type Point } from "../../lib/geography.ts";
+import { perValue } from "../../lib/memo.ts";
+import { median } from "../../lib/statistics.ts";
 import type { NamedPoint } from "../places/geocoder.ts";
 import type { Network } from "../timetable/network.ts";
 import { agencyNamedFor } from "./agencies/find-in-city.ts";
@@ -12,10 +13,13 @@ const COORDINATES =
 /** A geocoder's match that is further than this from the city is some other town's street. */
 const CITY_RADIUS_METERS = 200_000;
 
-const centreOf = perValue(({ stations }: Network): Point => ({
-  lat: stations.reduce((sum, { lat }) => sum + lat, 0) / stations.length,
-  lon: stations.reduce((sum, { lon }) => sum + lon, 0) / stations.length,
-}));
+const centreOf = perValue(({ stations }: Network): Point => {
+  const placed = stations.filter(isPlaced);
+  return {
+    lat: median(placed.map(({ lat }) => lat)) ?? 0,
+    lon: median(placed.map(({ lon }) => lon)) ?? 0,
+  };
+});
 
 /** Reads a place as coordinates, a landmark, a station and last an address. */
 export async function findPoint<T>(

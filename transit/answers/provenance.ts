@@ -50,6 +50,8 @@ export type Freshness = z.infer<typeof freshnessSchema>;
 export class Provenance {
   readonly #warnings = new Set<string>();
   readonly #missing = new Set<Missing>();
+  /** Those whose timetable has been said to stand in. */
+  readonly #standIns = new Set<Network>();
   #oldest = 0;
   #usesTimetable = false;
 
@@ -91,11 +93,15 @@ export class Provenance {
   }
 
   consultTimetable(network: Network, instant: number, owner?: string): void {
-    for (const warning of calendarWarnings(network, instant, owner)) this.warn(warning);
+    if (this.#standIns.has(network)) return;
+    for (const warning of calendarWarnings(network, instant, owner)) {
+      this.#standIns.add(network);
+      this.warn(warning);
+    }
   }
 
   get notes(): Notes {
-    const warnings = [...this.#warnings];
+    const warnings = withoutRepeatedSentences(this.#warnings);
     return this.#missing.size > 0 ? { missing: [...this.#missing], warnings } : { warnings };
   }
 
@@ -110,6 +116,17 @@ export class Provenance {
       ...this.notes,
     };
   }
+}
+
+/** One cause may have several effects, and is told with the first. An agency's own words stay whole. */
+function withoutRepeatedSentences(warnings: Iterable<string>): string[] {
+  const said = new Set<string>();
+  return [...warnings].map((warning) =>
+    (warning.match(/(?:"[^"]*"|.)+?(?:\.(?<!\b\w\w\.)(?= [A-Z])|$)/gs) ?? []).map((sentence) =>
+      sentence.trim()
+    )
+      .filter((sentence) => !said.has(sentence) && said.add(sentence)).join(" ")
+  ).filter(Boolean);
 }
 
 export function skippedRowWarnings({ skippedRows, feedName }: Reading<unknown>): string[] {

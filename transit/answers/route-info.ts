@@ -77,11 +77,11 @@ export async function routeInfo(
   );
   const loopStart = startOfLoop(line);
   const isLoop = loopStart !== undefined;
-  const stopPattern = isLoop
+  const course = isLoop
     ? `in a loop from ${loopStart.name}`
     : `between ${listed(starts, "or")} and ${listed(ends, "or")}`;
   const description = [
-    `The ${directory.lines.nameOf(line)} runs ${stopPattern},`,
+    `The ${directory.lines.nameOf(line)} runs ${course},`,
     `with ${stations.length} stations.`,
     ...idle.length > 0 ? [`No trips run in these periods: ${listed(idle)}.`] : [],
     ...lastTrips(line, today),
@@ -169,8 +169,16 @@ function serviceIn(
 function headway(runs: DatedTrip[], span: TimeSpan): number | null {
   const byDirection = [0, 1].flatMap((direction) => {
     const going = runs.filter((datedTrip) => datedTrip.pattern.direction === direction);
-    const gaps = [...departuresByStation(going, span).values()].filter((times) => times.length > 1)
-      .map((times) => (times.at(-1)! - times[0]) / (times.length - 1));
+    // A stop that a trip passes twice sees two vehicles, but only one for any place ahead.
+    const passedTwice = new Set(
+      unique(going.map(({ pattern }) => pattern)).flatMap(({ stations }) =>
+        stations.slice(0, -1).filter((station, position) => stations.indexOf(station) < position)
+      ),
+    );
+    const gaps = [...departuresByStation(going, span)].filter(([station, times]) =>
+      times.length > 1 && !passedTwice.has(station)
+    )
+      .map(([, times]) => (times.at(-1)! - times[0]) / (times.length - 1));
     return percentile(gaps.sort((a, b) => a - b), 0.25) ?? [];
   });
   return byDirection.length > 0 ? Math.min(...byDirection) : null;

@@ -1,18 +1,25 @@
 import { z } from "zod";
-import { unique } from "../../lib/collections.ts";
 import { ok, type Result } from "../../domain/result.ts";
+import { unique } from "../../lib/collections.ts";
+import {
+  LONGEST_PAGE_CHARACTERS,
+  nextOffsetSchema,
+  page,
+  type PageRequest,
+} from "../../lib/page.ts";
 import { counted, listed, withId } from "../../lib/wording.ts";
-import type { QuestionContext } from "./question-context.ts";
 import type { LineLabel } from "../places/line-directory.ts";
-import { lineLabelsIn, lineLabelsSchema } from "./line-labels.ts";
 import type { Mode } from "../timetable/modes.ts";
+import type { Station } from "../timetable/network.ts";
 import { agencyNamedFor, lineInCity } from "./agencies/find-in-city.ts";
 import { agenciesForList, isServedBy } from "./agencies/for-modes.ts";
 import { ownerOf, withAgency } from "./agencies/load-agencies.ts";
+import { lineLabelsIn, lineLabelsSchema } from "./line-labels.ts";
 import { type Notes, notesShape } from "./provenance.ts";
-import type { Station } from "../timetable/network.ts";
+import type { QuestionContext } from "./question-context.ts";
 
 const DEFAULT_SEARCH_LIMIT = 10;
+const MOST_UNPAGED = 500;
 const STATIONS_BETWEEN_REPORTS = 100;
 
 export const coordinatesSchema = z.object({ lat: z.number(), lon: z.number() });
@@ -53,6 +60,7 @@ export const allStationsSchema = z.object({
   city: z.string(),
   totalStations: z.int(),
   stations: z.array(stationSchema),
+  nextOffset: nextOffsetSchema,
   ...listEnding,
 });
 
@@ -171,7 +179,7 @@ export async function stationsByLine(
 
 export async function allStations(
   context: QuestionContext,
-  { modes }: { modes?: Mode[] },
+  { modes, ...asked }: PageRequest & { modes?: Mode[] },
 ): Promise<Result<AllStations>> {
   const contexts = await agenciesForList(context, modes);
   if (!contexts.ok) return contexts;
@@ -180,13 +188,18 @@ export async function allStations(
     isServedBy(station, modes)
   );
   const toRecord = await recorderFor(contexts.value);
-  const stations = all.map((station, index) => {
+  const records = all.map((station, index) => {
     const done = index + 1;
     if (done % STATIONS_BETWEEN_REPORTS === 0 || done === all.length) {
       context.work.onProgress?.({ done, total: all.length, message: "Listing stations" });
     }
     return toRecord(station);
   });
+  const isWhole = all.length <= MOST_UNPAGED && asked.limit === undefined && !asked.offset;
+  const labelCharacters = JSON.stringify(endOfList(contexts.value, records).lineLabels).length;
+  const { rows: stations, nextOffset } = isWhole
+    ? { rows: records, nextOffset: null }
+    : page(records, asked, MOST_UNPAGED, Math.min(labelCharacters, LONGEST_PAGE_CHARACTERS / 2));
   const skipped = networks.reduce((sum, { skippedTrips }) => sum + skippedTrips, 0);
   if (skipped > 0) {
     context.provenance.warn(
@@ -197,6 +210,7 @@ export async function allStations(
     city: context.city.code,
     totalStations: all.length,
     stations,
+    nextOffset,
     ...endOfList(contexts.value, stations),
   });
 }

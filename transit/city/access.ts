@@ -1,4 +1,5 @@
 import type { UnitOutage } from "../realtime/outages.ts";
+import type { Entrance } from "../timetable/format.ts";
 import type { Direction, Line, Platform, Station } from "../timetable/network.ts";
 
 /** `doubtful`: an elevator is out, and the agency does not say whether another stands in. */
@@ -18,11 +19,17 @@ export interface Access {
   hasSteps?(from: Station, to: Station): boolean;
 }
 
-/** All that `wheelchair_boarding` and the pathways say, which is nothing of outages. */
+/** All that `wheelchair_boarding` and the pathways say, less the ways in that are out. */
 export const ACCESS_FROM_TIMETABLE: Access = {
   isBuiltStepFree(station) {
     const states = station.platforms.map(({ stepFree }) => stepFree ?? station.stepFree);
     return states.includes(true) || (states.includes(undefined) ? null : false);
   },
-  platform: ({ stepFree, station }) => stepFree ?? station.stepFree ? "yes" : "no",
+  platform({ stepFree, station }, _line, _direction, outages) {
+    if (!(stepFree ?? station.stepFree)) return "no";
+    const waysIn = station.entrances?.filter((entrance) => entrance.stepFree) ?? [];
+    const isOut = (way: Entrance): boolean => outages.some(({ entrance }) => entrance === way);
+    if (waysIn.length > 0 && waysIn.every(isOut)) return "no";
+    return outages.some(({ entrance }) => !entrance) ? "doubtful" : "yes";
+  },
 };

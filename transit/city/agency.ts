@@ -53,6 +53,8 @@ export interface Agency {
   readonly aliases?: readonly string[];
   /** The modes that it runs, where that is known without loading it. */
   readonly modes?: readonly Mode[];
+  /** Its stations beside those of the city's first agency: their names, by the first's ids. */
+  readonly meets?: ReadonlyMap<string, string>;
   /** How far ahead its live trips say anything; by default, any later day. */
   readonly liveReachSeconds?: number;
   /** Whether its notices tell of work that has yet to begin. */

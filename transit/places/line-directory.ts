@@ -1,10 +1,10 @@
-import { getOrInsert, unique } from "../../lib/collections.ts";
 import { invalid, notFound } from "../../domain/errors.ts";
-import { perValue } from "../../lib/memo.ts";
 import { ok, type Result } from "../../domain/result.ts";
+import { splitPlain } from "../../domain/words/words.ts";
+import { getOrInsert, unique } from "../../lib/collections.ts";
+import { perValue } from "../../lib/memo.ts";
 import { listed } from "../../lib/wording.ts";
 import type { Line } from "../timetable/network.ts";
-import { splitPlain } from "./search/words.ts";
 
 const FILLER = new Set("the line lines train trains route subway metro bus tram branch".split(" "));
 const BETWEEN_LINES = /\s*(?:[/,&+]|\band\b|\bor\b)\s*/i;

@@ -1,5 +1,5 @@
 import Flatbush from "flatbush";
-import { metersBetween, type Point } from "../../lib/geography.ts";
+import { isPlaced, metersBetween, type Point } from "../../lib/geography.ts";
 import { perValue } from "../../lib/memo.ts";
 import type { Network, Station } from "../timetable/network.ts";
 
@@ -20,6 +20,7 @@ const indexOf = perValue(({ stations }: Network) => {
 
 /** The stations of these networks within a straight-line distance of a point, nearest first. */
 export function stationsWithin(networks: readonly Network[], point: Point, radius: number): Near[] {
+  if (!isPlaced(point)) return [];
   const { lat, lon } = point;
   const north = radius / METERS_A_DEGREE;
   const east = north / Math.cos(lat * Math.PI / 180);
@@ -28,5 +29,7 @@ export function stationsWithin(networks: readonly Network[], point: Point, radiu
       const station = network.stations[index];
       return { station, meters: metersBetween(point, station) };
     })
-  ).filter(({ meters }) => meters <= radius).sort((a, b) => a.meters - b.meters);
+  ).filter(({ station, meters }) => meters <= radius && isPlaced(station)).sort((a, b) =>
+    a.meters - b.meters
+  );
 }

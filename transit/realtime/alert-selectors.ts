@@ -1,26 +1,37 @@
 import { parseDay } from "../../domain/calendar-day.ts";
 import { unique } from "../../lib/collections.ts";
 import { perValue } from "../../lib/memo.ts";
+import type { Directory } from "../places/directory.ts";
+import type { Entrance } from "../timetable/format.ts";
 import { isOfType } from "../timetable/modes.ts";
 import type { Line, Network, Pattern, Platform, Station } from "../timetable/network.ts";
 import { NO_TIME, readTime } from "../timetable/service-time.ts";
 import { tripsWithId } from "../timetable/trip-index.ts";
-import type { FeedNotice } from "./alerts.ts";
-import { closesWholeTrips, type Closure, isSuspension } from "./closure.ts";
-import { given } from "./message.ts";
+import { ACCESSIBILITY, type FeedNotice } from "./alerts.ts";
+import { closesWholeTrips, type Closure, isSuspension, signatureOf } from "./closure.ts";
 import type { EntitySelector } from "./message-types.ts";
-import { CLOSES_NOTHING, type Effect, type Notice } from "./notices.ts";
+import { given } from "./message.ts";
+import { readProse } from "./notice-prose.ts";
+import {
+  type Barrier,
+  CLOSES_NOTHING,
+  type Effect,
+  type Meaning,
+  type Notice,
+  type Scope,
+} from "./notices.ts";
 
 /** A station, and the platforms of it that a stop id means. An entrance means none. */
 interface Place {
   station: Station;
   platforms: Platform[];
+  entrance?: Entrance;
 }
 
 /** What one selector picks out, with all its fields holding at once. */
 interface Selection {
   closure: Closure;
-  stations: Station[];
+  place: Place | undefined;
   /** Whether it names lines, as against taking all that there are. */
   namesLines: boolean;
   /** It names only an agency that the timetable does not, which may or may not be the same one. */
@@ -30,7 +41,9 @@ interface Selection {
 const placesById = perValue((network: Network) => {
   const entries = network.stations.flatMap((station): [string, Place][] => [
     [station.feedId, { station, platforms: station.platforms }],
-    ...(station.entrances ?? []).map(({ id }): [string, Place] => [id, { station, platforms: [] }]),
+    ...(station.entrances ?? []).map((
+      entrance,
+    ): [string, Place] => [entrance.id, { station, platforms: [], entrance }]),
     ...station.platforms.flatMap((platform) =>
       [platform.feedId, ...platform.boardingAreaIds ?? []].map((id): [string, Place] => [id, {
         station,
@@ -55,9 +68,10 @@ export interface FeedReach {
  */
 export function placeNotice(
   { selectors, ...notice }: FeedNotice,
-  network: Network,
+  directory: Directory,
   { coversMore = false, isShared = false }: FeedReach = {},
 ): Notice | undefined {
+  const { network } = directory;
   const own = selectors.filter(({ agencyId }) => !isShared || !isStranger(agencyId, network));
   const selections = own.flatMap((selector) => select(selector, network) ?? []);
   const routeIds = unique(selectors.flatMap(({ routeId, trip }) => routeId || trip?.routeId || []));
@@ -69,19 +83,16 @@ export function placeNotice(
 
   const linesOf = (some: Selection[]): Line[] =>
     selectors.length === 0 ? network.lines : unique(some.flatMap(({ closure }) => closure.lines));
-  const stations = unique(selections.flatMap((selection) => selection.stations));
-  const closures = withSuspensions(
-    selections.flatMap(({ closure, isDoubtful }) => isDoubtful ? [] : [closure])
-      .filter(({ platforms }) => !platforms || platforms.size > 0),
+  const stations = unique(selections.flatMap(({ place }) => place?.station ?? []));
+  const meaning = meaningOf({ ...notice, selectors }, selections, directory);
+  const scopes = selectors.length === 0 ? [{ lines: network.lines }] : selections.map(
+    ({ closure, place }): Scope => ({ ...closure, stations: place && [place.station] }),
   );
-  // A notice that selects nothing is shown to everyone, but is too vague to close anything.
-  const isUnclear = selectors.length === 0 || selections.some(({ isDoubtful }) => isDoubtful);
-  const meaning = notice.effect === "suspended" ? { closures, isUnclear } : CLOSES_NOTHING;
+  const isJudged = meaning.closures.length > 0 ||
+    notice.effect === "suspended" && selectors.length > 0;
   return {
     ...notice,
-    effect: notice.effect === "suspended" && selectors.length > 0
-      ? effectOf(closures)
-      : notice.effect,
+    effect: isJudged ? effectOf(meaning.closures) : notice.effect,
     lineIds: [
       ...unique(selections.flatMap(({ closure, namesLines }) => namesLines ? closure.lines : []))
         .map(({ id }) => id),
@@ -89,10 +100,52 @@ export function placeNotice(
     ],
     stationIds: [...stations.map(({ id }) => id), ...unknownStops.map((id) => network.shownId(id))],
     lines: linesOf(selections),
-    linesThroughout: linesOf(selections.filter((selection) => selection.stations.length === 0)),
+    linesThroughout: linesOf(selections.filter(({ place }) => !place)),
     stations,
     meaning: () => meaning,
+    scopes: () => scopes,
+    barriers: selections.flatMap(({ place }) => place ? barrierAt(place, notice) : []),
   };
+}
+
+/** Selectors cannot tell a cut from stops that are passed, so the words are read too. */
+function meaningOf(notice: FeedNotice, selections: Selection[], directory: Directory): Meaning {
+  if (notice.type === ACCESSIBILITY) return CLOSES_NOTHING;
+  const selected = selections.flatMap(({ closure, isDoubtful }) => isDoubtful ? [] : [closure]);
+  const choices = Map.groupBy(
+    selected,
+    (closure) => signatureOf({ ...closure, platforms: undefined }),
+  );
+  const worded = readProse(
+    notice,
+    [...choices.values()].map(([{ platforms: _, ...choice }]) => choice),
+    directory,
+  );
+  if (notice.effect !== "suspended") return worded;
+
+  const isBeyondCut = ({ platforms }: Closure): boolean =>
+    platforms
+      ? [...platforms].some(({ station }) => !worded.cut.includes(station))
+      : worded.cut.length === 0;
+  const closures = withSuspensions(selected.filter(isBeyondCut));
+  // A notice that selects nothing is shown to everyone, but is too vague to close anything.
+  const isVague = notice.selectors.length === 0 || selected.length < selections.length;
+  return {
+    closures: worded.cut.length > 0 ? [...worded.closures, ...closures] : closures,
+    isUnclear: isVague,
+  };
+}
+
+function barrierAt(
+  { station, entrance }: Place,
+  { type, effect, headline }: Pick<Notice, "type" | "effect" | "headline">,
+): Barrier[] {
+  if (entrance && effect === "suspended") return [{ station, entrance, isShut: true }];
+  const namesElevator = /\b(elevator|lift)s?\b/i.test(headline);
+  const isElevatorOut = type === ACCESSIBILITY
+    ? namesElevator || !/escalator/i.test(headline)
+    : namesElevator && /closed|out of (service|order)|unavailable|not working/i.test(headline);
+  return isElevatorOut ? [{ station, entrance, isShut: false }] : [];
 }
 
 function select(selector: EntitySelector, network: Network): Selection | undefined {
@@ -129,7 +182,7 @@ function select(selector: EntitySelector, network: Network): Selection | undefin
   };
   const namesLines = Boolean(routeId || trip) || !place && (picksAgency || routeType !== undefined);
   const isDoubtful = namesNoPart && isStranger(agencyId, network);
-  return { closure, stations: place ? [place.station] : [], namesLines, isDoubtful };
+  return { closure, place, namesLines, isDoubtful };
 }
 
 function isStranger(agencyId: string, { agencyIds }: Network): boolean {

@@ -1,13 +1,15 @@
 import { unique } from "../../lib/collections.ts";
 import { shortened } from "../../lib/wording.ts";
-import { decodeRealtime, instantOf, textOf } from "./message.ts";
 import type { Alert, EntitySelector } from "./message-types.ts";
+import { decodeRealtime, instantOf, textOf } from "./message.ts";
 import { plainLines, runningText } from "./notice-text.ts";
 import { type Effect, MAX_NOTICE_CHARACTERS, type Notice } from "./notices.ts";
 import type { Period } from "./periods.ts";
 
 const MAX_HEADLINE_CHARACTERS = 240;
 const DIFFERENTIAL = 1;
+
+export const ACCESSIBILITY = "Accessibility";
 
 /** By GTFS-Realtime's `Effect`. */
 const KINDS: Readonly<Record<number, { type: string; effect: Effect }>> = {
@@ -19,10 +21,17 @@ const KINDS: Readonly<Record<number, { type: string; effect: Effect }>> = {
   6: { type: "Modified service", effect: "service_change" },
   9: { type: "Stop moved", effect: "service_change" },
   10: { type: "Notice", effect: "none" },
-  11: { type: "Accessibility", effect: "none" },
+  11: { type: ACCESSIBILITY, effect: "none" },
 };
 
-type Placed = "lineIds" | "stationIds" | "lines" | "linesThroughout" | "stations" | "meaning";
+type Placed =
+  | "lineIds"
+  | "stationIds"
+  | "lines"
+  | "linesThroughout"
+  | "stations"
+  | "meaning"
+  | "scopes";
 
 /** A notice that still names things as the feed does. */
 export interface FeedNotice extends Omit<Notice, Placed> {

@@ -3,7 +3,7 @@ import { arrivalAt, type DatedTrip, departureAt } from "../timetable/dated-trips
 import type { Direction, Line, Network, Pattern, Station } from "../timetable/network.ts";
 import { platformNamed } from "./find-trip.ts";
 import { type LiveCall, reportedTimes } from "./live-trips.ts";
-import type { StopEvent, TripUpdate } from "./trip-updates.ts";
+import { dueByFeed, type StopEvent, type TripUpdate } from "./trip-updates.ts";
 
 /** The calls of a trip that is known only by the stops that its update lists. */
 export function callsAsListed(
@@ -18,8 +18,9 @@ export function callsAsListed(
     const planned = replaced?.pattern.stations.indexOf(platform.station) ?? -1;
     const plannedIn = planned < 0 ? undefined : arrivalAt(replaced!, planned);
     const plannedOut = planned < 0 ? undefined : departureAt(replaced!, planned);
-    const scheduledArrival = stop.arrival.scheduled ?? stop.departure.scheduled ?? plannedIn;
-    const scheduledDeparture = stop.departure.scheduled ?? stop.arrival.scheduled ?? plannedOut;
+    const [dueIn, dueOut] = [stop.arrival, stop.departure].map(dueByFeed);
+    const scheduledArrival = dueIn ?? dueOut ?? plannedIn;
+    const scheduledDeparture = dueOut ?? dueIn ?? plannedOut;
     return [{
       station: platform.station,
       platform,

@@ -2,7 +2,7 @@ import { arrivalAt, type DatedTrip, departureAt } from "../timetable/dated-trips
 import type { Network } from "../timetable/network.ts";
 import { positionOf } from "./find-trip.ts";
 import type { LiveCall, TimeBasis } from "./live-trips.ts";
-import type { StopEvent, StopUpdate, TripUpdate } from "./trip-updates.ts";
+import { dueByFeed, type StopEvent, type StopUpdate, type TripUpdate } from "./trip-updates.ts";
 import { UnreportedCall } from "./unreported-call.ts";
 
 /** The timetable's calls, with each delay carried on to the next update. */
@@ -13,6 +13,7 @@ export function callsOfTrip(
   now: number,
 ): LiveCall[] {
   const { pattern } = datedTrip;
+  const isStandIn = !network.calendar.covers(datedTrip.day);
   const updates = byPosition(datedTrip, update.stops, network, now);
   // A duplicate has no times but those that its start gives it.
   let delay = update.delay ?? (update.relationship === "duplicated" ? 0 : undefined);
@@ -52,8 +53,12 @@ export function callsOfTrip(
       arrivalBasis: lateIn === undefined ? otherwise : "reported",
       departure,
       departureBasis: lateOut === undefined ? otherwise : "reported",
-      scheduledArrival: dueIn,
-      scheduledDeparture: dueOut,
+      scheduledArrival: isStandIn
+        ? dueByFeed(stop.arrival) ?? dueByFeed(stop.departure) ?? dueIn
+        : dueIn,
+      scheduledDeparture: isStandIn
+        ? dueByFeed(stop.departure) ?? dueByFeed(stop.arrival) ?? dueOut
+        : dueOut,
       headsign: stop.headsign,
       status: stop.status,
       isSkipped,

@@ -1,17 +1,20 @@
 import type { CalendarDay } from "../../domain/calendar-day.ts";
-import { getOrInsert } from "../../lib/collections.ts";
+import { getOrInsert, unique } from "../../lib/collections.ts";
 import { perValue } from "../../lib/memo.ts";
-import type { Direction, Line, Platform, Station } from "../timetable/network.ts";
+import { tripIdOf } from "../timetable/dated-trips.ts";
+import type { Direction, Line, Pattern, Platform, Station } from "../timetable/network.ts";
+import type { TripInstance } from "./trip-instances.ts";
 
-/**
- * What a notice closes. The first fields say which trips, each one narrowing them; the last say
- * where. With neither `platforms` nor `stretch`, those trips do not run at all.
- */
-export interface Closure {
+/** Some trips. Each field narrows them. */
+export interface TripChoice {
   lines: readonly Line[];
   routeId?: string;
   direction?: Direction;
   trip?: { id?: string; day?: CalendarDay; startTime?: number };
+}
+
+/** What a notice closes. With neither `platforms` nor `stretch`, its trips do not run at all. */
+export interface Closure extends TripChoice {
   /** Local clock times, in seconds after midnight, that narrow the notice's periods. */
   hours?: readonly { from: number; to: number }[];
   /** They pass these without stopping. */
@@ -63,3 +66,40 @@ export const signatureOf = perValue(({ lines, platforms, stretch, ...rest }: Clo
     rest,
   ])
 );
+
+export function isChosen(
+  { lines, direction, routeId, trip }: TripChoice,
+  { stopPattern, datedTrip, live }: TripInstance,
+): boolean {
+  if (!lines.includes(stopPattern.line)) return false;
+  if (direction !== undefined && direction !== (stopPattern.direction ?? direction)) return false;
+  if (routeId !== undefined && datedTrip && datedTrip.pattern.routeId !== routeId) return false;
+  if (!trip) return true;
+  const isNamed = !trip.id || trip.id === live?.id ||
+    datedTrip !== undefined && trip.id === tripIdOf(datedTrip);
+  const day = datedTrip?.day ?? live?.serviceDay;
+  const startTime = datedTrip?.pattern.trips.start[datedTrip.trip];
+  return isNamed && (trip.day ?? day) === day && (trip.startTime ?? startTime) === startTime;
+}
+
+/** Every way that these patterns go from one complex to another, both ends included. */
+export function waysOf(
+  patterns: readonly Pattern[],
+  from: Station,
+  to: Station,
+): { pattern: Pattern; stations: Station[] }[] {
+  return patterns.flatMap((pattern) => {
+    const first = pattern.stations.findIndex(({ complex }) => complex === from.complex);
+    const last = pattern.stations.findIndex(({ complex }) => complex === to.complex);
+    return first >= 0 && last > first
+      ? [{ pattern, stations: pattern.stations.slice(first, last + 1) }]
+      : [];
+  });
+}
+
+/** Every station on any way between two, in either direction. */
+export function stretchBetween(patterns: readonly Pattern[], a: Station, b: Station): Station[] {
+  return unique(
+    [...waysOf(patterns, a, b), ...waysOf(patterns, b, a)].flatMap(({ stations }) => stations),
+  );
+}

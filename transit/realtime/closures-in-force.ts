@@ -3,12 +3,12 @@ import type { TimeSpan } from "../../domain/time-span.ts";
 import { DAY, MINUTE } from "../../lib/clock.ts";
 import { getOrInsert, unique } from "../../lib/collections.ts";
 import { perValue } from "../../lib/memo.ts";
-import { tripIdOf } from "../timetable/dated-trips.ts";
 import type { Line } from "../timetable/network.ts";
 import {
   closesWholeTrips,
   type Closure,
   crossesStretch,
+  isChosen,
   isSuspension,
   signatureOf,
 } from "./closure.ts";
@@ -135,7 +135,10 @@ export class ClosuresInForce {
     const { stopPattern: { line, platforms }, start, timing } = trip;
     const onLine = this.onLine(line);
     if (onLine.length === 0) return undefined;
-    const applying = onLine.filter(({ closure }) => isAboutTrip(closure, trip));
+    // When a line is suspended, the vehicles that are still seen moving finish their trips.
+    const applying = onLine.filter(({ closure }) =>
+      isChosen(closure, trip) && !(trip.live?.tracked && isSuspension(closure))
+    );
     if (applying.length === 0) return undefined;
     const closing = (test: (closure: Closure) => boolean, slots: number[]): Notice | undefined =>
       applying.find((one) =>
@@ -175,18 +178,4 @@ export function holdsAt({ closure: { hours }, spans }: InForce, line: Line, time
   if (!hours) return true;
   const clock = line.network.zone.wallTime(time) % DAY;
   return hours.some(({ from, to }) => clock >= from && clock < to);
-}
-
-function isAboutTrip(closure: Closure, { stopPattern, datedTrip, live }: TripInstance): boolean {
-  const { direction, routeId, trip } = closure;
-  // When a line is suspended, the vehicles that are still seen moving finish their trips.
-  if (live?.tracked && isSuspension(closure)) return false;
-  if (direction !== undefined && direction !== (stopPattern.direction ?? direction)) return false;
-  if (routeId !== undefined && datedTrip && datedTrip.pattern.routeId !== routeId) return false;
-  if (!trip) return true;
-  const isNamed = !trip.id || trip.id === live?.id ||
-    datedTrip !== undefined && trip.id === tripIdOf(datedTrip);
-  const day = datedTrip?.day ?? live?.serviceDay;
-  const startTime = datedTrip?.pattern.trips.start[datedTrip.trip];
-  return isNamed && (trip.day ?? day) === day && (trip.startTime ?? startTime) === startTime;
 }

@@ -103,7 +103,7 @@ function tripsNamedBy(update: TripUpdate, line: Line | undefined, network: Netwo
 export function nearestUnclaimedTrip(trip: LiveTrip, claimed: DatedTripSet): DatedTrip | undefined {
   const next = trip.calls.find(isTimed);
   if (!next) return undefined;
-  const { station, departure } = next;
+  const { station, scheduledDeparture: departure = next.departure } = next;
   const span = { from: departure - LOOSE_MATCH_SECONDS, to: departure + LOOSE_MATCH_SECONDS };
   const end = trip.calls.at(-1)!.station;
   return departuresFrom(station.network, station, [trip.line], span)

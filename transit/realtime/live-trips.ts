@@ -55,6 +55,8 @@ export interface LiveTrip {
   lastHeard?: number;
   /** Missing from this copy of the feed, and kept from the one before. */
   isHeldOver?: boolean;
+  /** The number that riders know it by, where the feed gives that. */
+  trainNumber?: string;
   headsign?: string;
   /** Whether its vehicle cannot take a wheelchair. Where this is absent, its dated trip says. */
   hasSteps?: boolean;
@@ -86,6 +88,8 @@ export interface LiveTrips {
   isDifferential?: boolean;
   /** How far ahead it lists trips that have not started. */
   listsAheadSeconds: number;
+  /** When the copy was made. Without it, no delay is carried from one trip to another. */
+  time?: number;
 }
 
 export interface TimedCall extends LiveCall {
@@ -97,6 +101,8 @@ export interface TimedCall extends LiveCall {
 export interface TimedTrip extends LiveTrip {
   calls: TimedCall[];
   destination: Station;
+  /** Set when its times are put back for a late trip: its own vehicle's last, or one that it waits for. */
+  heldFor?: "vehicle" | "connection";
 }
 
 /** The part of a feed that can be ridden. */

@@ -1,13 +1,13 @@
 import { HOUR, MINUTE } from "../../lib/clock.ts";
 import { perValue } from "../../lib/memo.ts";
 import { mapInTurns } from "../../lib/turns.ts";
-import { DatedTripSet, headsignAt, tripsDuring } from "../timetable/dated-trips.ts";
+import { type DatedTrip, DatedTripSet, headsignAt, tripsDuring } from "../timetable/dated-trips.ts";
 import type { Line, Network, Pattern } from "../timetable/network.ts";
 import { callsAsListed, fitPath } from "./calls-as-listed.ts";
 import { callsOfTrip } from "./calls-of-trip.ts";
-import { findTrip, nearestUnclaimedTrip } from "./find-trip.ts";
+import { findTrip, nearestUnclaimedTrip, platformNamed } from "./find-trip.ts";
 import { isTimed, type LiveTrip, type LiveTrips } from "./live-trips.ts";
-import type { TripUpdate, TripUpdateFeed } from "./trip-updates.ts";
+import { timeOf, type TripUpdate, type TripUpdateFeed } from "./trip-updates.ts";
 
 /** A trip that was last measured this long before its feed's time is no longer being tracked. */
 const UNHEARD_SECONDS = 10 * MINUTE;
@@ -61,7 +61,13 @@ export async function matchTrips(
     trip.isLooseMatch = trip.datedTrip !== undefined;
     if (trip.datedTrip) claimed.add(trip.datedTrip);
   });
-  return { trips, isComplete: isComplete && !isDifferential, isDifferential, listsAheadSeconds: 0 };
+  return {
+    trips,
+    isComplete: isComplete && !isDifferential,
+    isDifferential,
+    listsAheadSeconds: 0,
+    time: now,
+  };
 }
 
 /** For older readers, a feed may repeat a duplicated or a new trip as an added one. */
@@ -90,7 +96,8 @@ function toLiveTrip(
   if (routeId && !named && !datedTrip) return undefined;
   const isCopy = relationship === "duplicated";
   const isCancelled = relationship === "cancelled";
-  const followsTrip = datedTrip !== undefined && relationship !== "replaced";
+  const followsTrip = datedTrip !== undefined && relationship !== "replaced" &&
+    (isCancelled || !overrulesTimetable(update, datedTrip, network));
   const calls = followsTrip
     ? callsOfTrip(datedTrip, update, network, now)
     : callsAsListed(update, datedTrip, network);
@@ -116,6 +123,7 @@ function toLiveTrip(
     datedTrip: isCopy ? undefined : datedTrip,
     line: knownLine ?? fit?.line ?? unknownLineOf(network),
     direction,
+    trainNumber: update.shortName,
     headsign: update.headsign ??
       (isCopy && datedTrip ? headsignAt(datedTrip, undefined) : undefined),
     hasSteps: update.hasSteps ?? datedTrip?.pattern.hasSteps,
@@ -130,6 +138,22 @@ function toLiveTrip(
     // Feeds that name no route also leave the last stop out.
     endsAt: knownLine ? undefined : fit?.end,
   };
+}
+
+/** A timetable that only stands in for the day's knows less of a trip's stops than its update does. */
+function overrulesTimetable(
+  { stops, listsEveryStop }: TripUpdate,
+  { pattern, day }: DatedTrip,
+  network: Network,
+): boolean {
+  const isStandIn = !network.calendar.covers(day);
+  if (!isStandIn && !listsEveryStop) return false;
+  const timed = stops.filter((stop) => timeOf(stop) !== undefined);
+  const callsElsewhere = timed.some(({ stopId }) => {
+    const station = platformNamed(stopId, network)?.station;
+    return station && !pattern.stations.includes(station);
+  });
+  return callsElsewhere || isStandIn && listsEveryStop === true && timed.length > 0;
 }
 
 function isMisfit({ routeId, stops }: TripUpdate, network: Network, coversMore: boolean): boolean {

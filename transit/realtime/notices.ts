@@ -1,7 +1,8 @@
 import type { TimeSpan } from "../../domain/time-span.ts";
 import { HOUR } from "../../lib/clock.ts";
+import type { Entrance } from "../timetable/format.ts";
 import type { Line, Station } from "../timetable/network.ts";
-import type { Closure } from "./closure.ts";
+import type { Closure, TripChoice } from "./closure.ts";
 import type { Period } from "./periods.ts";
 
 export const MAX_NOTICE_CHARACTERS = 2000;
@@ -20,6 +21,18 @@ export interface Meaning {
 }
 
 export const CLOSES_NOTHING: Meaning = { closures: [], isUnclear: false };
+
+/** The trips that a notice is about: everywhere, or only at some stations. */
+export interface Scope extends TripChoice {
+  stations?: readonly Station[];
+}
+
+/** A way into a station that is shut, or that a rider who cannot use stairs cannot count on. */
+export interface Barrier {
+  station: Station;
+  entrance?: Entrance;
+  isShut: boolean;
+}
 
 /** An agency's service notice, in terms that every city shares. */
 export interface Notice {
@@ -45,6 +58,9 @@ export interface Notice {
   isShortLived: boolean;
   /** Worked out when first asked for, as most notices are never in effect during a question. */
   meaning(): Meaning;
+  /** Alternatives. It is about a ride that fits all of any one. */
+  scopes(): readonly Scope[];
+  barriers?: readonly Barrier[];
 }
 
 /** When one of a notice's periods holds, as things stand now. */

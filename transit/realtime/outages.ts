@@ -1,4 +1,7 @@
+import { perValue } from "../../lib/memo.ts";
+import type { Entrance } from "../timetable/format.ts";
 import type { Station } from "../timetable/network.ts";
+import type { Notice } from "./notices.ts";
 import type { Period } from "./periods.ts";
 
 export type UnitType = "ELEVATOR" | "ESCALATOR";
@@ -22,6 +25,8 @@ export interface UnitOutage {
   estimatedEnd: number | null;
   /** Whether the estimate names a day, and no time on it. */
   isEstimateADate: boolean;
+  /** The entrance that it serves, where that is known. */
+  entrance?: Entrance;
   /** Set when it is the step-free way to some trains: those of these lines, or of all with none. */
   serves?: { lineNames: string[]; text: string };
 }
@@ -29,3 +34,29 @@ export interface UnitOutage {
 export function isAt({ stations }: UnitOutage, station: Station): boolean {
   return stations.some(({ complex }) => complex === station.complex);
 }
+
+/** For an agency that tells of its elevators only in notices. */
+export const outagesInNotices = perValue((notices: readonly Notice[]): UnitOutage[] =>
+  notices.flatMap(({ id, barriers = [], periods, headline, updatedAt }) =>
+    barriers.filter(({ isShut, entrance }) => !isShut || entrance?.stepFree)
+      .flatMap(({ station, entrance }) =>
+        periods.map((period): UnitOutage => ({
+          id,
+          unitName: entrance?.name ?? "Elevator",
+          unitType: "ELEVATOR",
+          stationCode: station.id,
+          stationName: station.name,
+          location: entrance?.name ?? station.name,
+          symptom: headline,
+          stations: [station],
+          entrance,
+          period,
+          outSince: period.start ?? updatedAt,
+          updatedAt,
+          estimatedEnd: period.end,
+          isEstimateADate: false,
+          serves: { lineNames: [], text: headline },
+        }))
+      )
+  )
+);

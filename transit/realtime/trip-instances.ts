@@ -1,6 +1,6 @@
 import { trimmed } from "../../lib/collections.ts";
 import { perValue } from "../../lib/memo.ts";
-import { type DatedTrip, headsignAt } from "../timetable/dated-trips.ts";
+import { type DatedTrip, headsignAt, headwayOf } from "../timetable/dated-trips.ts";
 import type { Direction, Line, Platform } from "../timetable/network.ts";
 import type { TimedTrip } from "./live-trips.ts";
 
@@ -83,4 +83,27 @@ export function headsignOf(trip: TripInstance, position: number): string | undef
   if (stated || !datedTrip) return stated;
   const endsAsPlanned = !live || live.destination === datedTrip.pattern.stations.at(-1);
   return endsAsPlanned ? headsignAt(datedTrip, patternPosition(trip, position)) : undefined;
+}
+
+/** How a call stands against the timetable that its riders go by. */
+export interface Timekeeping {
+  scheduled?: number;
+  /** Only where the call is predicted. */
+  delaySeconds?: number;
+  trainNumber?: string;
+}
+
+export function timekeepingOf(trip: TripInstance, position: number): Timekeeping {
+  const { datedTrip, live, offset, start, timing, stopPattern: { line } } = trip;
+  if (line.network.dialect.isTurnUpAndGo || datedTrip && headwayOf(datedTrip)) return {};
+  const departure = start + timing[2 * position + 1];
+  const scheduled = live ? live.calls[offset + position].scheduledDeparture : departure;
+  const isKnown = scheduled !== undefined && isPredicted(trip, position) &&
+    live!.lastHeard === undefined;
+  return {
+    scheduled,
+    delaySeconds: isKnown ? departure - scheduled : undefined,
+    trainNumber: live?.trainNumber || datedTrip?.pattern.trips.shortName?.[datedTrip.trip] ||
+      undefined,
+  };
 }

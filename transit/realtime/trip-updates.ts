@@ -49,6 +49,8 @@ export interface TripUpdate {
   tripId: string;
   /** For an agency whose live trips go by the timetable's `trip_short_name`. */
   shortName?: string;
+  /** Whether `stops` are all that it makes, where the agency is known to list them all. */
+  listsEveryStop?: boolean;
   /** The id of a duplicate, whose `tripId` names the trip that it copies. */
   copyId: string | undefined;
   vehicleId: string | undefined;
@@ -115,6 +117,11 @@ export function tripUpdatesDecoder(
 
 export function timeOf({ arrival, departure }: StopUpdate): number | undefined {
   return arrival.time ?? departure.time;
+}
+
+/** When the feed itself says that it was due. */
+export function dueByFeed({ scheduled, time, delay }: StopEvent): number | undefined {
+  return scheduled ?? (time === undefined || delay === undefined ? undefined : time - delay);
 }
 
 /** Trip modifications are not read. A feed that has them also updates the unmodified trip. */

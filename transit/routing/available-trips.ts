@@ -1,4 +1,3 @@
-import type { CalendarDay } from "../../domain/calendar-day.ts";
 import type { TimeSpan } from "../../domain/time-span.ts";
 import { HOUR } from "../../lib/clock.ts";
 import { unique } from "../../lib/collections.ts";
@@ -25,15 +24,13 @@ export interface Service {
 export interface TripWindow {
   span: TimeSpan;
   now: number;
-  /** When given, only this service day's trips. */
-  serviceDay?: CalendarDay;
 }
 
 /** A line's rides before any closure: a feed's own trips, then the timetable's where those are silent. */
 export function tripsOfLine(
   line: Line,
   service: Service,
-  { span, now, serviceDay }: TripWindow,
+  { span, now }: TripWindow,
 ): TripInstance[] {
   const feed = feedFor(line, service);
   // A line's trips may turn up in another line's feed.
@@ -57,11 +54,7 @@ export function tripsOfLine(
   }
   const isInSpan = ({ calls }: TimedTrip): boolean =>
     calls.length > 1 && calls[0].departure <= span.to && calls.at(-1)!.arrival >= span.from;
-  const trips = [...scheduled, ...live.filter(isInSpan).map(instanceOfLiveTrip)];
-  if (serviceDay === undefined) return trips;
-  return trips.filter(({ datedTrip, live }) =>
-    (datedTrip?.day ?? live?.serviceDay ?? serviceDay) === serviceDay
-  );
+  return [...scheduled, ...live.filter(isInSpan).map(instanceOfLiveTrip)];
 }
 
 /** Whether a line should have vehicles under way, and its complete, working feed does not mention it. */

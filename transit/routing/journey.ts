@@ -1,7 +1,15 @@
+import { MINUTE } from "../../lib/clock.ts";
+import { perValue } from "../../lib/memo.ts";
 import type { TripInstance } from "../realtime/trip-instances.ts";
+import type { Mode } from "../timetable/modes.ts";
 import type { Platform, Station } from "../timetable/network.ts";
 import { stopOfTrip } from "./nodes.ts";
 import { type Transfer, transferBetween } from "./transfers.ts";
+
+/** With less than this in hand, a change is tight. */
+export const MARGIN_SECONDS = 2 * MINUTE;
+/** These are reached by stairs, gates or a gangway, and their doors close early. */
+const BEHIND_GATES: readonly Mode[] = ["subway", "rail", "ferry"];
 
 /** The part of one vehicle's trip that a rider is aboard for. */
 export interface TransitLeg {
@@ -55,4 +63,55 @@ export function transferOf(before: TransitLeg, leg: TransitLeg): Transfer | unde
 export function streetMeters({ access, legs, egress }: Journey): number {
   const transfers = legs.slice(1).map((leg, index) => transferOf(legs[index], leg));
   return [access, ...transfers, egress].reduce((meters, walk) => meters + (walk?.meters ?? 0), 0);
+}
+
+export function legOf(
+  trip: TripInstance,
+  boarded: number,
+  left: number,
+  staysAboard: boolean,
+): TransitLeg {
+  const { stopPattern: { platforms }, start, timing } = trip;
+  return {
+    trip,
+    from: platforms[boarded],
+    to: platforms[left],
+    boarded,
+    left,
+    departure: start + timing[2 * boarded + 1],
+    arrival: start + timing[2 * left],
+    staysAboard,
+  };
+}
+
+export function isWalked(walk: EndWalk | undefined): walk is EndWalk {
+  return walk?.meters !== undefined || walk?.end !== undefined;
+}
+
+const isForTrainsOrBoats = perValue((platform: Platform): boolean =>
+  platform.station.calls.some(({ pattern, position }) =>
+    pattern.platforms[position] === platform && BEHIND_GATES.includes(pattern.line.mode)
+  )
+);
+
+/** How long before it leaves a first walk reaches a vehicle's stop. */
+export function secondsInHand(walk: EndWalk, platform: Platform): number {
+  return isWalked(walk) && isForTrainsOrBoats(platform) ? MARGIN_SECONDS : 0;
+}
+
+export function isTight(before: TransitLeg, leg: TransitLeg): boolean {
+  const change = transferOf(before, leg);
+  return !change?.isTimed &&
+    leg.departure - before.arrival - (change?.seconds ?? 0) < MARGIN_SECONDS;
+}
+
+export function hasTightChange({ legs }: Journey): boolean {
+  return legs.slice(1).some((leg, index) => isTight(legs[index], leg));
+}
+
+/** The legs may come from different tables, each with trip instances of its own. */
+export function isSameVehicle({ trip: a }: TransitLeg, { trip: b }: TransitLeg): boolean {
+  if (a.offset !== b.offset || a.live !== b.live) return false;
+  return a.live !== undefined ||
+    a.datedTrip!.pattern === b.datedTrip!.pattern && a.start === b.start;
 }

@@ -1,6 +1,6 @@
 import type { StopPattern } from "../realtime/trip-instances.ts";
 import type { Line, Platform } from "../timetable/network.ts";
-import type { EndWalk, Journey, TransitLeg } from "./journey.ts";
+import { type EndWalk, type Journey, legOf, secondsInHand, type TransitLeg } from "./journey.ts";
 import { MAY_BOARD, MAY_LEAVE, NEVER, type RaptorRoute } from "./raptor-routes.ts";
 import { TRANSFER_FIELDS } from "./region.ts";
 import type { RoutingTable } from "./routing-table.ts";
@@ -9,7 +9,11 @@ import type { RoutingTable } from "./routing-table.ts";
 export interface Preferences {
   maxRides: number;
   minTransferSeconds?: number;
+  /** In hand at every change, beyond the time that it takes. */
+  spareSeconds?: number;
   longestWalkMeters?: number;
+  /** How long after the search's time the rider may still set out. For a search forwards. */
+  leavesWithinSeconds?: number;
   mayRide?(line: Line): boolean;
   /** Whether they can get on or off this stop pattern's vehicles at a platform. */
   mayUse?(stopPattern: StopPattern, platform: Platform): boolean;
@@ -45,6 +49,12 @@ interface Label {
   isThrough: boolean;
 }
 
+/** An end's walk, and the time to allow for it at one platform. */
+interface Reach {
+  walk: EndWalk;
+  seconds: number;
+}
+
 /** RAPTOR (Delling, Pajor and Werneck, 2012): round n finds the earliest arrivals with n rides. */
 export function search(table: RoutingTable, query: Query): Found {
   return new Raptor(table, query).run();
@@ -53,8 +63,8 @@ export function search(table: RoutingTable, query: Query): Found {
 class Raptor {
   readonly #table: RoutingTable;
   readonly #query: Query;
-  readonly #starts: Map<number, EndWalk>;
-  readonly #goals: Map<number, EndWalk>;
+  readonly #starts: Map<number, Reach>;
+  readonly #goals: Map<number, Reach>;
   readonly #arrivedAt: Int32Array;
   readonly #readyAt: Int32Array;
   readonly #readyAfter: (Label | undefined)[];
@@ -68,8 +78,8 @@ class Raptor {
     const count = table.nodes.stops.length;
     this.#table = table;
     this.#query = query;
-    this.#starts = this.#byNode(query.starts);
-    this.#goals = this.#byNode(query.goals);
+    this.#starts = this.#byNode(query.starts, table.sign === 1);
+    this.#goals = this.#byNode(query.goals, table.sign === -1);
     this.#arrivedAt = new Int32Array(count).fill(NEVER);
     this.#readyAt = new Int32Array(count).fill(NEVER);
     this.#readyAfter = new Array(count);
@@ -132,7 +142,7 @@ class Raptor {
       // Move to an earlier vehicle, if the last round had the rider here in time for one.
       if (readyAt[node] >= this.#toBeat || !(rights[position] & MAY_BOARD)) continue;
       const earlier = firstLeaving(times, width, 2 * position + 1, readyAt[node], row);
-      if (earlier < row && this.#mayUse(route, node)) {
+      if (earlier < row && this.#mayBoard(route, node, times[earlier * width + 2 * position + 1])) {
         row = earlier;
         boarded = position;
       }
@@ -188,7 +198,7 @@ class Raptor {
   /** Step 3: marks each node where this round's arrivals make the rider ready sooner. */
   #transfer(): number[] {
     const { nodes, sign } = this.#table;
-    const { minTransferSeconds = 0, longestWalkMeters = NEVER, mayTransfer } =
+    const { minTransferSeconds = 0, spareSeconds = 0, longestWalkMeters = NEVER, mayTransfer } =
       this.#query.preferences;
     const readyAt = this.#readyAt;
     const marked: number[] = [];
@@ -198,7 +208,7 @@ class Raptor {
       const list = nodes.transfers(node, sign);
       for (let at = 0; at < list.length; at += TRANSFER_FIELDS) {
         const to = list[at];
-        const ready = arrived + Math.max(list[at + 1], minTransferSeconds);
+        const ready = arrived + Math.max(list[at + 1] + spareSeconds, minTransferSeconds);
         if (ready >= readyAt[to] || ready >= this.#toBeat || list[at + 2] > longestWalkMeters) {
           continue;
         }
@@ -210,6 +220,12 @@ class Raptor {
     }
     this.#reached.clear();
     return marked;
+  }
+
+  #mayBoard(route: RaptorRoute, node: number, time: number): boolean {
+    const { leavesWithinSeconds = NEVER } = this.#query.preferences;
+    const isTooLate = !this.#readyAfter[node] && time - this.#readyAt[node] > leavesWithinSeconds;
+    return !isTooLate && this.#mayUse(route, node);
   }
 
   #mayUse({ stopPattern }: RaptorRoute, node: number): boolean {
@@ -224,11 +240,16 @@ class Raptor {
     return this.#query.preferences.mayTransfer!(stops[from].platform, stops[onto].platform);
   }
 
-  #byNode(walks: readonly EndWalk[]): Map<number, EndWalk> {
-    const shortest = new Map<number, EndWalk>();
+  #byNode(walks: readonly EndWalk[], isAccess: boolean): Map<number, Reach> {
+    const { nodes } = this.#table;
+    const shortest = new Map<number, Reach>();
     for (const walk of walks) {
-      for (const node of this.#table.nodes.at(walk.station)) {
-        if (walk.seconds < (shortest.get(node)?.seconds ?? Infinity)) shortest.set(node, walk);
+      for (const node of nodes.at(walk.station)) {
+        const seconds = walk.seconds +
+          (isAccess ? secondsInHand(walk, nodes.stops[node].platform) : 0);
+        if (seconds < (shortest.get(node)?.seconds ?? Infinity)) {
+          shortest.set(node, { walk, seconds });
+        }
       }
     }
     return shortest;
@@ -248,27 +269,19 @@ class Raptor {
     const access = isForward ? start : goal;
     const egress = isForward ? goal : start;
     const departure = legs[0].departure - access.seconds;
-    return { access, legs, egress, departure, arrival: legs.at(-1)!.arrival + egress.seconds };
+    const arrival = legs.at(-1)!.arrival + egress.seconds;
+    return { access: access.walk, legs, egress: egress.walk, departure, arrival };
   }
 }
 
 function toLeg(label: Label, isForward: boolean, staysAboard: boolean): TransitLeg {
   const trip = label.route.trips[label.row];
-  const { stopPattern: { platforms }, start, timing } = trip;
+  const { length } = trip.stopPattern.platforms;
   // A route and its trips end together, though a trip may start later.
-  const gone = label.route.stops.length - platforms.length;
-  const boarded = isForward ? label.boarded - gone : platforms.length - 1 - label.left;
-  const left = isForward ? label.left - gone : platforms.length - 1 - label.boarded;
-  return {
-    trip,
-    from: platforms[boarded],
-    to: platforms[left],
-    boarded,
-    left,
-    departure: start + timing[2 * boarded + 1],
-    arrival: start + timing[2 * left],
-    staysAboard,
-  };
+  const gone = label.route.stops.length - length;
+  const boarded = isForward ? label.boarded - gone : length - 1 - label.left;
+  const left = isForward ? label.left - gone : length - 1 - label.boarded;
+  return legOf(trip, boarded, left, staysAboard);
 }
 
 /** The first of the rows before `end` that leaves at or after `ready`; `end` if none does. */

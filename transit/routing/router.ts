@@ -1,5 +1,4 @@
 import { LRUCache } from "lru-cache";
-import type { CalendarDay } from "../../domain/calendar-day.ts";
 import type { TimeSpan } from "../../domain/time-span.ts";
 import { HOUR, MINUTE } from "../../lib/clock.ts";
 import { getOrInsert } from "../../lib/collections.ts";
@@ -7,6 +6,7 @@ import { Latest, perValue } from "../../lib/memo.ts";
 import { closuresDuring } from "../realtime/closures-in-force.ts";
 import type { Network, Station } from "../timetable/network.ts";
 import type { Service } from "./available-trips.ts";
+import { withEasiestChanges } from "./easy-changes.ts";
 import { type EndWalk, type Journey, rideCount } from "./journey.ts";
 import { type Found, type Preferences, search } from "./raptor.ts";
 import { Region } from "./region.ts";
@@ -37,7 +37,7 @@ export interface Routing extends Preferences {
   earliest?: number;
   /** No journey that is to leave at a time may arrive after this. */
   latest?: number;
-  serviceDay?: CalendarDay;
+
   /** Whether to give up rather than look past the next few hours. */
   isSoonOnly?: boolean;
   /** Whether only the best journey is wanted. */
@@ -79,15 +79,17 @@ export class Router {
       .filter((journey) => Math.abs(freeEnd(journey) - freeEnd(best)) <= LONGEST_DETOUR)
       .slice(0, routing.isBestOnly ? 1 : MOST_JOURNEYS)
       .map((journey) =>
-        search(arriveBy ? tables.forward : tables.backward, {
-          starts: arriveBy ? access : egress,
-          goals: arriveBy ? egress : access,
-          time: freeEnd(journey),
-          limit: time,
-          preferences: { ...routing, maxRides: rideCount(journey) },
-          opposite: found,
-        }).journeys.at(-1) ?? journey
-      );
+        routing.leavesWithinSeconds !== undefined
+          ? journey
+          : search(arriveBy ? tables.forward : tables.backward, {
+            starts: arriveBy ? access : egress,
+            goals: arriveBy ? egress : access,
+            time: freeEnd(journey),
+            limit: time,
+            preferences: { ...routing, maxRides: rideCount(journey) },
+            opposite: found,
+          }).journeys.at(-1) ?? journey
+      ).map((journey) => withEasiestChanges(journey, routing));
   }
 
   async connects({ access, egress }: Pick<Routing, "access" | "egress">): Promise<boolean> {
@@ -104,7 +106,7 @@ export class Router {
   async #searchOut(routing: Routing): Promise<{ tables: Tables; found: Found } | undefined> {
     const { access, egress, arriveBy, time, earliest = -Infinity, latest = Infinity } = routing;
     const step = Math.floor(time / STEP) * STEP;
-    for (const reach of routing.isSoonOnly ? REACHES.slice(0, 1) : REACHES) {
+    for (const reach of reachesFor(routing)) {
       const span = arriveBy
         ? { from: step - reach, to: step + STEP }
         : { from: step, to: step + STEP + reach };
@@ -121,17 +123,15 @@ export class Router {
     }
   }
 
-  #tablesFor(span: TimeSpan, { services, now, serviceDay }: Routing): Tables | Promise<Tables> {
-    const key = `${span.from} ${span.to} ${serviceDay} ${
-      services.map((one) => keyOf(one, span, now))
-    }`;
+  #tablesFor(span: TimeSpan, { services, now }: Routing): Tables | Promise<Tables> {
+    const key = `${span.from} ${span.to}  ${services.map((one) => keyOf(one, span, now))}`;
     const copies = services.flatMap(({ feeds }) => feeds.map(({ trips }) => idOf(trips))).join();
     const cache = copies
       ? this.#liveTables.of([copies], () => new LRUCache({ max: MOST_LIVE_TABLES }))
       : this.#tables;
     return cache.get(key) ?? getOrInsert(this.#building, key, async () => {
       try {
-        const tables = await buildTables(await this.#region, services, { span, now, serviceDay });
+        const tables = await buildTables(await this.#region, services, { span, now });
         cache.set(key, tables);
         return tables;
       } finally {
@@ -139,6 +139,14 @@ export class Router {
       }
     });
   }
+}
+
+/** A sleeper may be waited for a day, and then ridden for longer than that. */
+function reachesFor({ isSoonOnly, services }: Routing): number[] {
+  const [soon, nextDay] = REACHES;
+  if (isSoonOnly) return [soon];
+  const longest = Math.max(...services.map(({ network }) => network.longestTripSeconds));
+  return longest > 2 * soon ? [...REACHES, nextDay + longest] : REACHES;
 }
 
 /** Changes when a feed or the closures do. What a complete feed leaves out also changes each minute. */

@@ -1,5 +1,5 @@
 import { HOUR, MINUTE } from "../../lib/clock.ts";
-import { metersBetween } from "../../lib/geography.ts";
+import { isWithin } from "../../lib/geography.ts";
 import { perValue } from "../../lib/memo.ts";
 import { patternPosition, type TripInstance } from "../realtime/trip-instances.ts";
 import { type DatedTrip, tripIdOf } from "../timetable/dated-trips.ts";
@@ -11,7 +11,8 @@ const LONGEST_LISTED_WAIT_SECONDS = 6 * HOUR;
 /** A vehicle may set down at one bay and start its next trip from another. */
 const ONE_PLACE_METERS = 100;
 
-const linksOf = perValue(({ transferRules }: Network) =>
+/** By the id of the first trip. */
+export const linksOf = perValue(({ transferRules }: Network) =>
   Map.groupBy(
     transferRules.filter(({ kind }) => kind === "stay_aboard" || kind === "get_off"),
     ({ fromTrip }) => fromTrip,
@@ -58,7 +59,7 @@ export function throughTrips(
   return through;
 }
 
-function blockOf({ pattern, trip }: DatedTrip): number {
+export function blockOf({ pattern, trip }: DatedTrip): number {
   return pattern.trips.block?.[trip] ?? -1;
 }
 
@@ -82,5 +83,5 @@ function goesOn(
 }
 
 function isOnePlace({ station: a }: Platform, { station: b }: Platform): boolean {
-  return a.complex === b.complex || metersBetween(a, b) <= ONE_PLACE_METERS;
+  return a.complex === b.complex || isWithin(a, b, ONE_PLACE_METERS);
 }

@@ -1,5 +1,5 @@
 import { getOrInsert, unique } from "../../lib/collections.ts";
-import { metersBetween } from "../../lib/geography.ts";
+import { isWithin, metersBetween, metersIfPlaced } from "../../lib/geography.ts";
 import { perValue } from "../../lib/memo.ts";
 import { stationsWithin } from "../places/spatial-index.ts";
 import type { TransferRule } from "../timetable/format.ts";
@@ -80,7 +80,7 @@ export function transferBetween(from: Stop, to: Stop): Transfer | undefined {
   if (!rule) return usualTransfer(from.platform, to.platform);
   if (rule.kind === "forbidden") return undefined;
   const isTimed = rule.kind === "timed";
-  const onFoot = walkSeconds(metersBetween(here, there));
+  const onFoot = walkSeconds(metersIfPlaced(here, there));
   if (isTimed || rule.seconds !== undefined) {
     return { seconds: rule.seconds ?? onFoot, meters: 0, isTimed };
   }
@@ -122,20 +122,23 @@ function usualTransfer(from: Platform, to: Platform): Transfer | undefined {
   const here = from.station;
   const there = to.station;
   if (here === there) {
-    const seconds = secondsWithin(here, from === to);
+    const seconds = secondsWithin(from, to);
     return seconds === Infinity ? undefined : { seconds, meters: 0 };
   }
   const listed = here.walks.find((walk) => walk.to === there);
   if (listed) return { seconds: listed.seconds, meters: 0 };
   if (here.barred.includes(there) || !joinsOnFoot(here.network, there.network)) return undefined;
+  if (!isWithin(here, there, LONGEST_STREET_TRANSFER_METERS)) return undefined;
   const meters = metersBetween(here, there);
-  if (meters > LONGEST_STREET_TRANSFER_METERS) return undefined;
   return { seconds: Math.max(SAME_STOP_SECONDS, walkSeconds(meters)), meters: Math.round(meters) };
 }
 
-function secondsWithin({ transferSeconds, network }: Station, isSamePlatform: boolean): number {
+function secondsWithin(from: Platform, to: Platform): number {
+  const { transferSeconds, network } = from.station;
   const { samePlatformSeconds = SAME_STOP_SECONDS, crossPlatformSeconds = 0 } = network.dialect;
-  if (isSamePlatform) return transferSeconds ?? samePlatformSeconds;
+  if (from === to) return transferSeconds ?? samePlatformSeconds;
+  const byPathways = transferSeconds === undefined ? from.secondsTo?.get(to) : undefined;
+  if (byPathways !== undefined) return Math.max(byPathways, samePlatformSeconds);
   const isForOnePlatform = transferSeconds === undefined || transferSeconds < crossPlatformSeconds;
   return isForOnePlatform ? DEFAULT_TRANSFER_SECONDS : transferSeconds;
 }

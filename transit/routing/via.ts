@@ -1,5 +1,5 @@
 import type { Station } from "../timetable/network.ts";
-import { atStations, type Journey, rideCount, transferOf, type TransitLeg } from "./journey.ts";
+import { atStations, isSameVehicle, type Journey, rideCount, transferOf } from "./journey.ts";
 import type { Router, Routing } from "./router.ts";
 
 /** A change that cannot be made is tried again with the next vehicle, this many times. */
@@ -52,7 +52,7 @@ async function completions(router: Router, far: Routing, half: Journey): Promise
 function join(
   first: Journey,
   second: Journey,
-  { minTransferSeconds = 0, mayTransfer }: Routing,
+  { minTransferSeconds = 0, spareSeconds = 0, mayTransfer }: Routing,
 ): Journey | undefined {
   const before = first.legs.at(-1)!;
   const after = second.legs[0];
@@ -62,20 +62,14 @@ function join(
     departure: first.departure,
     arrival: second.arrival,
   };
-  if (isSameTrip(before, after)) {
+  if (before.left === after.boarded && isSameVehicle(before, after)) {
     const through = { ...before, to: after.to, left: after.left, arrival: after.arrival };
     return { ...whole, legs: [...first.legs.slice(0, -1), through, ...second.legs.slice(1)] };
   }
   const transfer = transferOf(before, after);
   const isInTime = transfer &&
-    after.departure - before.arrival >= Math.max(transfer.seconds, minTransferSeconds);
+    after.departure - before.arrival >=
+      Math.max(transfer.seconds + spareSeconds, minTransferSeconds);
   if (!isInTime || mayTransfer?.(before.to, after.from) === false) return undefined;
   return { ...whole, legs: [...first.legs, ...second.legs] };
-}
-
-/** The halves may come from different tables, each with rides of its own. */
-function isSameTrip({ trip: a, left }: TransitLeg, { trip: b, boarded }: TransitLeg): boolean {
-  if (left !== boarded || a.offset !== b.offset || a.live !== b.live) return false;
-  return a.live !== undefined ||
-    a.datedTrip!.pattern === b.datedTrip!.pattern && a.start === b.start;
 }

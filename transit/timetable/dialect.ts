@@ -20,6 +20,8 @@ export interface Dialect {
   crossPlatformSeconds?: number;
   /** Whether routes that share a name are separate lines all the same. */
   keepsNamesakeRoutes?: boolean;
+  /** Whether riders take the next train and know no timetable, so that none is called late. */
+  isTurnUpAndGo?: boolean;
   /** The mode of all its lines, where their route types mislead. */
   mode?: Mode;
   /** Put before the ids of its stations, platforms and lines, to tell them from another agency's. */

@@ -15,6 +15,8 @@ export interface CompiledNetwork {
   transferRules?: TransferRule[];
   /** Pairs of platforms, from then to, that pathways join only by steps. */
   stepsBetween?: [number, number][];
+  /** From, to and seconds, for the platforms of one station that timed pathways join. */
+  pathwaySeconds?: [number, number, number][];
   headsigns?: string[];
   /** Every agency in the feed, those whose routes were left out included. */
   agencyIds?: string[];
@@ -160,4 +162,4 @@ export function unpackNetwork(packed: PackedNetwork): CompiledNetwork {
  * Raise this in a release whose compiler writes more, or differently. A timetable stored by an
  * earlier one still opens, and is renewed on its first use. One stored without a revision is 1.
  */
-export const COMPILER_REVISION = 2;
+export const COMPILER_REVISION = 3;

@@ -42,6 +42,6 @@ export function isOfType(routeType: number, wanted: number): boolean {
   return routeType === wanted || basicType(routeType) === wanted;
 }
 
-function basicType(routeType: number): number {
+export function basicType(routeType: number): number {
   return EXTENDED_TYPES[Math.floor(routeType / 100)] ?? routeType;
 }

@@ -10,7 +10,7 @@ import type {
   CompiledStation,
   TransferRule,
 } from "./format.ts";
-import { type Mode, modeOf } from "./modes.ts";
+import { basicType, type Mode, modeOf } from "./modes.ts";
 
 /** To change platforms inside a station, or cross a complex, where `transfers.txt` gives no time. */
 export const DEFAULT_TRANSFER_SECONDS = 180;
@@ -44,6 +44,8 @@ export interface Platform extends Omit<CompiledPlatform, "station"> {
   station: Station;
   /** Platforms that can be reached from here only by steps. */
   stepsTo: Platform[];
+  /** How long the pathways take to the station's other platforms. */
+  secondsTo?: Map<Platform, number>;
 }
 
 /** One agency's routes that share a name. It has the first one's id. */
@@ -78,6 +80,7 @@ export class Network {
   readonly skippedTrips: number;
   /** How long after a service day starts its last trip may end. */
   readonly longestDaySeconds: number;
+  readonly longestTripSeconds: number;
 
   constructor(compiled: CompiledNetwork, readonly dialect: Dialect = {}) {
     this.zone = new TimeZone(compiled.timeZone);
@@ -103,10 +106,14 @@ export class Network {
       station.calls = trimmed(station.calls);
       station.platforms = trimmed(station.platforms);
     }
-    this.longestDaySeconds = this.patterns.reduce((longest, { trips, timings }) => {
-      const slowest = timings.reduce((most, timing) => Math.max(most, timing.at(-1)!), 0);
-      return Math.max(longest, trips.start.at(-1)! + slowest);
-    }, 0);
+    const slowest = this.patterns.map(({ timings }) =>
+      timings.reduce((most, timing) => Math.max(most, timing.at(-1)!), 0)
+    );
+    this.longestTripSeconds = slowest.reduce((most, seconds) => Math.max(most, seconds), 0);
+    this.longestDaySeconds = this.patterns.reduce(
+      (longest, { trips }, index) => Math.max(longest, trips.start.at(-1)! + slowest[index]),
+      0,
+    );
     this.calendar = new Calendar(compiled.services, tripCounts);
     this.stationsById = byFeedId(this.stations);
     this.platformsById = byFeedId(this.platforms);
@@ -165,6 +172,9 @@ export class Network {
     for (const [from, to] of compiled.stepsBetween ?? []) {
       platforms[from].stepsTo.push(platforms[to]);
     }
+    for (const [from, to, seconds] of compiled.pathwaySeconds ?? []) {
+      (platforms[from].secondsTo ??= new Map()).set(platforms[to], seconds);
+    }
     return platforms;
   }
 
@@ -173,7 +183,7 @@ export class Network {
     for (const route of routes) {
       const mode = this.dialect.mode ?? modeOf(route.type);
       const name = this.dialect.keepsNamesakeRoutes ? "" : route.shortName || route.longName;
-      const key = JSON.stringify(name ? [route.agencyId, mode, name] : [route.id]);
+      const key = JSON.stringify(name ? [route.agencyId, basicType(route.type), name] : [route.id]);
       const line = getOrInsert(byName, key, () => ({
         ...route,
         id: this.shownId(route.id),

@@ -2,7 +2,7 @@
 /** @jsxImportSource preact */
 import type { JSX } from "preact";
 import { useContext, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { WordReader } from "../../../transit/places/search/words.ts";
+import { WordReader } from "../../../domain/words/words.ts";
 import { HostActions } from "../actions.ts";
 import { figure } from "../wording.ts";
 import { PlaceMap } from "./place-map.tsx";

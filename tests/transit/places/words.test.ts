@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { WordReader } from "../../../transit/places/search/words.ts";
+import { WordReader } from "../../../domain/words/words.ts";
 
 const keys = (text, local = {}) =>
   new WordReader(local).toWords(text).map(({ key }) => key).join(" ");

@@ -132,7 +132,7 @@ async function networkOf({ places, routes, rules }, index) {
       stop_id,
       stop_name: stop_id,
       stop_lat: places[at] / 111_195,
-      stop_lon: 0,
+      stop_lon: 1,
     })),
     calendar: [DAILY],
     transfers: rules,

@@ -7,6 +7,7 @@ import { ACCESS_FROM_TIMETABLE } from "../../city/access.ts";
 import type { Agency, AgencyParts } from "../../city/agency.ts";
 import { compassHeading, timetableSignage } from "../../city/signage.ts";
 import { type Decode, derived } from "../../feeds/feed.ts";
+import type { Directory } from "../../places/directory.ts";
 import { placeNotice } from "../../realtime/alert-selectors.ts";
 import { type AlertFeed, decodeAlertFeed, type FeedNotice } from "../../realtime/alerts.ts";
 import { liveTripsFrom } from "../../realtime/live-feed.ts";
@@ -30,7 +31,7 @@ export interface Seat {
 export interface Quirks {
   decodeTrips?: TripUpdatesDecoder;
   decodeAlerts?(body: Uint8Array): AlertFeed;
-  placeNotice?(notice: FeedNotice, network: Network): Notice | undefined;
+  placeNotice?(notice: FeedNotice, directory: Directory): Notice | undefined;
 }
 
 const knowsAccess = perValue(({ stations }: Network) =>
@@ -81,13 +82,13 @@ export function createGtfsAgency(
     updates && liveTripsFrom(updates.feed, { isComplete: false, coversMore: coversMore(updates) })
   );
   const place = quirks.placeNotice ??
-    ((notice, network) =>
-      placeNotice(notice, network, {
+    ((notice, directory) =>
+      placeNotice(notice, directory, {
         coversMore: coversMore(alerts!),
         isShared: alerts!.isShared,
       }));
-  const noticesOf = perPair(({ notices }: AlertFeed, network: Network) =>
-    notices.flatMap((notice) => place(notice, network) ?? [])
+  const noticesOf = perPair(({ notices }: AlertFeed, directory: Directory) =>
+    notices.flatMap((notice) => place(notice, directory) ?? [])
   );
   const signage = timetableSignage(compassHeading);
 
@@ -117,7 +118,7 @@ export function createGtfsAgency(
       }
       return derived(
         await alerts.feed.read(work),
-        (decoded) => noticesOf(decoded, directory.network),
+        (decoded) => noticesOf(decoded, directory),
       );
     },
     access: ({ directory }) =>

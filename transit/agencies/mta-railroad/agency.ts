@@ -1,12 +1,12 @@
 import railroads from "../../../data/agencies/mta-railroads.json" with { type: "json" };
 import type { Agency, AgencyParts } from "../../city/agency.ts";
+import type { Directory } from "../../places/directory.ts";
 import { placeNotice } from "../../realtime/alert-selectors.ts";
 import type { FeedNotice } from "../../realtime/alerts.ts";
 import type { StopTimeUpdate } from "../../realtime/message-types.ts";
 import { realtimeReader } from "../../realtime/message.ts";
 import type { Notice } from "../../realtime/notices.ts";
-import { type TripUpdatesDecoder, tripUpdatesDecoder } from "../../realtime/trip-updates.ts";
-import type { Network } from "../../timetable/network.ts";
+import { tripUpdatesDecoder } from "../../realtime/trip-updates.ts";
 import { createGtfsAgency } from "../gtfs/agency.ts";
 import type { SharedFeeds } from "../gtfs/shared-feeds.ts";
 import { decodeMercuryAlerts } from "../mta/mercury.ts";
@@ -17,7 +17,7 @@ export function createMtaRailroads(
   city: string,
   parts: AgencyParts & { sharedFeeds: SharedFeeds },
 ): Agency[] {
-  return railroads.map(({ code, name, aliases, zip, namesTripsByNumber }) => {
+  return railroads.map(({ code, name, aliases, zip, meets }) => {
     const config = {
       code,
       name,
@@ -27,11 +27,11 @@ export function createMtaRailroads(
       alertsUrl: `${urls.api}/camsys%2F${code}-alerts`,
     };
     const agency = createGtfsAgency(config, { city, isFirst: false }, parts, {
-      decodeTrips: railroadTripsDecoder(namesTripsByNumber),
+      decodeTrips: decodeRailroadTrips,
       decodeAlerts: decodeMercuryAlerts,
       placeNotice: placeRailroadNotice,
     });
-    return { ...agency, aliases, modes: ["rail"] };
+    return { ...agency, aliases, modes: ["rail"], meets: new Map(Object.entries(meets)) };
   });
 }
 
@@ -46,38 +46,42 @@ interface RailroadStop extends StopTimeUpdate {
   ".railroadStop"?: { track: string; trainStatus: string } | null;
 }
 
-/** Metro-North's trip ids match no timetable, but each entity's id is its train's number. */
-function railroadTripsDecoder(namesTripsByNumber: boolean): TripUpdatesDecoder {
-  return tripUpdatesDecoder(readEntities, {
-    update: (update, { id, tripUpdate }) => ({
-      ...update,
-      shortName: namesTripsByNumber ? id : undefined,
-      stops: update.stops.map((stop, index) => {
-        const sent: RailroadStop = tripUpdate!.stopTimeUpdate[index];
-        const { track, trainStatus } = sent[".railroadStop"] ?? {};
-        return { ...stop, track: track || undefined, status: trainStatus || undefined };
-      }),
+/** An entity's id holds its train's number: "8855", "6019_2026-06-20_T" or "GO201_26_6019_2_T". */
+const TRAIN_NUMBER = /^(?:GO\d+_\d+_)?([^_]+)/;
+
+/** Trip ids change with each timetable, and Metro-North's match none, so trains also go by number. */
+const decodeRailroadTrips = tripUpdatesDecoder(readEntities, {
+  update: (update, { id, tripUpdate }) => ({
+    ...update,
+    shortName: TRAIN_NUMBER.exec(id)?.[1],
+    listsEveryStop: true,
+    stops: update.stops.map((stop, index) => {
+      const sent: RailroadStop = tripUpdate!.stopTimeUpdate[index];
+      const { track, trainStatus } = sent[".railroadStop"] ?? {};
+      return { ...stop, track: track || undefined, status: trainStatus || undefined };
     }),
-  });
-}
+  }),
+});
 
 const SOME_PART = /\b(between|at|from|east of|west of|north of|south of)\b|bound\b/i;
 const CLOSING =
   /\b(suspended|buses replace|substitute bus|no (train )?service|skip\w*|bypass\w*|closed|not stop)\b/i;
 
 /**
- * The railroads' selectors list the stations that a notice concerns, not those that it closes, and
- * their headlines follow no set forms. So only the suspension of whole lines becomes a closure.
+ * The railroads' selectors list the stations that a notice concerns, not those that it closes, so only
+ * its words close anything. Their timetables hold the buses that replace trains, which stay rideable.
  */
-function placeRailroadNotice(notice: FeedNotice, network: Network): Notice | undefined {
-  const isWhole = notice.effect === "suspended" && !SOME_PART.test(notice.headline);
-  const placed = placeNotice({ ...notice, effect: "none" }, network);
+function placeRailroadNotice(notice: FeedNotice, directory: Directory): Notice | undefined {
+  const placed = placeNotice({ ...notice, effect: "none" }, directory);
   if (!placed) return undefined;
   const stopsSomething = notice.effect === "suspended" || notice.effect === "part_suspended";
-  const closesLines = isWhole && placed.lineIds.length > 0;
+  const closesLines = notice.effect === "suspended" && !SOME_PART.test(notice.headline) &&
+    placed.lineIds.length > 0;
+  const worded = /\bbus/i.test(notice.headline) ? [] : placed.meaning().closures;
+  const closures = closesLines ? [{ lines: placed.lines }] : worded;
   const meaning = {
-    closures: closesLines ? [{ lines: placed.lines }] : [],
-    isUnclear: !closesLines &&
+    closures,
+    isUnclear: closures.length === 0 &&
       (stopsSomething || notice.effect !== "none" && CLOSING.test(notice.headline)),
   };
   const effect = stopsSomething && !closesLines ? "part_suspended" : notice.effect;

@@ -5,13 +5,18 @@ import type { Directory } from "../../places/directory.ts";
 import { platformNamed } from "../../realtime/find-trip.ts";
 import { plainLines } from "../../realtime/notice-text.ts";
 import { CLOSES_NOTHING, type Meaning, type Notice } from "../../realtime/notices.ts";
-import type { Line } from "../../timetable/network.ts";
+import type { Direction, Line, Station } from "../../timetable/network.ts";
 import type { MercuryNotice } from "../mta/mercury.ts";
+import { LineMap } from "./headlines/line-map.ts";
 import { readHeadline } from "./headlines/read-headline.ts";
 import { timetableLineId } from "./lines.ts";
 
 /** A period shorter than this is one night's, or one rush hour's. */
 const PART_OF_A_DAY_SECONDS = 12 * HOUR;
+
+/** "Uptown", or the place in "Manhattan-bound". */
+const BOUND =
+  /\b([Uu]ptown|[Dd]owntown|(?:[Nn]orth|[Ss]outh)bound)\b|((?:[A-Z\d]\w*[ /-])*[A-Z\d]\w*)-bound\b(?! (?:platform|track|side))/g;
 
 /** The subway's stop selectors say where on its routes a notice applies; they are no alternatives. */
 export function placeSubwayNotice(
@@ -44,7 +49,24 @@ export function placeSubwayNotice(
     meaning: once(() =>
       meaningOf({ ...notice, markedHeadline }, lineIds.length > 0 ? lines : [], directory)
     ),
+    scopes: once(() =>
+      lines.map((line) => ({
+        lines: [line],
+        direction: directionIn(notice.headline, new LineMap(directory, [line]), stations),
+        stations: stations.length === 0 || travels ? undefined : stations,
+      }))
+    ),
   };
+}
+
+/** The one way that a headline speaks of, where it speaks of one. */
+function directionIn(headline: string, map: LineMap, stations: Station[]): Direction | undefined {
+  if (/both directions|either direction/i.test(headline)) return undefined;
+  const here = stations.filter((station) => map.stations.includes(station));
+  const directions = [...headline.matchAll(BOUND)].map(([, word, place]) =>
+    map.direction(word?.toLowerCase() ?? place, here)
+  );
+  return unique(directions).length === 1 ? directions[0] : undefined;
 }
 
 function meaningOf(

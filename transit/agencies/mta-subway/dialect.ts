@@ -6,6 +6,7 @@ export const subwayDialect: Dialect = {
   // The Staten Island Railway is typed as rail, but is run and ridden as part of the subway.
   mode: "subway",
   hasCompleteTransfers: true,
+  isTurnUpAndGo: true,
   samePlatformSeconds: DEFAULT_TRANSFER_SECONDS,
   crossPlatformSeconds: 120,
   // Three shuttles are each called S.

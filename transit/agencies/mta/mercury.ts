@@ -1,6 +1,7 @@
 import { type AlertFeed, type FeedNotice, readAlert } from "../../realtime/alerts.ts";
 import type { Alert, EntitySelector, Long } from "../../realtime/message-types.ts";
 import { instantOf, realtimeDecoder, textOf } from "../../realtime/message.ts";
+import { isAboutFacilities } from "../../realtime/notice-prose.ts";
 import type { Effect } from "../../realtime/notices.ts";
 
 // Mercury is the system behind all the MTA's alerts feeds.
@@ -64,13 +65,6 @@ function withMercury(id: string, alert: MercuryAlert, feedTime: number): Mercury
     updatedAt: instantOf(mercury?.updatedAt) ?? instantOf(mercury?.createdAt) ?? feedTime,
     isShortLived: UNPLANNED_ID.test(id),
   };
-}
-
-/** Such things close without any train being kept from stopping. */
-export function isAboutFacilities(text: string): boolean {
-  return /\b(elevator|escalator|entrance|exit|stair\w*|ramp|parking|waiting room|ticket|restroom)s?\b/i
-    .test(text) &&
-    !/\b(skip|bypass|not stop|suspend)/i.test(text);
 }
 
 /** The type is free text, so one never seen before counts as a change rather than as nothing. */

@@ -157,6 +157,7 @@ export function createWmata({ url, key }: WmataSettings, parts: AgencyParts): Ag
 /** WMATA's GTFS in the codes of its other APIs: `PF_C01_C` is a platform of station C01. */
 const wmataDialect: Dialect = {
   hasCompleteTransfers: true,
+  isTurnUpAndGo: true,
   samePlatformSeconds: DEFAULT_TRANSFER_SECONDS,
   keepsNamesakeRoutes: true,
   lineIds: new Map(Object.entries(local.lineIds)),

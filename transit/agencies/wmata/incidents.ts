@@ -1,12 +1,13 @@
 import { z } from "zod";
 import { Latest } from "../../../lib/memo.ts";
-import { plainLines, runningText } from "../../realtime/notice-text.ts";
-import type { Network } from "../../timetable/network.ts";
 import { flattened, shortened } from "../../../lib/wording.ts";
 import type { Read, ReadRequest } from "../../city/agency.ts";
-import { derived, LIVE } from "../../feeds/feed.ts";
 import type { FeedRegistry } from "../../feeds/feed-registry.ts";
+import { derived, LIVE } from "../../feeds/feed.ts";
 import { looseText } from "../../feeds/json-rows.ts";
+import type { Directory } from "../../places/directory.ts";
+import { readProse } from "../../realtime/notice-prose.ts";
+import { plainLines, runningText } from "../../realtime/notice-text.ts";
 import { type Effect, MAX_NOTICE_CHARACTERS, type Notice } from "../../realtime/notices.ts";
 import type { WmataApi } from "./api.ts";
 
@@ -43,16 +44,17 @@ export function incidentsFrom(
     api.rows(name, `/Incidents.svc/json/${key}`, LIVE, key, incidentRowSchema),
   );
   const placed = new Latest<Notice[]>();
-  return async ({ directory: { network }, now, work }) =>
+  return async ({ directory, now, work }) =>
     derived(
       await feed.read(work),
       ({ rows }) =>
-        placed.of([rows, network], () =>
-          rows.filter((row) => row.Description).map((row) => toNotice(row, network, now))),
+        placed.of([rows, directory], () =>
+          rows.filter((row) => row.Description).map((row) => toNotice(row, directory, now))),
     );
 }
 
-function toNotice(row: IncidentRow, network: Network, now: number): Notice {
+function toNotice(row: IncidentRow, directory: Directory, now: number): Notice {
+  const { network } = directory;
   const text = shortened(
     runningText(plainLines(flattened(row.Description))),
     MAX_NOTICE_CHARACTERS,
@@ -61,11 +63,14 @@ function toNotice(row: IncidentRow, network: Network, now: number): Notice {
   const lineIds = [...row.LinesAffected.split(/[;\s]+/).filter(Boolean), ...row.RoutesAffected];
   const named = lineIds.flatMap((id) => network.linesById.get(id) ?? []);
   const lines = lineIds.length > 0 ? named : network.lines;
+  const periods = [{ start: null, end: null }];
+  const choices = named.length > 0 ? [{ lines }] : [];
   // Where a part is closed, and from when to when, is only in free prose.
-  const meaning = {
-    closures: effect === "suspended" && named.length > 0 ? [{ lines }] : [],
-    isUnclear: effect === "part_suspended" || effect === "suspended" && named.length === 0,
-  };
+  const closures = effect === "part_suspended"
+    ? readProse({ description: text, periods }, choices, directory).closures
+    : choices.filter(() => effect === "suspended");
+  const stopsSomething = effect === "part_suspended" || effect === "suspended";
+  const meaning = { closures, isUnclear: stopsSomething && closures.length === 0 };
   return {
     id: row.IncidentID,
     headline: text,
@@ -79,9 +84,10 @@ function toNotice(row: IncidentRow, network: Network, now: number): Notice {
     linesThroughout: lines,
     stations: [],
     updatedAt: network.zone.parse(row.DateUpdated) ?? now,
-    periods: [{ start: null, end: null }],
+    periods,
     isShortLived: true,
     meaning: () => meaning,
+    scopes: () => [{ lines }],
   };
 }
 

@@ -1,9 +1,9 @@
 import { err, ok, type Result } from "../../../domain/result.ts";
-import { metersBetween } from "../../../lib/geography.ts";
+import { splitPlain } from "../../../domain/words/words.ts";
+import { isWithin } from "../../../lib/geography.ts";
 import { withId } from "../../../lib/wording.ts";
 import type { Agency } from "../../city/agency.ts";
 import { ambiguousStation, type FoundStation } from "../../places/directory.ts";
-import { splitPlain } from "../../places/search/words.ts";
 import type { Mode } from "../../timetable/modes.ts";
 import type { Line } from "../../timetable/network.ts";
 import type { QuestionContext } from "../question-context.ts";
@@ -93,7 +93,7 @@ export function askWhich(
 
 export function isOnePlace(found: readonly FoundStation[]): boolean {
   return found.every((a) =>
-    found.every((b) => metersBetween(a.station, b.station) <= ONE_PLACE_METERS)
+    found.every((b) => a === b || isWithin(a.station, b.station, ONE_PLACE_METERS))
   );
 }
 

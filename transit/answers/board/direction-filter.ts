@@ -1,14 +1,17 @@
-import { unique } from "../../../lib/collections.ts";
 import { invalid } from "../../../domain/errors.ts";
 import { ok, type Result } from "../../../domain/result.ts";
+import { nameKey } from "../../../domain/words/words.ts";
+import { unique } from "../../../lib/collections.ts";
 import { listed } from "../../../lib/wording.ts";
 import type { Signage } from "../../city/signage.ts";
-import type { QuestionContext } from "../question-context.ts";
+import type { Directory } from "../../places/directory.ts";
 import type { Arrival } from "../../realtime/arrivals.ts";
 import type { Notice } from "../../realtime/notices.ts";
-import { quoted } from "../live/relevant-notices.ts";
-import { vehicleWords } from "../vehicle-words.ts";
 import type { Station } from "../../timetable/network.ts";
+import { quoted } from "../live/relevant-notices.ts";
+import type { Provenance } from "../provenance.ts";
+import type { QuestionContext } from "../question-context.ts";
+import { vehicleWords } from "../vehicle-words.ts";
 
 type Test = (arrival: Arrival) => boolean;
 
@@ -24,7 +27,7 @@ const HEADING_COSINE = 0.42;
 
 /** The trains going a rider's way: by the sign, the compass, or an area or station ahead. */
 export function goingToward(
-  { directory }: QuestionContext,
+  { directory, provenance }: QuestionContext,
   signage: Signage,
   arrivals: Arrival[],
   text: string,
@@ -35,17 +38,22 @@ export function goingToward(
     wanted !== "" && words(sign ?? "").join(" ") === wanted;
   const has = (sign: string | null): boolean =>
     words(text).every((word) => words(sign ?? "").includes(word));
-  const point = [...COMPASS.keys()].find((name) => name === wanted || name[0] === wanted);
+  const point = compassPoint(wanted);
   const isSigned: Test = (arrival) => is(signage(arrival).label) || is(signage(arrival).localWord);
 
+  const targets = placesMeant(directory, text);
+  const passesTarget: Test = (arrival) =>
+    stationsAhead(arrival).some(({ complex }) => targets.includes(complex));
+
   function placeTests(): Test[] {
-    // Of several namesakes, the rider means whichever lies ahead.
-    const named = directory.findStations(directory.byId(text) ? text : wanted, "direction");
-    const targets = named.ok ? named.value.map(({ station }) => station.complex) : [];
+    // A word that begins several stations' names is first the one on the front of the train.
+    const isLoose = targets.length > 1 &&
+      targets.every(([{ name }]) => nameKey(name) !== nameKey(wanted));
     const isArea = (station: Station): boolean => is(directory.areaOf(station));
     return [
       (arrival) => !isArea(arrival.station) && stationsAhead(arrival).some(isArea),
-      (arrival) => stationsAhead(arrival).some(({ complex }) => targets.includes(complex)),
+      (arrival) => isLoose && has(arrival.destinationName),
+      passesTarget,
       (arrival) =>
         is(signage(arrival).direction) || has(signage(arrival).label) ||
         has(arrival.destinationName) || has(arrival.headsign ?? null),
@@ -72,7 +80,9 @@ export function goingToward(
 
   for (const test of tests()) {
     const going = arrivals.filter(test);
-    if (going.length > 0) return ok(going);
+    if (going.length === 0) continue;
+    if (test === passesTarget) warnOfNamesakes(provenance, text, targets, going);
+    return ok(going);
   }
   const ways = unique(
     arrivals.flatMap((
@@ -89,6 +99,45 @@ export function goingToward(
       listed(ways, "or")
     }; a station ahead also works.${said}`,
   );
+}
+
+function warnOfNamesakes(
+  provenance: Provenance,
+  text: string,
+  targets: Station[][],
+  going: Arrival[],
+): void {
+  const names = unique(
+    going.flatMap(stationsAhead).filter(({ complex }) => targets.includes(complex)).map((
+      { name },
+    ) => name),
+  );
+  if (targets.length > 1 && names.some((name) => nameKey(name) !== nameKey(text))) {
+    provenance.warn(`'${text}' was taken to mean ${listed(names, "or")}.`);
+  }
+}
+
+/** Whether a direction may be a station, as against a word on a sign or a part of the city. */
+export function namesPlace(directory: Directory, text: string): boolean {
+  const wanted = words(text).join(" ");
+  return wanted !== "" && !compassPoint(wanted) && !directory.signWords.includes(wanted) &&
+    !directory.network.stations.some((station) =>
+      words(directory.areaOf(station)).join(" ") === wanted
+    );
+}
+
+/** The complexes that a direction could be. Of several namesakes, the rider means whichever lies ahead. */
+export function placesMeant(directory: Directory, text: string): Station[][] {
+  if (!namesPlace(directory, text)) return [];
+  const named = directory.findStations(
+    directory.byId(text) ? text : words(text).join(" "),
+    "direction",
+  );
+  return named.ok ? named.value.map(({ station }) => station.complex) : [];
+}
+
+function compassPoint(wanted: string): string | undefined {
+  return [...COMPASS.keys()].find((name) => name === wanted || name[0] === wanted);
 }
 
 function headsAlong(arrival: Arrival, north: number, east: number): boolean {

@@ -1,7 +1,9 @@
 import type { TimeSpan } from "../../../domain/time-span.ts";
 import { shortened } from "../../../lib/wording.ts";
+import { isChosen } from "../../realtime/closure.ts";
 import { EFFECTS, holdsDuring, type Notice } from "../../realtime/notices.ts";
 import type { Period } from "../../realtime/periods.ts";
+import type { TransitLeg } from "../../routing/journey.ts";
 import type { Line } from "../../timetable/network.ts";
 
 const MAX_QUOTED_CHARACTERS = 300;
@@ -48,4 +50,16 @@ export function unclearWarning(notice: Notice): string {
   return `Headway could not work out what this notice closes, so check it against this answer: ${
     quoted(notice)
   }`;
+}
+
+/** News of one station that changes no service is for those who get on or off there. */
+export function isAboutLeg(notice: Notice, { trip, boarded, left, from, to }: TransitLeg): boolean {
+  if (!notice.lines.includes(trip.stopPattern.line)) return false;
+  const reached = notice.effect === "none"
+    ? [from, to]
+    : trip.stopPattern.platforms.slice(boarded, left + 1);
+  return notice.scopes().some((scope) =>
+    isChosen(scope, trip) &&
+    reached.some(({ station }) => scope.stations?.includes(station) ?? true)
+  );
 }

@@ -30,6 +30,16 @@ export function warnOfCaveats(
         `${duration(now - live.lastHeard)} ago, so its times may be wrong.`,
     );
   }
+  if (live?.heldFor && isPredicted(trip, boarded)) {
+    const cause = live.heldFor === "vehicle"
+      ? "is late on the trip before"
+      : "is meant to wait for a late connection";
+    provenance.warn(
+      `One ${directory.lines.nameOf(line)} ${
+        vehicleWords([line]).one
+      } ${cause}. Its times allow for that, but it could still leave as timetabled.`,
+    );
+  }
   if (!datedTrip) return;
   const headway = isPredicted(trip, boarded) ? undefined : headwayOf(datedTrip);
   if (headway) {

@@ -11,16 +11,21 @@ import {
   type TimedTrips,
 } from "../../realtime/live-trips.ts";
 import { copyOf } from "../../realtime/unreported-call.ts";
-import { DatedTripSet } from "../../timetable/dated-trips.ts";
+import { DatedTripSet, headwayOf } from "../../timetable/dated-trips.ts";
+import { withKnockOnDelays } from "./knock-on.ts";
 
 /** What riders see of a feed: no cancelled or left-over trips, and no stops that will not be made. */
 export const timedTrips = perValue(async (feed: LiveTrips): Promise<TimedTrips> => {
   const informative = feed.trips.filter(saysSomething);
-  const trips = (await mapInTurns(informative, (trip) => forRiders(trip, feed.isComplete)))
+  const listed = (await mapInTurns(informative, (trip) => forRiders(trip, feed.isComplete)))
     .filter((trip) => trip !== undefined);
-  const byLine = Map.groupBy(trips, ({ line }) => line);
   const spokenFor = new DatedTripSet();
   for (const { datedTrip } of informative) if (datedTrip) spokenFor.add(datedTrip);
+  const distinct = withoutRepeats(listed);
+  const trips = feed.time === undefined
+    ? distinct
+    : await withKnockOnDelays(distinct, spokenFor, feed.time);
+  const byLine = Map.groupBy(trips, ({ line }) => line);
   return {
     ...feed,
     trips,
@@ -31,6 +36,20 @@ export const timedTrips = perValue(async (feed: LiveTrips): Promise<TimedTrips> 
     spokenFor,
   };
 });
+
+/** A trip may be listed under two vehicles, as one relieves another. The one that is heard from stands. */
+function withoutRepeats(trips: TimedTrip[]): TimedTrip[] {
+  const seen = new DatedTripSet();
+  const doubt = ({ isHeldOver, lastHeard }: TimedTrip): number =>
+    Number(isHeldOver || lastHeard !== undefined);
+  return trips.sort((a, b) => doubt(a) - doubt(b)).filter(({ datedTrip }) => {
+    // Vehicles on a headway only stand for the nearest dated trip, and may share one.
+    if (!datedTrip || headwayOf(datedTrip)) return true;
+    const isFirst = !seen.has(datedTrip);
+    seen.add(datedTrip);
+    return isFirst;
+  });
+}
 
 /** A trip that only repeats the timetable is left to the timetable. */
 function saysSomething({ isCancelled, hasSteps, calls, datedTrip }: LiveTrip): boolean {

@@ -1,5 +1,13 @@
 import { HOUR, MINUTE } from "../../../lib/clock.ts";
-import { type EndWalk, type Journey, streetMeters } from "../../routing/journey.ts";
+import {
+  type EndWalk,
+  hasTightChange,
+  isSameVehicle,
+  type Journey,
+  MARGIN_SECONDS,
+  streetMeters,
+  type TransitLeg,
+} from "../../routing/journey.ts";
 import { MOST_JOURNEYS } from "../../routing/router.ts";
 import { longWaits } from "./late-night.ts";
 import type { Planner } from "./planner.ts";
@@ -10,11 +18,14 @@ const LONGEST_COST_SECONDS = 30 * MINUTE;
 /** Stations this little further off than the nearest are as good to a rider who would rather not walk. */
 const ABOUT_AS_NEAR_METERS = 150;
 
+const MOST_TRIES = 4;
+
 /** Why a journey is offered. */
 export const REASONS = [
   "best",
   "fewer_changes",
   "less_walking",
+  "safer",
   "next_departure",
   "earlier_departure",
 ] as const;
@@ -36,22 +47,59 @@ export async function withAlternatives(planner: Planner, journeys: Journey[]): P
   if (gentler) {
     options.splice(MOST_JOURNEYS - 1, Infinity, { journey: gentler, reason: "less_walking" });
   }
-  if (options.length >= MOST_JOURNEYS) return options;
-
-  const { arriveBy } = planner.routing;
-  const next = await planner.best({
-    time: arriveBy ? best.arrival - 1 : best.departure + 1,
-    isSoonOnly: true,
-  });
-  const isWorthIt = next && next.legs.length > 0 && longWaits(next).length === 0 &&
-    Math.abs(next.departure - best.departure) <= 2 * HOUR &&
-    options.every(({ journey }) =>
-      journey.departure !== next.departure || journey.arrival !== next.arrival
+  const safer = hasTightChange(best)
+    ? await planner.best({ spareSeconds: MARGIN_SECONDS, isSoonOnly: true })
+    : undefined;
+  if (safer && !hasTightChange(safer)) {
+    const same = options.slice(1).find(({ journey }) =>
+      isAtSameTimes(journey, safer) && !hasTightChange(journey)
     );
-  if (isWorthIt) {
-    options.push({ journey: next, reason: arriveBy ? "earlier_departure" : "next_departure" });
+    if (same) same.reason = "safer";
+    else options.splice(MOST_JOURNEYS - 1, Infinity, { journey: safer, reason: "safer" });
+  }
+  const next = options.length < MOST_JOURNEYS ? await nextAfter(planner, best) : undefined;
+  if (next && !options.some(({ journey }) => isAtSameTimes(journey, next))) {
+    options.push({
+      journey: next,
+      reason: planner.routing.arriveBy ? "earlier_departure" : "next_departure",
+    });
   }
   return options;
+}
+
+function isAtSameTimes(a: Journey, b: Journey): boolean {
+  return a.departure === b.departure && a.arrival === b.arrival;
+}
+
+/** A later way to catch up with the same train is not the one after it. */
+async function nextAfter(planner: Planner, best: Journey): Promise<Journey | undefined> {
+  const { arriveBy } = planner.routing;
+  const end = arriveBy ? 0 : -1;
+  let next: Journey | undefined = best;
+  for (let tries = 0; tries < MOST_TRIES; tries++) {
+    next = await planner.best({
+      time: arriveBy ? next.arrival - 1 : next.departure + 1,
+      isSoonOnly: true,
+    });
+    if (!next || next.legs.length === 0 || Math.abs(next.departure - best.departure) > 2 * HOUR) {
+      return undefined;
+    }
+    if (!isSameVehicle(next.legs.at(end)!, best.legs.at(end)!)) {
+      return longWaits(next).length === 0 ? next : undefined;
+    }
+  }
+}
+
+/** The way on for a rider who reaches a leg's platform just after it has gone. */
+export async function afterMissing(
+  { router, routing }: Planner,
+  { from: { station }, departure }: TransitLeg,
+): Promise<Journey | undefined> {
+  const inside = station.walks.filter(({ to }) => to.complex === station.complex).map((
+    { to, seconds },
+  ) => ({ station: to, seconds }));
+  const access = [{ station, seconds: 0 }, ...inside];
+  return await router.quickest({ ...routing, access, arriveBy: false, time: departure + 1 });
 }
 
 async function lessWalking(planner: Planner, journeys: Journey[]): Promise<Journey | undefined> {

@@ -4,17 +4,20 @@ import type { TimeSpan } from "../../../domain/time-span.ts";
 import { MINUTE } from "../../../lib/clock.ts";
 import type { Journey } from "../../routing/journey.ts";
 import { howToCover } from "../agencies/for-modes.ts";
+import type { QuestionContext } from "../question-context.ts";
 import { type Option, withAlternatives } from "./alternatives.ts";
-import { type Conditions, isInReach } from "./conditions.ts";
+import { type Conditions, isInReach, readConditions } from "./conditions.ts";
 import { explainObstacles, type Obstacles, obstaclesTo } from "./detours.ts";
 import { type Chosen, lastOfTheDay, withoutLongWaits } from "./late-night.ts";
 import { explainNoJourney } from "./no-journey.ts";
 import { Planner } from "./planner.ts";
-import type { JourneyRequest } from "./request.ts";
-import { type AccessData, StepFreeRules } from "./step-free.ts";
+import { type JourneyQuery, type JourneyRequest, readRequest } from "./request.ts";
+import { type AccessData, readAccess, StepFreeRules } from "./step-free.ts";
 
 /** A journey that leaves this long after the time asked for is not simply the next one. */
 export const LONG_WAIT_SECONDS = 45 * MINUTE;
+
+const WORTH_A_WALK_SECONDS = 5 * MINUTE;
 
 export interface Choice {
   planner: Planner;
@@ -24,21 +27,55 @@ export interface Choice {
   rules: StepFreeRules | undefined;
 }
 
+/** The journeys for a query. Where a closure is in the way, a walk to another station may be better. */
 export async function chooseJourneys(
-  request: JourneyRequest,
-  conditions: readonly Conditions[],
-  access: AccessData | undefined,
+  context: QuestionContext,
+  query: JourneyQuery,
 ): Promise<Result<Choice>> {
-  const { from, to, time, contexts: [context] } = request;
-  const planner = await plannerFor(request, conditions);
-  if (request.metersOnFoot === undefined && !await planner.router.connects(planner.routing)) {
+  const planner = await plannerOf(context, query);
+  if (!planner.ok) return planner;
+  const direct = await chooseWith(planner.value, query);
+  const { from, to, arriveBy, wantsLast } = planner.value.request;
+  // Other agencies' stations are walked between in any case.
+  const isConfined = [from, to].some(({ found }) =>
+    found[0]?.station.network.dialect.hasCompleteTransfers
+  );
+  if (!isConfined || !direct.ok && direct.error.kind !== "not_found") return direct;
+  const obstacles = direct.ok
+    ? direct.value.obstacles
+    : await obstaclesTo(planner.value, undefined);
+  if (!obstacles) return direct;
+
+  const freer = await plannerOf(context, { ...query, isRoundClosure: true });
+  const round = freer.ok ? await chooseWith(freer.value, query) : freer;
+  if (!round.ok) return direct;
+  const cost = ({ options: [{ journey }] }: Choice): number =>
+    arriveBy || wantsLast ? -journey.departure : journey.arrival;
+  const isWorthIt = !direct.ok || cost(direct.value) - cost(round.value) >= WORTH_A_WALK_SECONDS;
+  return isWorthIt ? ok({ ...round.value, obstacles }) : direct;
+}
+
+async function plannerOf(context: QuestionContext, query: JourneyQuery): Promise<Result<Planner>> {
+  const request = await readRequest(context, query);
+  if (!request.ok) return request;
+  const conditions = await Promise.all(
+    request.value.contexts.map((own) => readConditions(own, request.value)),
+  );
+  return ok(await plannerFor(request.value, conditions));
+}
+
+async function chooseWith(planner: Planner, { stepFree }: JourneyQuery): Promise<Result<Choice>> {
+  const { from, to, time, metersOnFoot, contexts: [context] } = planner.request;
+  const access = stepFree ? await readAccess(planner.conditions) : ok(undefined);
+  if (!access.ok) return access;
+  if (metersOnFoot === undefined && !await planner.router.connects(planner.routing)) {
     return notFound(
       `No line or transfer in ${context.city.name}'s timetable links ${from.name} with ${to.name}: ` +
         `the way between them is not covered. ${howToCover(context)}`,
     );
   }
-  return access
-    ? await chooseStepFree(planner, access, { from: time, to: time })
+  return access.value
+    ? await chooseStepFree(planner, access.value, { from: time, to: time })
     : await choose(planner, undefined);
 }
 

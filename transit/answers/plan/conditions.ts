@@ -1,10 +1,10 @@
-import { HOUR } from "../../../lib/clock.ts";
 import type { Result } from "../../../domain/result.ts";
+import { HOUR } from "../../../lib/clock.ts";
 import type { LineFeed } from "../../city/agency.ts";
-import { derivedInTurns, type Reading } from "../../feeds/feed.ts";
+import { derived, derivedInTurns, type Reading } from "../../feeds/feed.ts";
 import type { TimedTrips } from "../../realtime/live-trips.ts";
 import type { Notice } from "../../realtime/notices.ts";
-import type { UnitOutage } from "../../realtime/outages.ts";
+import { outagesInNotices, type UnitOutage } from "../../realtime/outages.ts";
 import type { Service } from "../../routing/available-trips.ts";
 import type { Network } from "../../timetable/network.ts";
 import { timedTrips } from "../live/timed-trips.ts";
@@ -37,7 +37,12 @@ export async function readConditions(
     lines,
     reading: await derivedInTurns(reading, timedTrips),
   })));
-  return { context, feeds: timed, notices, outages };
+  return {
+    context,
+    feeds: timed,
+    notices,
+    outages: outages ?? (notices.ok ? derived(notices, outagesInNotices) : undefined),
+  };
 }
 
 /** Whether the agency's live trips say anything of a journey that leaves at this time. */

@@ -1,12 +1,12 @@
-import { unique } from "../../../lib/collections.ts";
 import { invalid, notFound } from "../../../domain/errors.ts";
-import { metersBetween, nearestFirst, type Point } from "../../../lib/geography.ts";
 import { ok, type Result } from "../../../domain/result.ts";
+import { unique } from "../../../lib/collections.ts";
+import { isWithin, metersBetween, nearestFirst, type Point } from "../../../lib/geography.ts";
 import { withId } from "../../../lib/wording.ts";
 import { stationsWithin } from "../../places/spatial-index.ts";
 import { listedWalksFrom, listedWalksInto } from "../../routing/between-stations.ts";
-import { joinsOnFoot, walkSeconds } from "../../routing/transfers.ts";
 import { atStations, type EndWalk } from "../../routing/journey.ts";
+import { joinsOnFoot, walkSeconds } from "../../routing/transfers.ts";
 import type { Mode } from "../../timetable/modes.ts";
 import type { Station } from "../../timetable/network.ts";
 import { ONE_PLACE_METERS } from "../agencies/find-in-city.ts";
@@ -24,6 +24,8 @@ export interface EndsQuery {
   via?: string;
   modes?: Mode[];
   maxWalkMeters?: number;
+  /** Whether a closure lets a named station be walked from or to, with any agency ridden. */
+  isRoundClosure?: boolean;
 }
 
 export interface End extends NamedEnd {
@@ -64,7 +66,9 @@ export async function readEnds(context: QuestionContext, query: EndsQuery): Prom
   }
 
   const named = [...from.value.found, ...to.value.found, ...via.value];
-  const staysWithFirst = !modes && from.value.found.length > 0 && to.value.found.length > 0 &&
+  const staysWithFirst = !modes && !query.isRoundClosure &&
+    context.directory.network.dialect.hasCompleteTransfers && from.value.found.length > 0 &&
+    to.value.found.length > 0 &&
     named.every((one) => one.context.agency === context.city.agencies[0]);
   const running = staysWithFirst ? ok([context]) : await agenciesRunning(context, modes);
   if (!running.ok) return running;
@@ -73,7 +77,7 @@ export async function readEnds(context: QuestionContext, query: EndsQuery): Prom
     named.find((one) => one.context.agency === own.agency)?.context ?? own
   );
   const [{ directory: { network } }] = contexts;
-  const isWithinOneSystem = contexts.length === 1 &&
+  const isWithinOneSystem = contexts.length === 1 && !query.isRoundClosure &&
     network.dialect.hasCompleteTransfers === true &&
     [from.value, to.value].every(({ found }) =>
       found.length > 0 && found[0].station.network === network
@@ -82,7 +86,8 @@ export async function readEnds(context: QuestionContext, query: EndsQuery): Prom
   const origin = withWalks(from.value, contexts, query, isWithinOneSystem, listedWalksFrom);
   const destination = withWalks(to.value, contexts, query, isWithinOneSystem, listedWalksInto);
   const apart = metersBetween(origin, destination);
-  const mayWalk = apart <= maxWalkMeters && via.value.length === 0 && !isWithinOneSystem &&
+  const mayWalk = isWithin(origin, destination, maxWalkMeters) && via.value.length === 0 &&
+    !isWithinOneSystem &&
     !origin.airport && !destination.airport;
   const stranded = [origin, destination].find(({ walks }) => walks.length === 0);
   if (stranded && !mayWalk) return notCovered(contexts, stranded, query);
@@ -114,7 +119,7 @@ export async function readEnds(context: QuestionContext, query: EndsQuery): Prom
 function withWalks(
   end: NamedEnd,
   contexts: readonly QuestionContext[],
-  { modes, maxWalkMeters }: EndsQuery,
+  { modes, maxWalkMeters, isRoundClosure }: EndsQuery,
   isWithinOneSystem: boolean,
   listedWalks: (stations: readonly Station[]) => EndWalk[],
 ): End {
@@ -124,7 +129,9 @@ function withWalks(
   if (isWithinOneSystem || end.airport) return { ...end, stations, walks: atStations(stations) };
 
   const own = end.found.at(0)?.station;
-  const walkable = networks.filter((network) => !own || joinsOnFoot(own.network, network));
+  const walkable = networks.filter((network) =>
+    !own || isRoundClosure || joinsOnFoot(own.network, network)
+  );
   const usual = end.usualStations.filter(isPlanned);
   const onFoot = [
     ...stationsWithin(walkable, end, maxWalkMeters ?? DEFAULT_WALK_METERS),

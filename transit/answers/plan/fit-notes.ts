@@ -1,7 +1,7 @@
-import { MINUTE } from "../../../lib/clock.ts";
+import { HOUR, MINUTE } from "../../../lib/clock.ts";
 import { duration, withId } from "../../../lib/wording.ts";
 import { listedWalksFrom } from "../../routing/between-stations.ts";
-import { type Journey, rideCount, streetMeters } from "../../routing/journey.ts";
+import { hasTightChange, type Journey, rideCount, streetMeters } from "../../routing/journey.ts";
 import type { Station } from "../../timetable/network.ts";
 import { ownerOf } from "../agencies/load-agencies.ts";
 import { vehicleWords } from "../vehicle-words.ts";
@@ -9,7 +9,6 @@ import { type Choice, LONG_WAIT_SECONDS } from "./choose-journeys.ts";
 import { explainObstacles } from "./detours.ts";
 import type { End } from "./ends.ts";
 import { longWaits, spansNight } from "./late-night.ts";
-import { isTight } from "./legs.ts";
 
 /** A change that saves this little is not worth a risk. */
 const SMALL_SAVING_SECONDS = 3 * MINUTE;
@@ -83,11 +82,11 @@ async function lastJourneyWarnings(
   if (!planner.request.wantsLast || hasMissedLast || journey.legs.length === 0) return [];
   const next = await planner.best({ time: journey.departure + 1, isSoonOnly: true });
   const goesOn = next && next.legs.length > 0 &&
-    next.arrival - journey.arrival <= LONG_WAIT_SECONDS;
+    next.departure - journey.departure <= HOUR && longWaits(next).length === 0;
   const { zone } = planner.request.contexts[0].provenance;
   return goesOn
     ? [
-      `Service goes on past the end of that day's timetable: another journey leaves at ${
+      `Service runs all night, so there is no last one: another journey leaves at ${
         zone.format(next.departure)
       }.`,
     ]
@@ -118,11 +117,11 @@ function smallSavingWarnings({ planner: { request }, options }: Choice): string[
   ];
 }
 
-function riskOf({ legs }: Journey): string | undefined {
-  if (legs.some(({ trip }) => trip.live?.stalledSeconds)) return "a stalled train and a change";
-  return legs.slice(1).some((leg, index) => isTight(legs[index], leg))
-    ? "a tight change"
-    : undefined;
+function riskOf(journey: Journey): string | undefined {
+  if (journey.legs.some(({ trip }) => trip.live?.stalledSeconds)) {
+    return "a stalled train and a change";
+  }
+  return hasTightChange(journey) ? "a tight change" : undefined;
 }
 
 /** Within one system a listed street transfer is taken only when it must be, so it is pointed out. */

@@ -1,10 +1,9 @@
 import { z } from "zod";
 import { MINUTE } from "../../../lib/clock.ts";
-import { unique } from "../../../lib/collections.ts";
 import { isAt } from "../../realtime/outages.ts";
 import { type Journey, rideCount, transferOf } from "../../routing/journey.ts";
 import { incidentSchema, toIncident } from "../incident.ts";
-import { type DatedNotice, isAboutLines, noticesDuring } from "../live/relevant-notices.ts";
+import { type DatedNotice, isAboutLeg, noticesDuring } from "../live/relevant-notices.ts";
 import { outageSchema, toOutage } from "../outages.ts";
 import { type Option, REASONS } from "./alternatives.ts";
 import { noticesOf } from "./conditions.ts";
@@ -29,7 +28,7 @@ export const itinerarySchema = z.object({
   legs: z.array(legSchema),
   fare: fareSchema.nullable(),
   fareNote: z.string().nullable().describe("Why there is no fare, or what it assumes"),
-  incidents: z.array(incidentSchema).describe("On its lines while it is ridden"),
+  incidents: z.array(incidentSchema).describe("About its rides"),
   moreIncidents: z.int().describe("Lesser ones that are left out; get_incidents has them all"),
   elevatorOutages: z.array(outageSchema).describe("Where the rider boards, changes or leaves"),
   moreOutages: z.int().describe("Those left out; get_elevator_incidents has them all"),
@@ -41,8 +40,8 @@ export async function toItinerary(
   planner: Planner,
   { journey, reason }: Option,
 ): Promise<Itinerary> {
-  const { request, routing } = planner;
-  const legs = toLegs(request, journey, routing.mayUse !== undefined);
+  const { request } = planner;
+  const legs = await toLegs(planner, journey);
   return {
     reason,
     departure: legs[0].departure,
@@ -70,8 +69,10 @@ function incidentsOn(
   { legs, departure, arrival }: Journey,
 ): Pick<Itinerary, "incidents" | "moreIncidents"> {
   const [{ provenance, now }] = request.contexts;
-  const lines = unique(legs.map(({ trip }) => trip.stopPattern.line));
-  const onLines = conditions.flatMap(noticesOf).filter((notice) => isAboutLines(notice, lines));
+
+  const onLines = conditions.flatMap(noticesOf).filter((notice) =>
+    legs.some((leg) => isAboutLeg(notice, leg))
+  );
   const all = noticesDuring(onLines, { from: departure, to: arrival }, now);
   let characters = 0;
   const shown: DatedNotice[] = [];

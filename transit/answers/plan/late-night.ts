@@ -1,13 +1,18 @@
+import type { CalendarDay } from "../../../domain/calendar-day.ts";
 import type { TimeSpan } from "../../../domain/time-span.ts";
 import type { TimeZone } from "../../../domain/time-zone.ts";
 import { DAY, HOUR, MINUTE } from "../../../lib/clock.ts";
-import type { Journey } from "../../routing/journey.ts";
+import { type Journey, rideCount } from "../../routing/journey.ts";
+import type { Routing } from "../../routing/router.ts";
 import type { Planner } from "./planner.ts";
 
 const LONGEST_TRANSFER_SECONDS = 90 * MINUTE;
 /** One day's service has ended by this time on the clock, and the next has not begun. */
 const DEAD_OF_NIGHT_SECONDS = 3.5 * HOUR;
 const MOST_TRIES = 8;
+const MOST_TRIES_BACK = 30;
+/** A stopping train takes no more than this longer than a fast one. */
+const SLOWER_SECONDS = HOUR;
 
 export interface Chosen {
   journeys: Journey[];
@@ -50,24 +55,43 @@ export async function withoutLongWaits(planner: Planner): Promise<Chosen> {
   return { journeys: kept, hasMissedLast: !arriveBy && journeys !== first };
 }
 
-/** The journey that leaves last on the service day of the time asked about. */
+/** The last journey that leaves before the night is over, and does not wait it out at a change. */
 export async function lastOfTheDay(planner: Planner): Promise<Journey | undefined> {
-  const { time, contexts } = planner.request;
-  const { zone } = contexts[0].provenance;
-  const serviceDay = zone.dayOf(time - DEAD_OF_NIGHT_SECONDS);
-  const longestDay = Math.max(
-    ...contexts.map(({ directory }) => directory.network.longestDaySeconds),
-  );
-  const end = zone.serviceDayStart(serviceDay) + Math.min(longestDay + HOUR, DAY + 7 * HOUR);
-  const earliest = Math.max(
-    planner.routing.earliest ?? -Infinity,
-    zone.serviceDayStart(serviceDay),
-  );
-  const backwards = { ...planner.routing, arriveBy: true, time: end, earliest, serviceDay };
-  const last = planner.request.metersOnFoot === undefined
-    ? await planner.best(backwards)
-    : (await planner.router.journeys(backwards)).at(0);
-  return last && last.departure >= time ? last : undefined;
+  const { time, via, metersOnFoot, contexts: [{ provenance: { zone } }] } = planner.request;
+  const end = zone.instantAt((nightOf(zone, time) + 1) * DAY + DEAD_OF_NIGHT_SECONDS);
+  const riding = async (changes: Partial<Routing>): Promise<Journey | undefined> =>
+    metersOnFoot === undefined
+      ? await planner.best(changes)
+      : (await planner.router.journeys({ ...planner.routing, ...changes, isBestOnly: true })).at(0);
+  const fits = (journey: Journey): boolean =>
+    journey.departure < end && longWaits(journey).every(({ to }) => to < end);
+
+  // Whatever arrives before the morning's first journey has left in the night.
+  const morning = await riding({ time: end });
+  let last = await riding({
+    arriveBy: true,
+    time: (morning?.arrival ?? end + DAY / 2) - 1,
+    earliest: time,
+  });
+  for (let tries = 0; last && !fits(last); tries++) {
+    if (tries === MOST_TRIES_BACK) return undefined;
+    last = await riding({ arriveBy: true, time: last.arrival - 1, earliest: time });
+  }
+  // A slow one may leave later still, and be overtaken by that first journey.
+  for (let tries = 0; last && !via && tries < MOST_TRIES; tries++) {
+    const from: number = last.departure + 1;
+    const later = await riding({
+      time: from,
+      leavesWithinSeconds: end - 1 - from,
+      maxRides: rideCount(last),
+      isSoonOnly: true,
+    });
+    const isAlike = later && fits(later) &&
+      later.arrival - last.arrival <= later.departure - from + SLOWER_SECONDS;
+    if (!isAlike) break;
+    last = later;
+  }
+  return last;
 }
 
 export function longWaits({ legs }: Journey): TimeSpan[] {
@@ -76,5 +100,10 @@ export function longWaits({ legs }: Journey): TimeSpan[] {
 }
 
 export function spansNight(zone: TimeZone, { from, to }: TimeSpan): boolean {
-  return zone.dayOf(from - DEAD_OF_NIGHT_SECONDS) !== zone.dayOf(to - DEAD_OF_NIGHT_SECONDS);
+  return nightOf(zone, from) !== nightOf(zone, to);
+}
+
+/** The date on which a time's evening falls. */
+function nightOf(zone: TimeZone, time: number): CalendarDay {
+  return Math.floor((zone.wallTime(time) - DEAD_OF_NIGHT_SECONDS) / DAY);
 }

@@ -1,17 +1,27 @@
 import { z } from "zod";
+import type { TimeSpan } from "../../../domain/time-span.ts";
 import type { TimeZone } from "../../../domain/time-zone.ts";
 import { MINUTE } from "../../../lib/clock.ts";
-import { metersBetween, nearestFirst, type Point } from "../../../lib/geography.ts";
-import { headsignOf, isPredicted } from "../../realtime/trip-instances.ts";
-import { type EndWalk, type Journey, transferOf, type TransitLeg } from "../../routing/journey.ts";
+import { isPlaced, metersBetween, nearestFirst, type Point } from "../../../lib/geography.ts";
+import { toMinutes } from "../../../lib/statistics.ts";
+import { headsignOf, isPredicted, timekeepingOf } from "../../realtime/trip-instances.ts";
+import {
+  type EndWalk,
+  isTight,
+  isWalked,
+  type Journey,
+  transferOf,
+  type TransitLeg,
+} from "../../routing/journey.ts";
 import type { Station } from "../../timetable/network.ts";
 import { ownerOf } from "../agencies/load-agencies.ts";
+import { noticesDuring } from "../live/relevant-notices.ts";
 import { coordinatesSchema } from "../stations.ts";
 import { vehicleSchema } from "../vehicle-words.ts";
+import { afterMissing } from "./alternatives.ts";
+import { noticesOf } from "./conditions.ts";
 import type { End } from "./ends.ts";
-import type { JourneyRequest } from "./request.ts";
-
-const TIGHT_SECONDS = 2 * MINUTE;
+import type { Planner } from "./planner.ts";
 
 export const placeSchema = z.object({
   id: z.string(),
@@ -40,6 +50,13 @@ export const legSchema = z.object({
   ),
   staysAboard: z.boolean().describe("The vehicle of the leg before goes on as this one"),
   tight: z.boolean().describe("Boarded after a change with under 2 minutes to spare"),
+  ifMissed: z.object({ departure: z.string(), arrival: z.string() }).nullable().describe(
+    "On a tight leg: the next way on, and the journey's end by it",
+  ),
+  agencyName: z.string().nullable(),
+  scheduledDeparture: z.string().nullable(),
+  delayMinutes: z.number().nullable(),
+  trainNumber: z.string().nullable(),
 });
 
 export type Place = z.infer<typeof placeSchema>;
@@ -55,13 +72,8 @@ export function toPlace({ id, name, lat, lon }: Spot): Place {
   return { id, name, coordinates: { lat, lon } };
 }
 
-export function isTight(before: TransitLeg, leg: TransitLeg): boolean {
-  const change = transferOf(before, leg);
-  return !change?.isTimed &&
-    leg.departure - before.arrival - (change?.seconds ?? 0) < TIGHT_SECONDS;
-}
-
-export function toLegs(request: JourneyRequest, journey: Journey, isStepFree: boolean): Leg[] {
+export async function toLegs(planner: Planner, journey: Journey): Promise<Leg[]> {
+  const { request } = planner;
   const { access, legs: ridden, egress, departure, arrival } = journey;
   const { zone } = request.contexts[0].provenance;
   const walk = (from: Spot, to: Spot, start: number, seconds: number, outside: boolean): Leg => ({
@@ -71,11 +83,13 @@ export function toLegs(request: JourneyRequest, journey: Journey, isStepFree: bo
     departure: (from.zone ?? zone).format(start),
     arrival: (to.zone ?? zone).format(start + seconds),
     minutes: Math.ceil(seconds / MINUTE),
-    distanceMeters: outside ? Math.round(metersBetween(from, to)) : null,
+    distanceMeters: outside && isPlaced(from) && isPlaced(to)
+      ? Math.round(metersBetween(from, to))
+      : null,
     outside,
   });
   const entranceFor = ({ station, end }: EndWalk, point: Point): string | null =>
-    end ? null : nearestEntrance(station, point, isStepFree);
+    end ? null : nearestEntrance(planner, station, point, { from: departure, to: arrival });
   if (ridden.length === 0) {
     const from = access?.end ?? spotOf(request.from);
     return [
@@ -83,9 +97,12 @@ export function toLegs(request: JourneyRequest, journey: Journey, isStepFree: bo
     ];
   }
 
+  const rides = await Promise.all(
+    ridden.map((leg, index) => rideLeg(planner, leg, ridden[index - 1])),
+  );
   const legs = ridden.flatMap((leg, index) => {
     const before = ridden[index - 1];
-    const ride = rideLeg(request, leg, before);
+    const ride = rides[index];
     const left = before?.to.station;
     const { station } = leg.from;
     if (!left || leg.staysAboard || left === station) return [ride];
@@ -137,16 +154,25 @@ const BLANK_LEG = {
   entrance: null,
   staysAboard: false,
   tight: false,
+  ifMissed: null,
+  agencyName: null,
+  scheduledDeparture: null,
+  delayMinutes: null,
+  trainNumber: null,
 } as const;
 
-function rideLeg(
-  { contexts }: JourneyRequest,
+async function rideLeg(
+  planner: Planner,
   leg: TransitLeg,
   before: TransitLeg | undefined,
-): Leg {
+): Promise<Leg> {
   const { trip, from, to, boarded, left, departure, arrival, staysAboard } = leg;
   const { stopPattern: { line, platforms }, live, offset, isCutShort } = trip;
   const destination = live && !isCutShort ? live.destination : platforms.at(-1)!.station;
+  const { agency } = ownerOf(planner.request.contexts, line);
+  const { scheduled, delaySeconds, trainNumber } = timekeepingOf(trip, boarded);
+  const tight = before !== undefined && isTight(before, leg);
+  const fallback = tight ? await afterMissing(planner, leg) : undefined;
   // A layover that is written as two calls is one stop.
   const called = platforms.slice(boarded + 1, left + 1).filter((one, at) =>
     one !== platforms[boarded + at]
@@ -164,15 +190,21 @@ function rideLeg(
     stops: called.length,
     tracked: isPredicted(trip, boarded) && live!.tracked,
     vehicle: line.mode,
-    agency: ownerOf(contexts, line).agency.code,
+    agency: agency.code,
     track: live?.calls[offset + boarded].track ?? from.track ?? null,
     staysAboard,
-    tight: before !== undefined && isTight(before, leg),
+    tight,
+    ifMissed: fallback
+      ? {
+        departure: from.station.zone.format(fallback.legs[0].departure),
+        arrival: fallback.legs.at(-1)!.to.station.zone.format(fallback.arrival),
+      }
+      : null,
+    agencyName: agency.name,
+    scheduledDeparture: scheduled === undefined ? null : from.station.zone.format(scheduled),
+    delayMinutes: toMinutes(delaySeconds ?? null),
+    trainNumber: trainNumber ?? null,
   };
-}
-
-function isWalked(walk: EndWalk | undefined): walk is EndWalk {
-  return walk?.meters !== undefined || walk?.end !== undefined;
 }
 
 /** In a leg, a landmark is a point of its own and not its station. */
@@ -181,10 +213,19 @@ function spotOf(end: End): Spot {
 }
 
 function nearestEntrance(
+  { conditions, routing }: Planner,
   { entrances = [] }: Station,
   point: Point,
-  isStepFree: boolean,
+  span: TimeSpan,
 ): string | null {
-  const usable = entrances.filter(({ stepFree }) => !isStepFree || stepFree);
+  const isStepFree = routing.mayUse !== undefined;
+  const barred = conditions.flatMap(noticesOf).flatMap((notice) =>
+    notice.barriers?.length && noticesDuring([notice], span, routing.now).length > 0
+      ? notice.barriers
+      : []
+  ).filter(({ isShut }) => isShut || isStepFree).map(({ entrance }) => entrance);
+  const usable = entrances.filter((entrance) =>
+    (!isStepFree || entrance.stepFree) && !barred.includes(entrance)
+  );
   return nearestFirst(point, usable).at(0)?.place.name ?? null;
 }

@@ -1,7 +1,7 @@
-import type { Point } from "../../../lib/geography.ts";
 import { ok, type Result } from "../../../domain/result.ts";
+import { splitPlain } from "../../../domain/words/words.ts";
+import type { Point } from "../../../lib/geography.ts";
 import type { Airport } from "../../places/directory.ts";
-import { splitPlain } from "../../places/search/words.ts";
 import type { Mode } from "../../timetable/modes.ts";
 import type { Station } from "../../timetable/network.ts";
 import {

@@ -7,14 +7,12 @@ import { noticesDuring } from "../live/relevant-notices.ts";
 import { provenanceShape } from "../provenance.ts";
 import type { QuestionContext } from "../question-context.ts";
 import { chooseJourneys } from "./choose-journeys.ts";
-import { readConditions } from "./conditions.ts";
 import type { End } from "./ends.ts";
 import { fitWarnings } from "./fit-notes.ts";
 import { itinerarySchema, toItinerary } from "./itinerary.ts";
 import { type Place, placeSchema, toPlace } from "./legs.ts";
-import { type JourneyQuery, readRequest } from "./request.ts";
+import type { JourneyQuery } from "./request.ts";
 import { noteSources } from "./source-notes.ts";
-import { readAccess } from "./step-free.ts";
 
 const MOST_DETOUR_CAUSES = 2;
 
@@ -38,16 +36,11 @@ export async function planTrip(
   query: JourneyQuery,
 ): Promise<Result<TripPlan>> {
   const { city, provenance, now } = context;
-  const request = await readRequest(context, query);
-  if (!request.ok) return request;
-  const { contexts, from, to, via } = request.value;
-  const conditions = await Promise.all(contexts.map((own) => readConditions(own, request.value)));
-  const access = query.stepFree ? await readAccess(conditions) : ok(undefined);
-  if (!access.ok) return access;
-  const choice = await chooseJourneys(request.value, conditions, access.value);
+  const choice = await chooseJourneys(context, query);
   if (!choice.ok) return choice;
-
   const { planner, options, obstacles, rules } = choice.value;
+  const { contexts, from, to, via } = planner.request;
+
   for (const warning of await fitWarnings(choice.value)) provenance.warn(warning);
   noteSources(planner.conditions, options.flatMap(({ journey }) => journey.legs));
   for (const { journey } of options) rules?.warnOfAssumptions(journey);

@@ -144,7 +144,7 @@ export class StepFreeRules {
       const { agency } = ownerOf(contexts, trip.stopPattern.line);
       if (!agency.elevators) {
         provenance.warn(
-          `Headway has no elevator outage data for ${agency.name}; check its notices.`,
+          `Headway has no elevator outage data for ${agency.name} beyond its notices.`,
         );
       }
       for (

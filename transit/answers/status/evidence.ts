@@ -17,6 +17,9 @@ import type { QuestionContext } from "../question-context.ts";
 /** Older predictions still give a rough board, but cannot vouch for a line. */
 const OLDEST_EVIDENCE_SECONDS = 5 * MINUTE;
 
+/** Once a feed is failing, its last copy vouches for no longer than this. */
+export const OLDEST_WHILE_FAILING_SECONDS = 90;
+
 export function boardsFor(
   { agency, directory, provenance, now }: QuestionContext,
   line: Line,
@@ -30,8 +33,9 @@ export function boardsFor(
     return reading;
   }
   const boards = provenance.use(reading.value);
-  const age = ageOf(reading.value, now);
-  return age > OLDEST_EVIDENCE_SECONDS
+  const { failure, secondsSinceFetch } = reading.value;
+  const age = Math.max(ageOf(reading.value, now), failure ? secondsSinceFetch : 0);
+  return age > (failure ? OLDEST_WHILE_FAILING_SECONDS : OLDEST_EVIDENCE_SECONDS)
     ? unavailable(`The data from ${reading.value.feedName} is ${duration(age)} old.`)
     : ok(boards);
 }

@@ -65,6 +65,15 @@ export function standFindings(fleet: Fleet | undefined, { one }: VehicleWords): 
   ) => ["delays", `A ${one} has not moved for ${minutes(seconds)} min ${place}`]);
 }
 
+export function lateFindings(fleet: Fleet | undefined, { one }: VehicleWords): Finding[] {
+  return (fleet?.late ?? []).slice(0, MOST_NAMED).map(({ seconds, trainNumber, destination }) => [
+    "delays",
+    `${
+      trainNumber ? `${one[0].toUpperCase()}${one.slice(1)} ${trainNumber}` : `A ${one}`
+    } to ${destination} is ${minutes(seconds)} min late`,
+  ]);
+}
+
 function named(stations: { name: string }[]): string {
   const names = stations.slice(0, MOST_NAMED).map(({ name }) => name);
   return listed(

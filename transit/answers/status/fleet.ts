@@ -1,17 +1,21 @@
 import { MINUTE } from "../../../lib/clock.ts";
 import type { TimedTrip } from "../../realtime/live-trips.ts";
+import { instanceOfLiveTrip, timekeepingOf } from "../../realtime/trip-instances.ts";
 import type { Vehicle } from "../../realtime/vehicles.ts";
 import type { Line } from "../../timetable/network.ts";
 import { locationInWords } from "../train-positions.ts";
+import { LATE_SECONDS } from "./thresholds.ts";
 
 /** A line's vehicles in passenger service. */
 export interface Fleet {
   running: number;
   /** Those that have stood still for longer than the agency's data makes normal. */
   stalled: { seconds: number; place: string }[];
+  /** Latest first. Absent where riders know no timetable. */
+  late?: { seconds: number; trainNumber: string | undefined; destination: string }[];
 }
 
-export function fleetOfTrips(trips: readonly TimedTrip[], now: number): Fleet {
+export function fleetOfTrips(trips: readonly TimedTrip[], line: Line, now: number): Fleet {
   const running = trips.filter(({ tracked, calls, stalledSeconds }) =>
     tracked && (stalledSeconds || calls.at(-1)!.arrival >= now - MINUTE)
   );
@@ -20,6 +24,16 @@ export function fleetOfTrips(trips: readonly TimedTrip[], now: number): Fleet {
     stalled: running.flatMap(({ stalledSeconds: seconds, calls }) =>
       seconds ? [{ seconds, place: `near ${calls[0].station.name}` }] : []
     ),
+    late: line.network.dialect.isTurnUpAndGo ? undefined : running.flatMap((trip) => {
+      const next = trip.calls.findIndex(({ departure }) => departure >= now);
+      const { delaySeconds: seconds = 0, trainNumber } = timekeepingOf(
+        instanceOfLiveTrip(trip),
+        next < 0 ? trip.calls.length - 1 : next,
+      );
+      return seconds >= LATE_SECONDS
+        ? [{ seconds, trainNumber, destination: trip.destination.name }]
+        : [];
+    }).sort((a, b) => b.seconds - a.seconds),
   };
 }
 

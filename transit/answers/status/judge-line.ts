@@ -14,7 +14,13 @@ import { type ArrivalBoards, isStillToCome } from "../live/arrival-boards.ts";
 import type { QuestionContext } from "../question-context.ts";
 import { vehicleWords } from "../vehicle-words.ts";
 import { filledIn, shareReported } from "./evidence.ts";
-import { type Finding, headwayFindings, standFindings, WORST_FIRST } from "./findings.ts";
+import {
+  type Finding,
+  headwayFindings,
+  lateFindings,
+  standFindings,
+  WORST_FIRST,
+} from "./findings.ts";
 import type { Fleet } from "./fleet.ts";
 import { measureSpacing, spanAround } from "./headways.ts";
 import { LEAST_SHARE_REPORTED, LOOK_AHEAD_SECONDS, TRAINS_MISSED } from "./thresholds.ts";
@@ -27,6 +33,7 @@ export const lineStatusSchema = z.object({
   reasons: z.array(z.string()),
   trainsRunning: z.int().nullable(),
   stalledTrains: z.int().nullable(),
+  lateTrains: z.int().nullable().describe("Under way, and 10 minutes or more behind the timetable"),
   directions: z.array(z.object({
     toward: z.string(),
     medianGapMinutes: z.number().nullable(),
@@ -93,6 +100,7 @@ export function judgeLine(context: QuestionContext, line: Line, evidence: Eviden
   const measured: Finding[] = absence ? [] : [
     ...ways.flatMap(({ toward, spacing }) => headwayFindings(toward, spacing, words)),
     ...standFindings(fleet, words),
+    ...lateFindings(fleet, words),
   ];
 
   const spacings = ways.map(({ spacing }) => spacing);
@@ -125,6 +133,7 @@ export function judgeLine(context: QuestionContext, line: Line, evidence: Eviden
     reasons,
     trainsRunning: fleet?.running ?? null,
     stalledTrains: fleet?.stalled.length ?? null,
+    lateTrains: fleet?.late?.length ?? null,
     directions: ways.map(({ toward, spacing: { typical, scheduled, longest } }) => ({
       toward,
       medianGapMinutes: toMinutes(typical),

@@ -15,7 +15,7 @@ import { type ArrivalBoards, readBoards } from "../live/arrival-boards.ts";
 import { isAboutLines, noticesDuring } from "../live/relevant-notices.ts";
 import { provenanceShape } from "../provenance.ts";
 import type { QuestionContext } from "../question-context.ts";
-import { boardsFor } from "./evidence.ts";
+import { boardsFor, OLDEST_WHILE_FAILING_SECONDS } from "./evidence.ts";
 import { WORST_FIRST } from "./findings.ts";
 import { type Fleet, fleetOfTrips, fleetOfVehicles } from "./fleet.ts";
 import { spanAround } from "./headways.ts";
@@ -75,11 +75,12 @@ export async function lineStatus(
 
 async function judgeLines(context: QuestionContext, lines: Line[]): Promise<LineStatus[]> {
   const { agency, directory, provenance, now } = context;
-  const [feeds, notices, positions] = await Promise.all([
+  const [feeds, read, positions] = await Promise.all([
     readBoards(context, lines, false),
-    agency.notices(context).then((reading) => provenance.take(reading)),
+    agency.notices(context),
     agency.vehiclePositions?.read(context).then((reading) => provenance.take(reading)),
   ]);
+  const notices = provenance.take(read);
   if (!notices.ok) {
     provenance.lacks(
       "notices",
@@ -103,7 +104,9 @@ async function judgeLines(context: QuestionContext, lines: Line[]): Promise<Line
     }
     const feed = boards.ok && !boards.value.isEmpty ? boards.value.trips : undefined;
     const trips = directory.lines.withVariants(line).flatMap((one) => feed?.onLine(one) ?? []);
-    return feed && (feed.isComplete || trips.length > 0) ? fleetOfTrips(trips, now) : undefined;
+    return feed && (feed.isComplete || trips.length > 0)
+      ? fleetOfTrips(trips, line, now)
+      : undefined;
   }
 
   const judged = await mapInTurns(lines, (line) => {
@@ -113,7 +116,8 @@ async function judgeLines(context: QuestionContext, lines: Line[]): Promise<Line
       boards,
       fleet: fleetOf(line, boards),
       notices: current.filter((notice) => isAboutLines(notice, variants)),
-      hasNotices: notices.ok,
+      hasNotices: read.ok &&
+        !(read.value.failure && read.value.secondsSinceFetch > OLDEST_WHILE_FAILING_SECONDS),
       closures,
     });
   });

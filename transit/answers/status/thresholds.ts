@@ -24,3 +24,6 @@ export const MOST_STATIONS_DARK = 0.5;
 
 /** A partial feed must tell of this share of a line's trips before the line can be called good. */
 export const LEAST_SHARE_REPORTED = 0.5;
+
+/** A vehicle under way that is this far behind the timetable is late. */
+export const LATE_SECONDS = 10 * MINUTE;

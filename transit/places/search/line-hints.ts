@@ -1,7 +1,7 @@
+import { LINE_NOUNS, STREET_TYPES } from "../../../domain/words/vocabulary.ts";
+import { splitPlain, type Word } from "../../../domain/words/words.ts";
 import type { Lexicon } from "./lexicon.ts";
 import type { SearchableLine } from "./searchable.ts";
-import { LINE_NOUNS, STREET_TYPES } from "./vocabulary.ts";
-import { splitPlain, type Word } from "./words.ts";
 
 /** A word read as naming lines. */
 export interface LineHint {

@@ -1,8 +1,8 @@
+import { COMPASS_POINTS, FILLERS, GENERIC_WORDS } from "../../../domain/words/vocabulary.ts";
 import type { Guess } from "./lexicon.ts";
 import type { Entry } from "./name-index.ts";
 import { matchPart, type PartMatch } from "./part-match.ts";
 import type { Term } from "./query-terms.ts";
-import { COMPASS_POINTS, FILLERS, GENERIC_WORDS } from "./vocabulary.ts";
 
 /** How much of a name a query gives. */
 export interface NameFit {

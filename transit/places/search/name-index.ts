@@ -1,10 +1,10 @@
+import { FILLERS } from "../../../domain/words/vocabulary.ts";
+import { WordReader } from "../../../domain/words/words.ts";
 import { trimmed, unique } from "../../../lib/collections.ts";
 import { Lexicon } from "./lexicon.ts";
 import { LineHints } from "./line-hints.ts";
 import { type Part, toParts, toSinglePart, withoutClosingFillers } from "./phrase.ts";
 import type { IdList, LocalNames, SearchableLine, SearchableStation } from "./searchable.ts";
-import { FILLERS } from "./vocabulary.ts";
-import { WordReader } from "./words.ts";
 
 export interface Landmark {
   name: string;

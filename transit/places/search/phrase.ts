@@ -1,6 +1,11 @@
+import {
+  CONNECTORS,
+  FILLERS,
+  PLURAL_STREET_TYPES,
+  STREET_TYPES,
+} from "../../../domain/words/vocabulary.ts";
+import type { Word, WordReader } from "../../../domain/words/words.ts";
 import { trimmed } from "../../../lib/collections.ts";
-import { CONNECTORS, FILLERS, PLURAL_STREET_TYPES, STREET_TYPES } from "./vocabulary.ts";
-import type { Word, WordReader } from "./words.ts";
 
 /** A stretch of a name that can stand alone: "Market Sq" and "12 St" in "Market Sq-12 St". */
 export interface Part {

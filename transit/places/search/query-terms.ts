@@ -1,9 +1,14 @@
+import {
+  CONNECTORS,
+  FILLERS,
+  GENERIC_WORDS,
+  STREET_TYPES,
+} from "../../../domain/words/vocabulary.ts";
+import type { Word } from "../../../domain/words/words.ts";
 import { CERTAIN, type Guess, type Lexicon } from "./lexicon.ts";
 import type { LineHint } from "./line-hints.ts";
 import type { NameIndex } from "./name-index.ts";
 import { respacings } from "./respacings.ts";
-import { CONNECTORS, FILLERS, GENERIC_WORDS, STREET_TYPES } from "./vocabulary.ts";
-import type { Word } from "./words.ts";
 
 /** A word of a query, with everything it may mean. */
 export interface Term {

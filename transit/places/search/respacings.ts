@@ -1,6 +1,6 @@
+import type { Word } from "../../../domain/words/words.ts";
 import type { Lexicon } from "./lexicon.ts";
 import type { NameIndex } from "./name-index.ts";
-import type { Word } from "./words.ts";
 
 const LONGEST_RUN = 60;
 

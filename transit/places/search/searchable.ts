@@ -1,3 +1,5 @@
+import type { LocalSpellings } from "../../../domain/words/words.ts";
+
 /** One station record, as far as finding it by name goes. */
 export interface SearchableStation {
   id: string;
@@ -30,13 +32,7 @@ export interface LocalLandmark {
 }
 
 /** What a local knows and a timetable does not: the shape of data/station-names/CITY.json. */
-export interface LocalNames {
-  /** Short words and what they stand for: "otc" is "Old Town Center". */
-  abbreviations?: Record<string, string>;
-  /** Ways to write one word, separated by spaces, the standard one first. Typos of any are found. */
-  spellings?: string[];
-  /** Word endings, each with the ending that means the same. */
-  endings?: Record<string, string>;
+export interface LocalNames extends LocalSpellings {
   /** Words that may accompany any station's name and say nothing, such as the city's name. */
   fillers?: string[];
   /** Further one-word names for lines, each with its line ids separated by spaces. */

@@ -1,11 +1,12 @@
+import { FILLERS, STREET_TYPES } from "../../../domain/words/vocabulary.ts";
+import { nameKey, splitPlain } from "../../../domain/words/words.ts";
+import { perValue } from "../../../lib/memo.ts";
 import { mapInTurns } from "../../../lib/turns.ts";
 import { type Candidate, entriesSharingAWord, findCandidates } from "./candidates.ts";
 import { fitName } from "./name-fit.ts";
 import { type Landmark, NameIndex } from "./name-index.ts";
 import { segmentQuery } from "./query-terms.ts";
 import { LocalNames, SearchableLine, SearchableStation } from "./searchable.ts";
-import { FILLERS, STREET_TYPES } from "./vocabulary.ts";
-import { splitPlain } from "./words.ts";
 
 export type { LocalNames, SearchableLine, SearchableStation };
 
@@ -16,6 +17,7 @@ export type Resolution =
   | { kind: "none"; closest: string[] };
 
 const MOST_SUGGESTIONS = 3;
+const UNSPACED = /[\u0e00-\u0eff\u3040-\u9fff\uac00-\ud7af]/;
 
 /**
  * Finds stations by name as people type it. A station fits only if it accounts for every word of
@@ -23,11 +25,13 @@ const MOST_SUGGESTIONS = 3;
  */
 export class StationFinder {
   readonly #names: NameIndex;
+  readonly #stations: SearchableStation[];
   /** As written, since a station may have the same name in another spelling. */
   readonly #elsewhere: ReadonlySet<string>;
 
   constructor(stations: SearchableStation[], lines: SearchableLine[], localNames: LocalNames = {}) {
     this.#elsewhere = new Set(localNames.elsewhere?.map((name) => splitPlain(name).join(" ")));
+    this.#stations = stations;
     this.#names = new NameIndex(stations, lines, localNames);
   }
 
@@ -46,7 +50,7 @@ export class StationFinder {
     if (this.#elsewhere.has(splitPlain(query).join(" "))) {
       return { kind: "none", closest: onePerComplex(stationsOf(best)).slice(0, MOST_SUGGESTIONS) };
     }
-    const ids = onePerComplex(stationsOf(best));
+    const ids = onePerComplex(literalFirst(query, stationsOf(best), []));
     if (ids.length === 1 && best.some(({ vague }) => !vague)) return { kind: "match", id: ids[0] };
     if (ids.length > 1) return { kind: "ambiguous", ids };
     const alike = [...stationsOf(best), ...suggestStations(query, this.#index)];
@@ -72,8 +76,20 @@ export class StationFinder {
     const isPlace = ({ entry }: Candidate): number => Number(entry.kind === "place");
     const unfinished = findCandidates(query, this.#index, "unfinished");
     const found = [...exact, ...unfinished.sort((a, b) => isPlace(a) - isPlace(b))];
-    if (found.length > 0) return onePerComplex(stationsOf(found));
-    return onePerComplex(stationsOf(findCandidates(query, this.#index, "misspelt")));
+    // These scripts put no spaces between words, so a name may hold the query anywhere.
+    const holding = UNSPACED.test(query)
+      ? this.#stations.filter((station) =>
+        keysOf(station).some((name) => name.includes(nameKey(query)))
+      )
+      : [];
+    if (found.length + holding.length === 0) {
+      return onePerComplex(stationsOf(findCandidates(query, this.#index, "misspelt")));
+    }
+    // A nickname or a landmark that was typed in full is as good as the name.
+    const known = stationsOf(
+      cheapest(exact).filter(({ entry, cost }) => entry.kind !== "official" && cost === 0),
+    );
+    return onePerComplex(literalFirst(query, [...stationsOf(found), ...holding], known));
   }
 
   /** The landmark that the query names, unless it names a station just as well. */
@@ -88,6 +104,27 @@ export class StationFinder {
     return exact.length > 0 ? exact : findCandidates(query, this.#index, "misspelt");
   }
 }
+
+/** A name that is what was typed, then one that begins with it, then the rest, each in the order given. */
+function literalFirst(
+  query: string,
+  stations: SearchableStation[],
+  known: SearchableStation[],
+): SearchableStation[] {
+  const [typed, key] = [splitPlain(query).join(" "), nameKey(query)];
+  const rankOf = perValue((station: SearchableStation): number => {
+    const keys = keysOf(station);
+    if (keys.includes(key)) return 0;
+    if (known.includes(station)) return 1;
+    const begins = keys.some((name) => name.startsWith(`${key} `)) ||
+      !/\d$/.test(typed) &&
+        station.names.some((name) => splitPlain(name).join(" ").startsWith(typed));
+    return begins ? 2 : 3;
+  });
+  return stations.toSorted((a, b) => rankOf(a) - rankOf(b));
+}
+
+const keysOf = perValue(({ names }: SearchableStation) => names.map(nameKey));
 
 function cheapest(candidates: Candidate[]): Candidate[] {
   return candidates.filter(({ cost }) => cost === candidates[0].cost);

@@ -1,5 +1,6 @@
+import { nameKey } from "../../../domain/words/words.ts";
 import { getOrInsert, unique } from "../../../lib/collections.ts";
-import { metersBetween } from "../../../lib/geography.ts";
+import { isPlaced, isWithin } from "../../../lib/geography.ts";
 import type { Dialect } from "../dialect.ts";
 import type { CompiledNetwork, CompiledPlatform, CompiledStation, Entrance } from "../format.ts";
 import { DEFAULT_TRANSFER_SECONDS } from "../network.ts";
@@ -13,7 +14,7 @@ const SAME_PLACE_METERS = 250;
 
 type Places = Pick<
   CompiledNetwork,
-  "stations" | "platforms" | "transfers" | "transferRules" | "stepsBetween"
+  "stations" | "platforms" | "transfers" | "transferRules" | "stepsBetween" | "pathwaySeconds"
 >;
 
 /** Stations, complexes and transfers for `stops`, which become the platforms in the same order. */
@@ -26,7 +27,11 @@ export async function compilePlaces(
   const children = Map.groupBy(stopsById.values(), ({ parentId }) => parentId);
   const childrenOf = ({ id }: GtfsStop, type: string): GtfsStop[] =>
     children.get(id)?.filter(({ locationType }) => locationType === type) ?? [];
-  const { fromStreet, stepsBetween } = await readPathways(archive, stops, stopsById);
+  const { fromStreet, toPlatforms, stepsBetween, times } = await readPathways(
+    archive,
+    stops,
+    stopsById,
+  );
   const stations: CompiledStation[] = [];
   const stationOf = new Map<string, number>();
   const siblings = new Map<string, Set<number>>();
@@ -36,10 +41,12 @@ export async function compilePlaces(
     const id = dialect.stationInPlatformId?.exec(stop.id)?.[1] ?? place.id;
     if (!stationOf.has(id)) {
       stationOf.set(id, stations.length);
-      stations.push(toStation(id, stations.length, place, stop, children.get(place.id) ?? []));
+      stations.push(
+        toStation(id, stations.length, place, stop, children.get(place.id) ?? [], toPlatforms),
+      );
     }
     const station = stationOf.get(id)!;
-    const family = parent ? `parent ${parent.id}` : `name ${stop.name.toLowerCase()}`;
+    const family = parent ? `parent ${parent.id}` : `name ${nameKey(stop.name)}`;
     getOrInsert(siblings, family, () => new Set()).add(station);
     const stated = stop.stepFree ?? parent?.stepFree;
     return {
@@ -69,6 +76,14 @@ export async function compilePlaces(
     link(a, b, seconds);
     link(b, a, seconds);
   }
+  // An agency whose transfers are complete has timed its changes already.
+  const timed = dialect.hasCompleteTransfers ? [] : times.sort((a, b) => b[2] - a[2]);
+  const isInStation = ([from, to]: number[]): boolean =>
+    platforms[from].station === platforms[to].station;
+  for (const [from, to, seconds] of timed.filter((way) => !isInStation(way))) {
+    link(platforms[from].station, platforms[to].station, seconds);
+  }
+
   const complexes = new Complexes(stations);
   for (const { from, to } of transfers.values()) {
     const isInside = dialect.streetTransferStations?.every((id) =>
@@ -79,7 +94,7 @@ export async function compilePlaces(
   for (const family of siblings.values()) {
     for (const a of family) {
       for (const b of family) {
-        if (a === b || metersBetween(stations[a], stations[b]) > SAME_PLACE_METERS) continue;
+        if (a === b || !isWithin(stations[a], stations[b], SAME_PLACE_METERS)) continue;
         complexes.join(a, b);
         link(a, b, DEFAULT_TRANSFER_SECONDS);
       }
@@ -91,6 +106,7 @@ export async function compilePlaces(
     transfers: [...transfers.values()],
     transferRules: rules,
     stepsBetween: omittedIfEmpty(stepsBetween),
+    pathwaySeconds: omittedIfEmpty(timed.filter(isInStation)),
   };
 }
 
@@ -100,11 +116,12 @@ function toStation(
   place: GtfsStop,
   platform: GtfsStop,
   parts: GtfsStop[],
+  stepFreeEntrances: ReadonlyMap<string, boolean>,
 ): CompiledStation {
   const entrances = parts.filter(({ locationType }) => locationType === ENTRANCE);
   // Some feeds translate only the platforms that carry a station's name.
   const namesakes = [place, ...parts.filter(({ name }) => name === place.name)];
-  const { lat, lon } = hasPosition(place) ? place : platform;
+  const { lat, lon } = isPlaced(place) || !hasPosition(platform) ? place : platform;
   return {
     id,
     name: place.name,
@@ -116,8 +133,8 @@ function toStation(
     timeZone: place.timeZone,
     entrances: omittedIfEmpty(
       entrances.map((entrance): Entrance => {
-        const { lat, lon } = hasPosition(entrance) ? entrance : place;
-        const stepFree = entrance.stepFree ?? place.stepFree;
+        const { lat, lon } = isPlaced(entrance) ? entrance : place;
+        const stepFree = stepFreeEntrances.get(entrance.id) ?? entrance.stepFree ?? place.stepFree;
         return { id: entrance.id, name: entrance.name, lat, lon, stepFree };
       }),
     ),

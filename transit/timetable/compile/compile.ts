@@ -76,7 +76,7 @@ async function compile(archive: GtfsArchive, dialect: Dialect): Promise<Compiled
   const byRoute = Map.groupBy(groups, (group) => group.routeId);
   const routeIds = [...routes.keys()].filter((id) => byRoute.has(id));
   const runs = [...byRoute.values()].flat().flatMap((group) => group.runs);
-  const serviceIds = unique(runs.map((datedTrip) => datedTrip.trip.serviceId));
+  const serviceIds = unique(runs.map(({ trip }) => trip.serviceId));
   const serviceIndexes = new Map(serviceIds.map((id, index) => [id, index]));
   const indexes: Indexes = {
     route: (id) => routeIds.indexOf(id),

@@ -1,4 +1,4 @@
-import { metersBetween } from "../../../lib/geography.ts";
+import { metersIfPlaced } from "../../../lib/geography.ts";
 import type { CompiledStation, CompiledTransfer, TransferRule } from "../format.ts";
 import { DEFAULT_TRANSFER_SECONDS } from "../network.ts";
 import type { GtfsArchive } from "./archive.ts";
@@ -66,7 +66,7 @@ function secondsFor(
 ): number | null | undefined {
   if (kind === "forbidden") return null;
   if (seconds !== undefined) return seconds;
-  const meters = Math.round(metersBetween(from, to));
+  const meters = Math.round(metersIfPlaced(from, to));
   if (kind === "timed") return meters;
   return from === to ? undefined : Math.max(DEFAULT_TRANSFER_SECONDS, meters);
 }

@@ -23,7 +23,7 @@ Deno.test("between points", async (t) => {
 
   await t.step("both walks count in the times, and the next departure is offered", async () => {
     const { itineraries: [best, next] } = await headway.call(...question(HOME, WORK));
-    assert.deepEqual(told(best), ["12:02:26 334 m", "12:08:00 1", "12:17:00 222 m"]);
+    assert.deepEqual(told(best), ["12:00:26 334 m", "12:08:00 1", "12:17:00 222 m"]);
     assert.deepEqual([best.arrival.slice(11, 19), best.walkMinutes], ["12:20:42", 10]);
     assert.deepEqual([next.reason, told(next)[1]], ["next_departure", "12:18:00 1"]);
   });
@@ -88,7 +88,7 @@ Deno.test("an address is looked up once, as text, and a far town's street is pas
     const { itineraries: [best], warnings } = await headway.call(
       ...question("9 Quince Yard & Co #2", WORK),
     );
-    assert.equal(told(best)[0], "12:02:26 334 m");
+    assert.equal(told(best)[0], "12:00:26 334 m");
     assert.match(warnings.join(), /taken to be the address 9 Quince Yard, Riverton/);
   }
   assert.equal(agency.count("/find"), 1);

@@ -1,6 +1,6 @@
 import { HOUR } from "../../../../lib/clock.ts";
 import type { Closure } from "../../../realtime/closure.ts";
-import { isAboutFacilities } from "../../mta/mercury.ts";
+import { isAboutFacilities } from "../../../realtime/notice-prose.ts";
 
 /** "Manhattan-bound [E][F] local": whose trains a sentence is about. */
 export interface Subject {

@@ -1,6 +1,7 @@
+import { splitPlain } from "../../../../domain/words/words.ts";
 import { unique } from "../../../../lib/collections.ts";
 import type { Directory } from "../../../places/directory.ts";
-import { splitPlain } from "../../../places/search/words.ts";
+import { waysOf } from "../../../realtime/closure.ts";
 import type { Direction, Line, Pattern, Station } from "../../../timetable/network.ts";
 
 const DIRECTIONS: readonly Direction[] = [0, 1];
@@ -71,18 +72,4 @@ export class LineMap {
     const agreed = unique(votes.length > 0 ? votes : ending);
     return agreed.length === 1 ? agreed[0] : undefined;
   }
-}
-
-export function waysOf(
-  patterns: readonly Pattern[],
-  from: Station,
-  to: Station,
-): { pattern: Pattern; stations: Station[] }[] {
-  return patterns.flatMap((pattern) => {
-    const first = pattern.stations.findIndex(({ complex }) => complex === from.complex);
-    const last = pattern.stations.findIndex(({ complex }) => complex === to.complex);
-    return first >= 0 && last > first
-      ? [{ pattern, stations: pattern.stations.slice(first, last + 1) }]
-      : [];
-  });
 }

@@ -1,6 +1,5 @@
-import { unique } from "../../../../lib/collections.ts";
 import type { Directory } from "../../../places/directory.ts";
-import { type Closure, platformsOf } from "../../../realtime/closure.ts";
+import { type Closure, platformsOf, stretchBetween } from "../../../realtime/closure.ts";
 import type { Meaning } from "../../../realtime/notices.ts";
 import type { Line, Station } from "../../../timetable/network.ts";
 import { mayClose, readSentence, type Sentence, type Subject } from "./grammar.ts";
@@ -137,6 +136,6 @@ function findStretch(text: string, map: LineMap, areas: string): Station[] | und
   const ends = text.split(/,? (?:and|to) /).map((name) => map.find(name, areas).at(0));
   const [first, second] = ends;
   if (ends.length !== 2 || !first || !second) return undefined;
-  const ways = [...map.ways(first, second), ...map.ways(second, first)];
-  return ways.length > 0 ? unique(ways.flatMap(({ stations }) => stations)) : undefined;
+  const stretch = stretchBetween(map.patterns, first, second);
+  return stretch.length > 0 ? stretch : undefined;
 }

@@ -1,7 +1,8 @@
 import { unique } from "../../../../lib/collections.ts";
+import { waysOf } from "../../../realtime/closure.ts";
 import type { Direction, Station } from "../../../timetable/network.ts";
 import type { Claim } from "./grammar.ts";
-import { type LineMap, waysOf } from "./line-map.ts";
+import type { LineMap } from "./line-map.ts";
 
 export interface Bypass {
   direction: Direction;

@@ -1,5 +1,5 @@
+import { once } from "../../lib/memo.ts";
 import { markOrdinals, readNumber } from "./numbers.ts";
-import type { LocalNames } from "./searchable.ts";
 import { ENDINGS, SPELLINGS } from "./vocabulary.ts";
 
 export interface Word {
@@ -8,6 +8,16 @@ export interface Word {
   /** The same for every way of writing the word: "Avenue", "Ave." and "AV" are all "av". */
   key: string;
   number?: "cardinal" | "ordinal";
+}
+
+/** A city's own ways of writing words. */
+export interface LocalSpellings {
+  /** Short words and what they stand for: "otc" is "Old Town Center". */
+  abbreviations?: Record<string, string>;
+  /** Ways to write one word, separated by spaces, the standard one first. Typos of any are found. */
+  spellings?: string[];
+  /** Word endings, each with the ending that means the same. */
+  endings?: Record<string, string>;
 }
 
 /** Letters that Unicode does not decompose into a plain letter and an accent. */
@@ -29,7 +39,7 @@ export class WordReader {
   readonly #abbreviations = new Map<string, string[]>();
   readonly #endings: [ending: string, standard: string][];
 
-  constructor({ abbreviations = {}, spellings = [], endings = {} }: LocalNames) {
+  constructor({ abbreviations = {}, spellings = [], endings = {} }: LocalSpellings) {
     for (const group of [...SPELLINGS, ...spellings]) {
       const words = splitPlain(group);
       for (const word of words) this.keysBySpelling.set(word, words[0]);
@@ -93,4 +103,11 @@ function withoutAccents(text: string): string {
     .replace(/[ßæœøłđıς]/g, (letter) => PLAIN_LETTERS[letter])
     // Chinese, Japanese and Korean join "station" to the name.
     .replace(/(?<=\p{L}{2})[駅站역](?!\p{L})/gu, " $&");
+}
+
+const commonReader = once(() => new WordReader({}));
+
+/** The same for two ways of writing a name: "Main Street & 1st Avenue" and "MAIN ST @ 1 AV". */
+export function nameKey(name: string): string {
+  return commonReader().toWords(name).map(({ key }) => key).join(" ") || name;
 }
