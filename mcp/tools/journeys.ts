@@ -30,7 +30,7 @@ export const planTripTool = cityTool({
       .optional(),
     minChangeMinutes: z.number().min(0).max(60).describe("The least time to allow for a change")
       .optional(),
-    last: z.boolean().describe("The last journey of the service day that departAt is in")
+    last: z.boolean().describe("The last journey to leave before 03:30 on the night after departAt")
       .optional(),
   }),
   output: tripPlanSchema,

@@ -17,3 +17,13 @@ export function Tag({ tone, icon, children }: Look & { children: ComponentChildr
     </span>
   );
 }
+
+/** Under two minutes is on time to a rider. */
+export function lateWords(minutes: number | null | undefined): string | undefined {
+  return minutes && minutes >= 2 ? `${Math.round(minutes)}\u00a0min late` : undefined;
+}
+
+export function Lateness({ minutes }: { minutes: number | null | undefined }): JSX.Element | null {
+  const words = lateWords(minutes);
+  return words ? <Tag tone="warn" icon="clock">{words}</Tag> : null;
+}

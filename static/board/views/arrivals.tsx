@@ -7,7 +7,7 @@ import { hasBlindSpot } from "../blind-spots.ts";
 import { Minutes } from "../parts/figures.tsx";
 import { Badge } from "../parts/lines.tsx";
 import { Message } from "../parts/message.tsx";
-import { Tag } from "../parts/tag.tsx";
+import { Lateness, lateWords, Tag } from "../parts/tag.tsx";
 import { placeWord, trackNote, TrackSign } from "../parts/track.tsx";
 import { view } from "../view.ts";
 import { capitalised, dotted, inWords, timeOf, toward } from "../wording.ts";
@@ -155,6 +155,7 @@ function Wait({ due }: { due: Due }): JSX.Element {
         {!tracked && "*"}
       </span>
       {arrivalStatus === "DELAYED" && <Tag tone="bad" icon="warning">Delayed</Tag>}
+      <Lateness minutes={due.delayMinutes} />
     </div>
   );
 }
@@ -165,6 +166,7 @@ function laterWait(due: Due, first: Due): string {
   if (minutesAway === null) return isDelayed ? "one delayed" : "one with no time";
   const notes = [
     isDelayed && "delayed",
+    lateWords(due.delayMinutes),
     track && track !== first.track && `${placeWord(due.vehicle).toLowerCase()}\u00a0${track}`,
   ]
     .filter(Boolean);

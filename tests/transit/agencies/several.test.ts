@@ -107,6 +107,37 @@ Deno.test("New York's railroads", async (t) => {
     }
   });
 
+  await t.step(
+    "give a train's number and delay, and are found by a direction or the other end",
+    async () => {
+      const board = (stationName, more) => nyc("get_station_predictions", { stationName, ...more });
+      const { predictions: [first] } = await board("Grand Central", { direction: "White Plains" });
+      assert.deepEqual([first.agency, first.delayMinutes, /^\d+$/.test(first.trainNumber)], [
+        "mnr",
+        2,
+        true,
+      ]);
+      assert.match((await board("Grand Central")).warnings.join(), /Metro-North/);
+      assert.equal(
+        (await board("White Plains", { direction: "New York" })).predictions[0].destination,
+        "Grand Central",
+      );
+      assert.equal(
+        (await nyc("plan_trip", { from: "Jamaica", to: "Hicksville" })).from.id,
+        "lirr:102",
+      );
+    },
+  );
+
+  await t.step("a line or a direction settles a subway name", async () => {
+    for (const more of [{ line: "6" }, { direction: "Pelham Bay Park" }]) {
+      assert.equal(
+        (await nyc("get_station_predictions", { stationName: "86th", ...more })).station,
+        "626",
+      );
+    }
+  });
+
   await t.step("join the subway in a plan", async () => {
     const { itineraries: [{ legs }] } = await nyc("plan_trip", {
       from: "Bedford Av",

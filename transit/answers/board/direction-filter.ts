@@ -27,7 +27,7 @@ const HEADING_COSINE = 0.42;
 
 /** The trains going a rider's way: by the sign, the compass, or an area or station ahead. */
 export function goingToward(
-  { directory, provenance }: QuestionContext,
+  { agency, city, directory, provenance }: QuestionContext,
   signage: Signage,
   arrivals: Arrival[],
   text: string,
@@ -49,9 +49,14 @@ export function goingToward(
     // A word that begins several stations' names is first the one on the front of the train.
     const isLoose = targets.length > 1 &&
       targets.every(([{ name }]) => nameKey(name) !== nameKey(wanted));
+    const inCity = [...agency.meets?.values() ?? []];
     const isArea = (station: Station): boolean => is(directory.areaOf(station));
     return [
       (arrival) => !isArea(arrival.station) && stationsAhead(arrival).some(isArea),
+      // A railroad goes to the city where it meets the city's own system.
+      (arrival) =>
+        (has(city.name) || is(city.code)) &&
+        stationsAhead(arrival).some(({ name }) => inCity.includes(name)),
       (arrival) => isLoose && has(arrival.destinationName),
       passesTarget,
       (arrival) =>

@@ -21,7 +21,8 @@ export const timedTrips = perValue(async (feed: LiveTrips): Promise<TimedTrips> 
     .filter((trip) => trip !== undefined);
   const spokenFor = new DatedTripSet();
   for (const { datedTrip } of informative) if (datedTrip) spokenFor.add(datedTrip);
-  const distinct = withoutRepeats(listed);
+  // The subway runs extra trains under the ids of timetabled ones.
+  const distinct = feed.isComplete ? listed : withoutRepeats(listed);
   const trips = feed.time === undefined
     ? distinct
     : await withKnockOnDelays(distinct, spokenFor, feed.time);

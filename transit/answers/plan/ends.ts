@@ -12,7 +12,7 @@ import type { Station } from "../../timetable/network.ts";
 import { ONE_PLACE_METERS } from "../agencies/find-in-city.ts";
 import { agenciesRunning, howToCover, isServedBy } from "../agencies/for-modes.ts";
 import type { QuestionContext } from "../question-context.ts";
-import { type NamedEnd, nameEnd, onePlaceNamed } from "./named-end.ts";
+import { type NamedEnd, nameEnd, onAgencyOf, onePlaceNamed } from "./named-end.ts";
 
 const DEFAULT_WALK_METERS = 1000;
 /** Unless the rider sets a limit, a landmark is walked to from its usual station up to this far. */
@@ -50,9 +50,13 @@ export interface Ends {
 
 export async function readEnds(context: QuestionContext, query: EndsQuery): Promise<Result<Ends>> {
   const { modes, maxWalkMeters = DEFAULT_WALK_METERS } = query;
-  const from = await nameEnd(context, query.from, "from", modes);
+  const [start, finish] = [
+    await nameEnd(context, query.from, "from", modes),
+    await nameEnd(context, query.to, "to", modes),
+  ];
+  const from = onAgencyOf(finish, query.from, start);
   if (!from.ok) return from;
-  const to = await nameEnd(context, query.to, "to", modes);
+  const to = onAgencyOf(start, query.to, finish);
   if (!to.ok) return to;
   const via = query.via?.trim() ? await onePlaceNamed(context, query.via, "via", modes) : ok([]);
   if (!via.ok) return via;

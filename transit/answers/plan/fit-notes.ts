@@ -143,6 +143,6 @@ function airportWarnings({ airport, name }: End, station: Station | undefined): 
   );
   if (!way) return [];
   return [
-    `Between ${station!.name} and ${name}, take ${way.onward}. The times do not include that.`,
+    `Between ${station!.name} and ${name}, take ${way.onward}; the times do not include that.`,
   ];
 }

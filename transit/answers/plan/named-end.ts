@@ -1,12 +1,13 @@
 import { ok, type Result } from "../../../domain/result.ts";
-import { splitPlain } from "../../../domain/words/words.ts";
-import type { Point } from "../../../lib/geography.ts";
+import { nameKey, splitPlain } from "../../../domain/words/words.ts";
+import { isWithin, type Point } from "../../../lib/geography.ts";
 import type { Airport } from "../../places/directory.ts";
 import type { Mode } from "../../timetable/modes.ts";
 import type { Station } from "../../timetable/network.ts";
 import {
   askWhich,
   isOnePlace,
+  ONE_PLACE_METERS,
   type StationInCity,
   stationsInCity,
 } from "../agencies/find-in-city.ts";
@@ -51,6 +52,25 @@ export async function nameEnd(
     const [{ station: { id, name, lat, lon } }] = found.value;
     return ok({ text, id, name, lat, lon, found: found.value, usualStations: [] });
   });
+}
+
+/** Where the other end is a further agency's, a name that is one of its stations' in full means that one. */
+export function onAgencyOf(
+  other: Result<NamedEnd>,
+  text: string,
+  end: Result<NamedEnd>,
+): Result<NamedEnd> {
+  const context = other.ok ? other.value.found[0]?.context : undefined;
+  if (!context || context.agency === context.city.agencies[0]) return end;
+  const station = context.directory.named(text);
+  if (!station || nameKey(station.name) !== nameKey(text)) return end;
+  const isSettled = end.ok
+    ? end.value.found.length === 0 || isWithin(end.value, station, ONE_PLACE_METERS)
+    : end.error.kind !== "ambiguous";
+  const { id, name, lat, lon } = station;
+  return isSettled
+    ? end
+    : ok({ text, id, name, lat, lon, found: [{ station, context }], usualStations: [] });
 }
 
 /** Several stations of one name are one place when they are close, and are asked about when not. */

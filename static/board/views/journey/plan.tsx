@@ -20,6 +20,7 @@ const REASONS: Readonly<Record<Itinerary["reason"], string>> = {
   best: "Best",
   fewer_changes: "Fewer changes",
   less_walking: "Less walking",
+  safer: "No tight change",
   next_departure: "The one after",
   earlier_departure: "The one before",
 };

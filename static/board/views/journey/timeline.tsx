@@ -5,7 +5,7 @@ import { counted } from "../../../../lib/wording.ts";
 import type { Leg } from "../../../../transit/answers/plan/legs.ts";
 import { Icon } from "../../parts/icon.tsx";
 import { Badge, useLineLook } from "../../parts/lines.tsx";
-import { Tag } from "../../parts/tag.tsx";
+import { Lateness, Tag } from "../../parts/tag.tsx";
 import { trackNote, TrackSign } from "../../parts/track.tsx";
 import { dotted, figure, minutesBetween, timeOf } from "../../wording.ts";
 
@@ -42,12 +42,14 @@ function Ride({ leg, before }: LegProps): JSX.Element {
           <p class="lead">
             {leg.line && <Badge line={leg.line} />}{" "}
             <span class="grow">{leg.headsign && `to ${leg.headsign}`}</span>
+            <Lateness minutes={leg.delayMinutes} />
             <TrackSign of={leg} />
           </p>
           <p class="small">
             {dotted(
               lengthOf(minutesOf(leg)),
               counted(leg.stops, "stop"),
+              leg.trainNumber && `No.\u00a0${leg.trainNumber}`,
               trackNote(leg),
               leg.tracked ? "Under way" : "Not tracked yet",
             )}
@@ -71,6 +73,13 @@ function Change({ leg, before }: { leg: Leg; before: Leg }): JSX.Element | null 
         {leg.staysAboard ? <Tag tone="good" icon="check">Stay aboard</Tag> : words}
         {leg.tight && <Tag tone="warn" icon="clock">Tight change</Tag>}
       </p>
+      {leg.ifMissed && (
+        <p class="along small">
+          {`If you miss it: ${timeOf(leg.ifMissed.departure)}, arriving ${
+            timeOf(leg.ifMissed.arrival)
+          }`}
+        </p>
+      )}
     </li>
   );
 }

@@ -142,3 +142,18 @@ Deno.test("the supplemented timetable is ridden in the coming week, until it is 
   assert.deepEqual(await leaves(SATURDAY), unamended);
   assert.notDeepEqual(unamended, ["12:07", "12:37"]);
 });
+
+Deno.test("a closed station is walked to from its neighbour", async () => {
+  await using headway = await withWork(work("No [L] at Morgan Av", "L"));
+  const { itineraries: [{ legs }], detourCauses } = await headway.call(
+    ...ask("L08", "L14", SATURDAY),
+  );
+  assert.deepEqual([legs.at(-1).mode, legs.at(-1).to.id, detourCauses.length], ["walk", "L14", 1]);
+});
+
+Deno.test("a notice for one direction stays off rides the other way", async () => {
+  await using headway = await withWork(work("Manhattan-bound [L] skips Morgan Av", "L"));
+  const noticesOn = async (from, to) =>
+    (await headway.call(...ask(from, to, SATURDAY))).itineraries[0].incidents.length;
+  assert.deepEqual([await noticesOn("L17", "L08"), await noticesOn("L08", "L17")], [1, 0]);
+});
