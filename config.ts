@@ -79,6 +79,7 @@ const variablesSchema = z.object({
     .refine((seconds) => seconds > 0 && seconds <= 120, "must be a number above 0, at most 120")
     .default(30),
   CITIES_FILE: z.string().optional(),
+  GEOCODER_PER_SECOND: z.coerce.number().positive().max(1000).default(1),
   GEOCODER_URL: url.refine((value) => value.includes("{query}"), "must hold {query}").optional(),
   MTA_API_URL: baseUrl.default("https://api-endpoint.mta.info/Dataservice/mtagtfsfeeds"),
   MTA_GTFS_URL: url.default("https://rrgtfsfeeds.s3.amazonaws.com/gtfs_subway.zip"),
@@ -202,11 +203,18 @@ function withDefaults(
       (isEphemeral || variables.HISTORY_BUCKET_URL ? 0 : 56),
     MCP_PUBLIC_ORIGIN: origin,
     MCP_ALLOWED_HOSTNAMES: hostnames,
+    // Each as its scheme and host. A host alone means https, but on loopback and for Headway's own.
     MCP_ALLOWED_ORIGIN_HOSTNAMES: [
-      new URL(origin).hostname,
-      ...hostnames,
-      ...HOSTED_CLIENT_HOSTNAMES,
-      ...variables.MCP_ALLOWED_ORIGIN_HOSTNAMES,
+      ...[new URL(origin).hostname, ...hostnames].map((host) =>
+        `${new URL(origin).protocol}//${host}`
+      ),
+      ...[...hostnames, ...HOSTED_CLIENT_HOSTNAMES, ...variables.MCP_ALLOWED_ORIGIN_HOSTNAMES]
+        .flatMap((entry) => {
+          if (entry.includes("://")) return entry.replace(/(:\d+)?\/?$/, "");
+          return /^(localhost|127\.0\.0\.1|\[::1\])$/.test(entry)
+            ? [`https://${entry}`, `http://${entry}`]
+            : `https://${entry}`;
+        }),
     ],
     MCP_REQUEST_STATE_KEY: variables.MCP_REQUEST_STATE_KEY ??
       crypto.randomUUID() + crypto.randomUUID(),

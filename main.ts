@@ -27,6 +27,7 @@ import { createWmata } from "./transit/agencies/wmata/agency.ts";
 import { Transit } from "./transit/answers/transit.ts";
 import type { AgencyParts } from "./transit/city/agency.ts";
 import { City, type CityDefinition } from "./transit/city/city.ts";
+import { editionsOf } from "./transit/editions.ts";
 import { downloadWith } from "./transit/feeds/download.ts";
 import { FeedRegistry } from "./transit/feeds/feed-registry.ts";
 import { Geocoder } from "./transit/places/geocoder.ts";
@@ -81,7 +82,7 @@ export function wireCities(settings: Settings, parts: AgencyParts): City[] {
     else cities.push({ code, name, agencies: added, local: { names: { fillers: [name, code] } } });
   }
   const geocoder = settings.GEOCODER_URL
-    ? new Geocoder(settings.GEOCODER_URL, parts.download, parts.clock)
+    ? new Geocoder(settings.GEOCODER_URL, settings.GEOCODER_PER_SECOND, parts.download, parts.clock)
     : undefined;
   return cities.map((definition) => new City({ ...definition, geocoder }));
 }
@@ -123,6 +124,7 @@ function wireServices(settings: Settings, platform: Platform): Wiring {
     profilePath: settings.OTP_PROFILE,
     folder: settings.OTP_DATASETS,
     others: async () => (await history()).datasets(),
+    editions: editionsOf(transit, parts.download),
     engine,
     fetch,
     clock,

@@ -27,7 +27,10 @@ const flags = JSON.parse(readFileSync(config, "utf8")).tasks.start.match(/--\S+/
 const args = ["run", "--quiet", "--frozen", "--config", config, ...flags, inPackage("main.ts")];
 const child = spawn(findDeno(), [...args, ...process.argv.slice(2)], { stdio: "inherit" });
 
-for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => child.kill(signal));
+// On Windows, Ctrl+C reaches Deno by itself, and kill would end it before it has written.
+for (const signal of ["SIGINT", "SIGTERM"]) {
+  process.on(signal, () => process.platform === "win32" || child.kill(signal));
+}
 child.on("exit", (code, signal) => process.exit(code ?? 128 + constants.signals[signal]));
 child.on("error", ({ message }) => {
   console.error(`Cannot start Deno (${message}). Install it with: npm install deno`);

@@ -1,10 +1,12 @@
 import { AwsClient } from "aws4fetch";
+import pRetry from "p-retry";
 import { StoreFault } from "./blob-store.ts";
 
 const DEADLINE_MS = 15_000;
-const RETRY_AFTER_MS = 200;
-/** `BUCKET.s3.REGION.…`, as against a host that takes the bucket as the path's first part. */
-const NAMES_BUCKET = /^.+\.s3[.-]/;
+const RETRIES = { retries: 2, minTimeout: 200, randomize: true };
+/** S3's, R2's and Google's hosts that begin with the bucket. Any other takes it as the path's first part. */
+const NAMES_BUCKET =
+  /^.+\.(s3[.-]|[\da-f]{32}\.(\w+\.)?r2\.cloudflarestorage\.com$|storage\.googleapis\.com$)/;
 
 export interface BucketSettings {
   /** `https://HOST/BUCKET/PREFIX`, `https://BUCKET.s3.HOST/PREFIX` or `s3://BUCKET/PREFIX`. */
@@ -19,8 +21,12 @@ export interface BucketSettings {
 
 interface Reply {
   status: number;
+  headers: Headers;
   body: Uint8Array;
 }
+
+/** A fault that another attempt may get past. A hang is none, as each attempt would take as long. */
+class Passing extends StoreFault {}
 
 /** The four calls of S3 that history needs, under one prefix. Failures are thrown as `StoreFault`. */
 export class Bucket {
@@ -62,11 +68,11 @@ export class Bucket {
   /** Undefined when there is no such file. */
   async get(key: string): Promise<Uint8Array | undefined> {
     const reply = await this.#send("GET", this.#urlOf(key));
-    return reply.status === 404 ? undefined : accepted(reply);
+    return reply.status === 404 ? undefined : acceptedForFile(reply);
   }
 
   async put(key: string, body: Uint8Array<ArrayBuffer>): Promise<void> {
-    accepted(await this.#send("PUT", this.#urlOf(key), body));
+    acceptedForFile(await this.#send("PUT", this.#urlOf(key), body));
   }
 
   async remove(key: string): Promise<void> {
@@ -78,12 +84,12 @@ export class Bucket {
     return [this.#root, ...this.#prefix.map(encodeURIComponent), key].join("/");
   }
 
-  /** S3 expects its clients to try again after a 5xx. */
-  async #send(method: string, url: string, body?: Uint8Array<ArrayBuffer>): Promise<Reply> {
-    const first = await this.#sendOnce(method, url, body);
-    if (first.status < 500) return first;
-    await new Promise((resolve) => setTimeout(resolve, RETRY_AFTER_MS));
-    return await this.#sendOnce(method, url, body);
+  #send(method: string, url: string, body?: Uint8Array<ArrayBuffer>): Promise<Reply> {
+    return pRetry(async () => {
+      const reply = await this.#sendOnce(method, url, body);
+      if (isPassing(reply.status)) accepted(reply);
+      return reply;
+    }, { ...RETRIES, shouldRetry: ({ error }) => error instanceof Passing });
   }
 
   async #sendOnce(method: string, url: string, body?: Uint8Array<ArrayBuffer>): Promise<Reply> {
@@ -93,22 +99,42 @@ export class Bucket {
     const timer = setTimeout(() => controller.abort(), this.settings.deadlineMs ?? DEADLINE_MS);
     try {
       const response = await this.settings.fetch(request, { signal: controller.signal });
-      return { status: response.status, body: new Uint8Array(await response.arrayBuffer()) };
+      return {
+        status: response.status,
+        headers: response.headers,
+        body: new Uint8Array(await response.arrayBuffer()),
+      };
     } catch {
-      throw fault(controller.signal.aborted ? "did not answer in time" : "could not be reached");
+      throw controller.signal.aborted
+        ? fault("did not answer in time")
+        : new Passing(fault("could not be reached").message);
     } finally {
       clearTimeout(timer);
     }
   }
 }
 
+function isPassing(status: number): boolean {
+  return status === 408 || status === 429 || status >= 500;
+}
+
 function accepted({ status, body }: Reply): Uint8Array {
   if (status >= 200 && status < 300) return body;
   const code = /<Code>(\w{1,60})</.exec(new TextDecoder().decode(body))?.[1];
-  const advice = status < 500
-    ? "Check HISTORY_BUCKET_URL, AWS_REGION and the access key."
-    : undefined;
-  throw fault(`answered HTTP ${status}${code ? ` (${code})` : ""}`, advice);
+  const advice = isPassing(status)
+    ? undefined
+    : "Check HISTORY_BUCKET_URL, AWS_REGION and the access key.";
+  const { message } = fault(`answered HTTP ${status}${code ? ` (${code})` : ""}`, advice);
+  throw isPassing(status) ? new Passing(message) : new StoreFault(message);
+}
+
+/** S3 tags every file that it gives or takes, and a proxy's page must pass for neither. */
+function acceptedForFile(reply: Reply): Uint8Array {
+  const body = accepted(reply);
+  const isPage = reply.headers.get("content-type")?.includes("html") ||
+    /^\s*</.test(new TextDecoder().decode(body.subarray(0, 100)));
+  if (isPage || !reply.headers.has("etag")) throw fault("did not answer as S3 does");
+  return body;
 }
 
 function fault(what: string, advice = "Try again shortly."): StoreFault {

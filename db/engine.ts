@@ -60,13 +60,21 @@ export class Engine {
   }
 }
 
+/** Deno fetches at start every package that it can see a name for, and DuckDB's binary is large. */
+async function importDuckDb(): Promise<DuckDb> {
+  const [libc, native, api] = ["detect-libc", "@duckdb/node-bindings", "@duckdb/node-api"];
+  // DuckDB's loader asks which C library the system has. On Alpine, Deno may have brought another.
+  (await import(libc)).default.familySync = (): string =>
+    Deno.build.env === "musl" ? "musl" : "glibc";
+  return { ...await import(api), bindings: (await import(native)).default };
+}
+
 async function load(spill: string): Promise<Result<Loaded>> {
   // Most questions spill nothing, so a folder that cannot be written is no reason to stop here.
   await Deno.mkdir(spill, { recursive: true, mode: 0o700 }).catch(() => {});
   await removeOlderThan(spill, ABANDONED_AFTER_MS);
   try {
-    const { default: bindings } = await import("@duckdb/node-bindings");
-    const duckdb = { ...await import("@duckdb/node-api"), bindings };
+    const duckdb = await importDuckDb();
     const instance = await duckdb.DuckDBInstance.create(":memory:", {
       memory_limit: MEMORY_LIMIT,
       threads: THREADS,
@@ -87,7 +95,7 @@ async function load(spill: string): Promise<Result<Loaded>> {
     logFault({ fault: "loading DuckDB", message: messageOf(thrown) });
     const cause = thrown instanceof Deno.errors.NotCapable
       ? "Deno was started without --allow-ffi. Add that flag"
-      : "its native library is missing or does not suit this machine. Run deno install";
+      : `its native library could not be fetched, or does not suit ${Deno.build.target}. Check the network and that libstdc++ is installed`;
     return unavailable(
       `On-time and history questions need DuckDB, which could not be loaded: ${cause}, then ` +
         "start Headway again. The other tools are not affected.",

@@ -115,6 +115,24 @@ export function registerPrompts(server: McpServer, complete: Completions): void 
       "Give the headline with its rule, period and sample size, then the worst trips, then what was set aside and why.",
       "End with any question in policy_notes that is mine to decide.",
     ));
+
+  server.registerPrompt("morning-briefing", {
+    title: "Morning briefing",
+    description: "What was out of the ordinary on the last day with data",
+    argsSchema: z.object({
+      dataset: text("An id from list_datasets; the operator's trips by default").optional(),
+      route: completable(text("One route; the whole network by default"), complete.route)
+        .optional(),
+    }),
+  }, ({ dataset, route }) =>
+    request(
+      `Brief me on the last day's service${route ? ` of route ${quoted(route)}` : ""}${
+        dataset ? `, passing dataset ${quoted(dataset)} to every tool` : ""
+      }.`,
+      "Call otp_briefing, then make the evidence call of each of its first three findings.",
+      "If the data is the invented sample, say that first.",
+      "Give the day against the usual in one sentence, then the findings in their order. If there are none, say that it was an ordinary day.",
+    ));
 }
 
 function request(...sentences: string[]): GetPromptResult {

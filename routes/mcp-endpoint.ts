@@ -80,7 +80,8 @@ export function mcpEndpoint(
     const request = c.req.raw;
     const claimsModern = c.req.header("mcp-protocol-version") === PROTOCOL_VERSION;
     if (!claimsModern && await isLegacyRequest(request, body)) {
-      legacyModule ??= import("./legacy-mcp.ts");
+      // Named so that Deno does not fetch the older SDK for those who never serve HTTP.
+      legacyModule ??= import(import.meta.resolve("./legacy-mcp.ts"));
       const { serveBatch, serveLegacy } = await legacyModule;
       const legacy = { ...caller, isLegacy: true, signal: request.signal };
       if (Array.isArray(body)) return await serveBatch(c, () => createServer(legacy), body);

@@ -1,4 +1,3 @@
-import { originValidationResponse } from "@modelcontextprotocol/server";
 import type { MiddlewareHandler } from "hono";
 import { cors } from "hono/cors";
 import type { Settings } from "../config.ts";
@@ -24,8 +23,12 @@ export function allowedCallers(settings: Settings): MiddlewareHandler {
       return rpcError(403, SERVER_ERROR, "This Host is not in MCP_ALLOWED_HOSTNAMES.");
     }
     if (!request.headers.has("origin") && request.method !== "OPTIONS") return await next();
-    return originValidationResponse(request, settings.MCP_ALLOWED_ORIGIN_HOSTNAMES) ??
-      await forBrowsers(c, next);
+    const origin = request.headers.get("origin");
+    const { protocol, hostname } = URL.parse(origin ?? "") ?? {};
+    if (origin && !settings.MCP_ALLOWED_ORIGIN_HOSTNAMES.includes(`${protocol}//${hostname}`)) {
+      return rpcError(403, SERVER_ERROR, "This Origin is not in MCP_ALLOWED_ORIGIN_HOSTNAMES.");
+    }
+    return await forBrowsers(c, next);
   };
 }
 

@@ -36,6 +36,7 @@ function typeOf(schema: Schema, indent: string): string {
       : ` (${schema.minimum ?? schema.exclusiveMinimum} to ${schema.maximum})`;
     return [schema.type].flat().join(" | ") + range;
   }
+  if (!schema.properties) return "object";
   const fields = Object.entries(schema.properties as Record<string, Schema>).map((
     [name, field],
   ) => ({

@@ -16,6 +16,9 @@ import { LONGEST_SILENCE_SECONDS, SETTLING_SECONDS } from "./inference/limits.ts
 const MOST_UNWRITTEN_SECONDS = 5 * MINUTE - SETTLING_SECONDS - 30;
 /** Polling waits this long for a write, and then goes on beside it. */
 const WRITE_WAIT_MS = 2000;
+/** A recorder that cannot write for this long leaves its lease free a while, for one that can. */
+const LONGEST_UNWRITTEN_MS = MINUTE * 1000;
+const OFFER_MS = 5000;
 const SILENT_AFTER_MS = 5 * MINUTE * 1000;
 
 export interface RecorderParts {
@@ -55,6 +58,7 @@ export class CityRecorder {
   #lastHeard?: number;
   #lastWholePoll = 0;
   #lastTaken = 0;
+  #offeredAt = -Infinity;
 
   constructor(readonly recorded: RecordedAgency, readonly parts: RecorderParts) {
     const { openKv, openStore, tidy, clock } = parts;
@@ -107,6 +111,18 @@ export class CityRecorder {
   }
 
   async #hold(): Promise<boolean> {
+    const now = this.parts.clock();
+    const stuckSince = Math.max(
+      this.#sender.failingSince ?? Infinity,
+      this.#offeredAt,
+      this.#heldSince,
+    );
+    if (this.#lease.isHeld && now - stuckSince >= LONGEST_UNWRITTEN_MS) {
+      this.#offeredAt = now;
+      await this.#lease.release();
+    }
+    // With no standby to take the city, it is better kept in memory than not recorded.
+    if (now - this.#offeredAt < OFFER_MS) return false;
     if (this.#lease.isHeld) return true;
     const before = this.#leaseState;
     this.#leaseState = await this.#lease.acquire();

@@ -1,11 +1,14 @@
 import { getOrInsert } from "../../lib/collections.ts";
 import type { Snapshot } from "../../transit/realtime/tracking.ts";
 import { FeedFollower, type InferredVisits } from "./inference/feed-follower.ts";
+import { PositionFollower } from "./inference/position-follower.ts";
+
+type Follower = FeedFollower | PositionFollower;
 
 /** Follows each of an agency's feeds by that feed's own time. */
 export class Followers {
-  readonly #followers = new Map<string, FeedFollower>();
-  readonly #takenAt = new Map<FeedFollower, number>();
+  readonly #followers = new Map<string, Follower>();
+  readonly #takenAt = new Map<Follower, number>();
 
   /** The most time that any feed has gone through since inferred visits were last taken. */
   get secondsUntaken(): number {
@@ -14,7 +17,11 @@ export class Followers {
 
   /** False for a snapshot that tells nothing new. */
   observe(snapshot: Snapshot): boolean {
-    const follower = getOrInsert(this.#followers, snapshot.feedName, () => new FeedFollower());
+    const follower = getOrInsert(
+      this.#followers,
+      snapshot.feedName,
+      () => snapshot.positions ? new PositionFollower() : new FeedFollower(),
+    );
     if (!follower.observe(snapshot)) return false;
     getOrInsert(this.#takenAt, follower, () => snapshot.time);
     return true;

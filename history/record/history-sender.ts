@@ -25,6 +25,8 @@ export interface VisitSource {
 export class HistorySender {
   readonly outbox = new Outbox();
   failure?: string;
+  /** When the writes that are failing began to. */
+  failingSince?: number;
   lastWrite?: number;
   readonly #backOff: BackOff;
   #source?: VisitSource;
@@ -68,11 +70,13 @@ export class HistorySender {
 
   async #send(): Promise<void> {
     if (!this.#source) return;
+    const began = this.clock();
     const sent = await this.#write(this.#source).catch((thrown) => {
       logBug("recorder", thrown);
       return unavailable(`History could not be written: ${messageOf(thrown)}`);
     });
     this.failure = sent.ok ? undefined : sent.error.message;
+    this.failingSince = sent.ok ? undefined : this.failingSince ?? began;
     if (sent.ok) this.#backOff.succeeded();
     else this.#backOff.failed();
   }

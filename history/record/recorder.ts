@@ -31,7 +31,9 @@ export class Recorder {
       const found = findRecordedAgency(transit, id);
       if (!found.ok) return err(`RECORD_CITIES names '${id}'. ${found.error.message}`);
       if (found.value.agency.tracking.readers.length === 0) {
-        return err(`RECORD_CITIES names '${id}', which has no tripUpdatesUrl to record.`);
+        return err(
+          `RECORD_CITIES names '${id}', which has no tripUpdatesUrl or vehiclePositionsUrl to record.`,
+        );
       }
       agencies.set(found.value.id, found.value);
     }

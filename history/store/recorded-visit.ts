@@ -2,8 +2,8 @@ import type { Coverage } from "../../domain/coverage.ts";
 import type { Timetable } from "../../domain/schedule.ts";
 import type { StopVisit } from "../../domain/stop-visit.ts";
 
-/** `stopped`: the feed showed the vehicle at the stop. `predicted`: its last prediction. */
-export type TimeSource = "stopped" | "predicted";
+/** `stopped`: the feed showed the vehicle at the stop. `predicted`: its last prediction. `interpolated`: between its positions. */
+export type TimeSource = "stopped" | "predicted" | "interpolated";
 
 /**
  * A visit inferred from a feed. `stop_id` and `route_id` are the feed's own. Scheduled

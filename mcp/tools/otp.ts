@@ -4,6 +4,7 @@ import type { Work } from "../../domain/work.ts";
 import type { Catalog, DatasetChoice } from "../../otp/ingest/catalog.ts";
 import { asCsv } from "../../otp/measure/as-csv.ts";
 import { breakDown } from "../../otp/measure/breakdown.ts";
+import { brief, daysForBriefing } from "../../otp/measure/briefing/briefing.ts";
 import { ask, type Filter } from "../../otp/measure/filter.ts";
 import { listLateTrips } from "../../otp/measure/late-trips.ts";
 import { listDatasets } from "../../otp/measure/list-datasets.ts";
@@ -11,12 +12,14 @@ import { reportQuality } from "../../otp/measure/quality-report.ts";
 import { rankRoutes } from "../../otp/measure/ranking.ts";
 import {
   breakdownSchema,
+  briefingSchema,
   byStopSchema,
   datasetsSchema,
   GROUPINGS,
   lateTripsSchema,
   qualityReportSchema,
   rankingSchema,
+  SHOWN,
   summarySchema,
 } from "../../otp/measure/schemas/answers.ts";
 import {
@@ -39,6 +42,7 @@ export interface OtpContext {
 const tool = toolsUsing<OtpContext>();
 
 const name = z.string().max(200);
+const path = z.string().max(4096);
 
 function minutes(description: string): z.ZodOptional<z.ZodNumber> {
   return z.number().min(0).max(1440).describe(description).optional();
@@ -63,8 +67,11 @@ const filter = {
   late_threshold_min: minutes(`A trip is late over this; default ${DEFAULT_THRESHOLD_MINUTES}`),
   window_early_min: minutes(`For timepoints; default ${DEFAULT_EARLY_MINUTES}`),
   window_late_min: minutes(`Default ${DEFAULT_LATE_MINUTES}`),
-  file: z.string().max(4096).describe("A local export's path; not over HTTP").optional(),
+  file: path.describe("A local export's path; not over HTTP").optional(),
   profile: z.looseObject({}).describe("Describes the export; an error drafts one").optional(),
+  gtfs: z.union([path, z.array(path).max(50)]).describe(
+    "The timetable: a zip's path or URL, or a city's code",
+  ).optional(),
   format: z.enum(["json", "csv"]).optional(),
 };
 
@@ -100,7 +107,7 @@ export const otpTools: Tool<OtpContext>[] = [
     name: "route_otp_summary",
     title: "On-time summary",
     description: "Whether an operator's route or network ran late and by how much: late trips, " +
-      'delays, timepoints on time, and each day. Start here for "Was Route 12 late this week?". ' +
+      'delays, timepoints on time, missing trips, the contract, and each day. Start here for "Was Route 12 late this week?". ' +
       "Quote the rule, period, number of valid trips and any warnings with the figures. " +
       "For a city's trains, use get_service_history.",
     openWorld: false,
@@ -116,14 +123,14 @@ export const otpTools: Tool<OtpContext>[] = [
     name: "list_late_trips",
     title: "Late trips",
     description: "The late trips behind a summary, worst first, each with its times and its line " +
-      "in the export: the evidence for a figure.",
+      "in the export: the evidence for a figure. show lists other kinds.",
     openWorld: false,
-    input: z.object({ ...filter, ...paging }),
+    input: z.object({ ...filter, show: z.enum(SHOWN).optional(), ...paging }),
     output: lateTripsSchema,
     run: onSelection(
       lateTripsSchema,
       "trips",
-      async (selection, args) => ok(await listLateTrips(selection, args)),
+      (selection, args) => listLateTrips(selection, args),
     ),
   }),
   tool({
@@ -193,6 +200,36 @@ export const otpTools: Tool<OtpContext>[] = [
       "stops",
       (selection, args) => byStop(selection, args),
     ),
+  }),
+  tool({
+    name: "otp_briefing",
+    title: "Operations briefing",
+    description:
+      'For "what went wrong yesterday?": the few things that were out of the ordinary for each route, ' +
+      "against the four weeks before. The last day with data by default.",
+    openWorld: false,
+    input: z.object(filter).pick({
+      dataset: true,
+      route: true,
+      from: true,
+      to: true,
+      file: true,
+      profile: true,
+      gtfs: true,
+    }),
+    output: briefingSchema,
+    async run(args, { datasets }, work) {
+      const dataset = await datasets.open(args, work, daysForBriefing(args));
+      return dataset.ok
+        ? await ask(
+          datasets.engine,
+          dataset.value,
+          args,
+          work,
+          (selection) => brief(selection, args),
+        )
+        : dataset;
+    },
   }),
   tool({
     name: "list_datasets",

@@ -3,11 +3,13 @@ import type { Engine } from "../../db/engine.ts";
 import { type CalendarDay, parseDay } from "../../domain/calendar-day.ts";
 import { forbidden, invalid, notFound, unavailable } from "../../domain/errors.ts";
 import { ok, type Result } from "../../domain/result.ts";
+import type { Editions } from "../../domain/schedule.ts";
 import type { Work } from "../../domain/work.ts";
 import type { Clock } from "../../lib/clock.ts";
-import type { Dataset, DatasetSource } from "../store/dataset.ts";
+import type { Dataset, DatasetSource, DayTest } from "../store/dataset.ts";
 import { quote, some } from "../wording.ts";
 import type { ExportOptions } from "./export-reader.ts";
+import { checkProfile } from "./profile.ts";
 import { EXPORT_NAME, NOT_DATA } from "./source/source.ts";
 import { TripStore } from "./trip-store.ts";
 
@@ -23,6 +25,7 @@ export interface CatalogParts {
   folder?: string;
   /** Datasets that are not exports, such as recorded cities. */
   others?(): Promise<DatasetSource[]>;
+  editions: Editions;
   engine: Engine;
   fetch: typeof fetch;
   clock: Clock;
@@ -39,9 +42,13 @@ export interface DatasetChoice extends AskedDates {
   dataset?: string;
   file?: string;
   profile?: object;
+  gtfs?: string | string[];
 }
 
-type ExportPlace = Pick<ExportOptions, "source" | "sample" | "namedBy" | "profilePath">;
+type ExportPlace = Pick<
+  ExportOptions,
+  "source" | "sample" | "namedBy" | "profilePath" | "gtfsPath"
+>;
 
 interface Entry extends DatasetSource {
   place?: ExportPlace;
@@ -74,7 +81,11 @@ export class Catalog {
 
   /** Those that this caller may read, and anything that kept one off the list. */
   async list(): Promise<{ sources: Entry[]; warnings: string[] }> {
-    const sources = [this.#default(), ...this.#stopSample(), ...await this.#parts.others?.() ?? []]
+    return await this.#listWith(await this.#parts.others?.() ?? []);
+  }
+
+  async #listWith(others: Entry[]): Promise<{ sources: Entry[]; warnings: string[] }> {
+    const sources = [this.#default(), ...this.#stopSample(), ...others]
       .filter(({ isPublic }) => isPublic || this.#access.operatorsExports);
     const inFolder = this.#access.operatorsExports ? await this.#inFolder() : ok([]);
     if (!inFolder.ok) return { sources, warnings: [inFolder.error.message] };
@@ -86,18 +97,34 @@ export class Catalog {
     return { sources, warnings };
   }
 
-  async open(choice: DatasetChoice, work: Work): Promise<Result<Dataset & { id: string }>> {
+  async open(
+    choice: DatasetChoice,
+    work: Work,
+    needs: DayTest = daysNeeded(choice),
+  ): Promise<Result<Dataset & { id: string }>> {
     const entry = await this.#find(choice);
     if (!entry.ok) return entry;
     const { id, place } = entry.value;
-    const { profile } = choice;
-    if (profile && !place) return invalid(`${quote(id)} is not an export, so leave out profile.`);
+    const { gtfs } = choice;
+    const profile = gtfs?.length ? { ...choice.profile, gtfs } : choice.profile;
+    if (profile && !place) {
+      return invalid(`${quote(id)} is not an export, so leave out profile and gtfs.`);
+    }
+    const checked = checkProfile(profile ?? {}, "profile");
+    if (!checked.ok) return checked;
+    if (
+      !this.#access.anyFile && ![checked.value.gtfs ?? []].flat().every(this.#parts.editions.isCity)
+    ) {
+      return forbidden(
+        "A server reads no timetable at a path or URL that a caller names. Give a city's code, or save gtfs in the export's profile.",
+      );
+    }
     if (JSON.stringify(profile ?? {}).length > MOST_PROFILE_CHARACTERS) {
       return invalid(`profile is over ${MOST_PROFILE_CHARACTERS} characters long. Shorten it.`);
     }
     const opened = place
       ? await this.#openExport(place, profile, work)
-      : await entry.value.open(work, daysNeeded(choice));
+      : await entry.value.open(work, needs);
     return opened.ok ? ok({ ...opened.value, id }) : opened;
   }
 
@@ -110,12 +137,18 @@ export class Catalog {
         );
       }
       if (dataset) return invalid("Give dataset or file, not both.");
-      return ok(this.#export("file", { source: file, namedBy: "file", profilePath: beside(file) }));
+      return ok(this.#export("file", { source: file, namedBy: "file", ...beside(file) }));
     }
     const usual = this.#default();
     if (wanted === DEFAULT_ID && (usual.isPublic || this.#access.operatorsExports)) {
       return ok(usual);
     }
+    // Recorded cities may be in a bucket, which an export need not wait for.
+    const exports = this.#parts.editions.isCity(wanted.split(":")[0])
+      ? []
+      : (await this.#listWith([])).sources;
+    const own = exports.find(({ id }) => isSameId(id, wanted));
+    if (own) return ok(own);
     const { sources, warnings } = await this.list();
     const found = sources.find(({ id }) => isSameId(id, wanted));
     if (found) return ok(found);
@@ -133,8 +166,13 @@ export class Catalog {
   }
 
   #default(): Entry {
-    const { source, profilePath } = this.#parts;
-    return this.#export(DEFAULT_ID, { source, namedBy: "OTP_TRIPS_CSV", profilePath });
+    const { source } = this.#parts;
+    // The sample is open to all, and the operator's profile is not.
+    const profilePath = source !== undefined || this.#access.operatorsExports
+      ? this.#parts.profilePath
+      : undefined;
+    const gtfsPath = source && !source.includes("://") ? beside(source).gtfsPath : undefined;
+    return this.#export(DEFAULT_ID, { source, namedBy: "OTP_TRIPS_CSV", profilePath, gtfsPath });
   }
 
   /** Offered until the operator has exports of their own. */
@@ -156,7 +194,7 @@ export class Catalog {
       .map(({ name }) => name).sort();
     return ok(names.map((fileName) => {
       const source = join(folder, fileName);
-      const place: ExportPlace = { source, namedBy: "OTP_DATASETS", profilePath: beside(source) };
+      const place: ExportPlace = { source, namedBy: "OTP_DATASETS", ...beside(source) };
       return { ...this.#export(withoutExtension(fileName), place), fileName };
     }));
   }
@@ -171,11 +209,12 @@ export class Catalog {
     overrides: object | undefined,
     work: Work,
   ): Promise<Result<Dataset>> {
-    const { engine, fetch, clock } = this.#parts;
+    const { editions, engine, fetch, clock } = this.#parts;
     const { configured, trials } = this.#stores;
     const stores = overrides || place.namedBy === "file" ? trials : configured;
     const key = JSON.stringify([place, overrides]);
-    const store = stores.get(key) ?? new TripStore({ ...place, overrides, engine, fetch, clock });
+    const store = stores.get(key) ??
+      new TripStore({ ...place, overrides, editions, engine, fetch, clock });
     stores.set(key, store);
     if (trials.size > MOST_TRIALS) trials.delete(trials.keys().next().value!);
     return await store.dataset(work);
@@ -190,9 +229,10 @@ function withoutExtension(path: string): string {
   return path.replace(/[\\/]+$/, "").replace(EXPORT_NAME, "").replace(/\.xls$/i, "");
 }
 
-/** Where the profile of a file or folder is looked for. */
-function beside(path: string): string {
-  return `${withoutExtension(path)}.profile.json`;
+/** Where the profile and the timetable of a file or folder are looked for. */
+function beside(path: string): { profilePath: string; gtfsPath: string } {
+  const stem = withoutExtension(path);
+  return { profilePath: `${stem}.profile.json`, gtfsPath: `${stem}.gtfs.zip` };
 }
 
 /** A question's dates, as they were typed. */
@@ -204,7 +244,7 @@ interface AskedDates {
 }
 
 /** A date that cannot be read here leaves its end open; the question itself judges it. */
-function daysNeeded(asked: AskedDates): (day: CalendarDay) => boolean {
+function daysNeeded(asked: AskedDates): DayTest {
   const isCompared = Boolean(asked.compare_from || asked.compare_to);
   return (day) =>
     isWithin(day, asked.from, asked.to) ||

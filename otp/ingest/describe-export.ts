@@ -17,6 +17,12 @@ export function comparedColumns(layouts: Layout[]): Dataset["comparedColumns"] {
 /** Empty when the layout gives no delay for the event. */
 function delayIn(layout: Layout, event: TripEvent): string {
   const headers = (field: Field): string => headersOf(layout, field);
+  if (layout.needsTimetable) {
+    const seen = headers("latitude")
+      ? "the time interpolated from positions"
+      : headers(`actual_${event}`);
+    return seen && `${seen} minus the timetable's`;
+  }
   const scheduled = event === "arrival" && headers("scheduled_runtime_min")
     ? `(${headers("scheduled_departure")} plus ${headers("scheduled_runtime_min")})`
     : headers(`scheduled_${event}`);
@@ -42,12 +48,6 @@ export function unpairedArrival({ measuredOn, columns }: Layout): string | undef
   const absent = columns.actual_arrival.length ? "scheduled_arrival" : "actual_arrival";
   return `Departures are measured, since no ${absent} column was found. If there is one, name it ` +
     "in the profile.";
-}
-
-export function stopsWithoutTrips(layouts: Layout[]): string | undefined {
-  if (!layouts.some(({ isStopLevel, columns }) => isStopLevel && !columns.trip_id.length)) return;
-  return "Each stop's row is counted as a trip, since no trip_id column was found. If there is " +
-    "one, name it in the profile.";
 }
 
 /** They may be two routes, so they are not joined; a spreadsheet may also have dropped the zero. */

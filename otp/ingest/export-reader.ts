@@ -1,10 +1,11 @@
-import { basename, resolve } from "node:path";
+import { basename, dirname, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import pLimit from "p-limit";
 import sampleProfile from "../../data/trips.profile.json" with { type: "json" };
 import type { Engine } from "../../db/engine.ts";
 import { invalid, unavailable } from "../../domain/errors.ts";
 import { type Err, ok, type Result } from "../../domain/result.ts";
+import type { Edition, Editions, FoundEdition } from "../../domain/schedule.ts";
 import type { Progress } from "../../domain/work.ts";
 import type { Clock } from "../../lib/clock.ts";
 import { LIMITS, megabytes } from "../limits.ts";
@@ -14,6 +15,7 @@ import { checkProfile, parseProfile, type Profile } from "./profile.ts";
 import { fileProblem, LocalSource } from "./source/local-source.ts";
 import { RemoteSource } from "./source/remote-source.ts";
 import type { Snapshot, Source } from "./source/source.ts";
+import { Timetables } from "./timetables.ts";
 
 const SAMPLES = {
   trips: { file: "trips.csv", profile: sampleProfile },
@@ -36,6 +38,9 @@ export interface ExportOptions {
   profilePath?: string;
   /** A caller's settings, which replace those of the profile's file. */
   overrides?: object;
+  /** A timetable that is used if it is there, and the profile names none. */
+  gtfsPath?: string;
+  editions: Editions;
   engine: Engine;
   fetch: typeof fetch;
   clock: Clock;
@@ -67,16 +72,20 @@ export class ExportReader {
   async read(report: (progress: Progress) => void): Promise<Result<Dataset>> {
     await this.#forgetDeleted();
     if (!this.#source.ok) return this.#source;
-    const profile = await this.#profile();
-    if (!profile.ok) return profile;
-    const profileText = JSON.stringify(profile.value);
+    const given = await this.#profile();
+    if (!given.ok) return given;
+    const editions = await this.#editions(given.value);
+    if (!editions.ok) return editions;
+    // From here on, gtfs stands for the timetables' content.
+    const profile = { ...given.value, gtfs: editions.value.map(({ version }) => version) };
+    const profileText = JSON.stringify(profile);
     const known = this.#latest?.profile === profileText ? this.#latest : undefined;
     const fetched = await this.#source.value.fetchIfChanged(known?.version);
     if (!fetched.ok) return fetched;
     const snapshot = fetched.value;
     if (!snapshot) return known!.result;
 
-    const loaded = await this.#open(snapshot, profile.value, report)
+    const loaded = await this.#open(snapshot, profile, editions.value, report)
       .finally(() => snapshot.release?.());
     const result = this.#rejectAllQuarantined(loaded);
     if (result.ok) this.lastGood = { dataset: result.value, readAt: this.options.clock() };
@@ -96,6 +105,7 @@ export class ExportReader {
   async #open(
     snapshot: Snapshot,
     profile: Profile,
+    editions: FoundEdition[],
     report: (progress: Progress) => void,
   ): Promise<Result<Dataset>> {
     const { name, files, warnings } = snapshot;
@@ -120,25 +130,38 @@ export class ExportReader {
     const listing = files.map((file) => [file.name, file.bytes]);
     const key = digestOf(JSON.stringify([content.value, name, listing, warnings, profile]));
     const stored = await this.#cache.open(key);
-    const result = stored ? ok(stored) : await this.#import(key, snapshot, profile, report);
+    const result = stored
+      ? ok(stored)
+      : await this.#import(key, snapshot, profile, editions, report);
     if (result.ok) await this.#cache.noteStamp(stamp, key);
     return result;
   }
 
-  #import(
+  async #import(
     key: string,
     snapshot: Snapshot,
-    profile: Profile,
+    given: Profile,
+    found: FoundEdition[],
     report: (progress: Progress) => void,
   ): Promise<Result<Dataset>> {
     const { engine, source } = this.options;
     const isSample = source === undefined;
-    return inTurn(() =>
+    const editions: Edition[] = [];
+    for (const { read } of found) {
+      const edition = await read();
+      if (!edition.ok) return edition;
+      editions.push(edition.value);
+    }
+    const timetables = editions.length > 0 ? new Timetables(editions) : undefined;
+    const profile = { ...given, timezone: given.timezone ?? timetables?.zone.name };
+    return await inTurn(() =>
       this.#cache.add(key, async (folder) => {
-        const job = { snapshot, profile, isSample, folder, report };
-        const loaded = await engine.use(async (database) =>
-          (await import("./load-dataset.ts")).loadDataset(database, job)
-        )
+        const job = { snapshot, profile, timetables, isSample, folder, report };
+        // Named so that Deno fetches the readers' packages only once there is a file to read.
+        const { loadDataset }: typeof import("./load-dataset.ts") = await import(
+          import.meta.resolve("./load-dataset.ts")
+        );
+        const loaded = await engine.use((database) => loadDataset(database, job))
           .catch(async (thrown) => {
             if (!await snapshot.hasChanged()) throw thrown;
             return changedWhileRead(snapshot);
@@ -156,6 +179,22 @@ export class ExportReader {
     return invalid(loaded.value.whyNoneValid);
   }
 
+  async #editions({ gtfs }: Profile): Promise<Result<FoundEdition[]>> {
+    const { editions, source, sample = "trips" } = this.options;
+    const beside = source === undefined
+      ? samplePath(SAMPLES[sample].file.replace(/csv$/, "gtfs.zip"))
+      : this.options.gtfsPath;
+    const isBeside = gtfs === undefined && beside !== undefined &&
+      await Deno.stat(beside).then(() => true, () => false);
+    const found: FoundEdition[] = [];
+    for (const reference of isBeside ? [beside] : [gtfs ?? []].flat()) {
+      const edition = await editions.find(reference);
+      if (!edition.ok) return edition;
+      found.push(edition.value);
+    }
+    return ok(found);
+  }
+
   async #profile(): Promise<Result<Profile>> {
     const own = await readProfile(this.options);
     if (!own.ok || !this.options.overrides) return own;
@@ -171,6 +210,10 @@ function changedWhileRead({ name }: Snapshot): Err {
   );
 }
 
+function samplePath(file: string): string {
+  return fileURLToPath(new URL(`../../data/${file}`, import.meta.url));
+}
+
 function sourceAt(
   { source, sample = "trips", namedBy, fetch, clock }: ExportOptions,
 ): Result<Source> {
@@ -180,7 +223,7 @@ function sourceAt(
     return ok(new LocalSource(path, `Set ${namedBy} to ${kinds}.`));
   };
   if (source === undefined) {
-    return local(fileURLToPath(new URL(`../../data/${SAMPLES[sample].file}`, import.meta.url)));
+    return local(samplePath(SAMPLES[sample].file));
   }
   if (!source.includes("://") || !takesUrls) return local(source);
   const url = URL.parse(source);
@@ -190,7 +233,7 @@ function sourceAt(
 }
 
 async function readProfile(
-  { source, sample = "trips", namedBy, profilePath }: ExportOptions,
+  { source, sample = "trips", namedBy, profilePath, editions }: ExportOptions,
 ): Promise<Result<Profile>> {
   // Of the sample's profile, only the watch list holds for an operator's own file.
   const fallback = source === undefined ? SAMPLES[sample].profile : { watch: sampleProfile.watch };
@@ -204,6 +247,16 @@ async function readProfile(
     if (!isRequired && thrown instanceof Deno.errors.NotFound) return ok(fallback);
     return unavailable(`${origin} cannot be read: ${fileProblem(thrown)}. It must be a JSON file.`);
   }
-  const { decodeText } = await import("../../lib/decode-text.ts");
-  return parseProfile(decodeText(bytes), origin);
+  const { decodeText }: typeof import("../../lib/decode-text.ts") = await import(
+    import.meta.resolve("../../lib/decode-text.ts")
+  );
+  const profile = parseProfile(decodeText(bytes), origin);
+  if (!profile.ok || !profile.value.gtfs) return profile;
+  // A path in a profile's file is relative to that file.
+  const gtfs = [profile.value.gtfs].flat().map((reference) =>
+    editions.isCity(reference) || reference.includes("://")
+      ? reference
+      : resolve(dirname(profilePath), reference)
+  );
+  return ok({ ...profile.value, gtfs });
 }

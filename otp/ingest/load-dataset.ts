@@ -1,26 +1,34 @@
 import { join } from "node:path";
+import type { Database } from "../../db/database.ts";
 import { invalid } from "../../domain/errors.ts";
 import { ok, type Result } from "../../domain/result.ts";
 import { TimeZone } from "../../domain/time-zone.ts";
 import type { Progress } from "../../domain/work.ts";
-import { LIMITS } from "../limits.ts";
-import type { Database } from "../../db/database.ts";
-import type { Dataset, DatasetFiles, Named } from "../store/dataset.ts";
+import { unique } from "../../lib/collections.ts";
 import { discard } from "../../lib/folders.ts";
+import { LIMITS } from "../limits.ts";
+import type { Dataset, DatasetFiles, Named } from "../store/dataset.ts";
+import { joinTripsToVisits } from "../store/join-tables.ts";
 import { firstQuarantined, readContents } from "../store/relations.ts";
 import { VisitWriter } from "../store/visit-writer.ts";
+import { naturalOrder } from "../wording.ts";
 import { assembleTrips } from "./assemble/assemble-trips.ts";
+import { TimetableJoin } from "./assemble/timetable-join.ts";
 import { TripAssembler } from "./assemble/trip-assembler.ts";
+import { deliveryOf } from "./delivery.ts";
 import * as describe from "./describe-export.ts";
 import type { Profile } from "./profile.ts";
+import { headersOf } from "./read/layout.ts";
 import { inFile, readExport, type Reading } from "./readers/read-export.ts";
 import { OverLimit, Staging } from "./readers/staging.ts";
 import type { ExportFile, Snapshot } from "./source/source.ts";
 import { unpack } from "./source/unpack.ts";
+import type { Timetables } from "./timetables.ts";
 
 export interface ImportJob {
   snapshot: Snapshot;
   profile: Profile;
+  timetables: Timetables | undefined;
   isSample: boolean;
   /** An empty folder for the dataset's files. */
   folder: string;
@@ -92,8 +100,32 @@ class Importer {
     const files = {
       wholeTrips: await this.#writeWholeTrips(reading.value),
       ...await this.#writeVisits(reading.value, sheets),
+      scheduled: [],
     };
-    return ok(await this.#describe(reading.value, files, sheets));
+    await joinTripsToVisits(this.database, files);
+    return ok(await this.#withDelivery(await this.#describe(reading.value, files, sheets)));
+  }
+
+  async #withDelivery(dataset: Dataset): Promise<Dataset> {
+    const { timetables, folder } = this.job;
+    if (!timetables) return dataset;
+    const { scheduled, routes, sheets, warnings } = await deliveryOf(
+      this.database,
+      timetables,
+      dataset,
+      folder,
+    );
+    const known = new Map(dataset.names.route.map((route) => [route.id, route]));
+    const route = unique([...known.keys(), ...routes]).sort(naturalOrder()).map((id) =>
+      known.get(id)?.label ? known.get(id)! : namedRoute(id, timetables.namesOf(id))
+    );
+    return {
+      ...dataset,
+      files: { ...dataset.files, scheduled },
+      names: { ...dataset.names, route },
+      sheets: { ...dataset.sheets, ...sheets },
+      warnings: [...dataset.warnings, ...warnings],
+    };
   }
 
   async #writeWholeTrips({ notes }: Reading): Promise<string[]> {
@@ -108,8 +140,8 @@ class Importer {
   async #writeVisits(
     { reports, notes }: Reading,
     sheets: Dataset["sheets"],
-  ): Promise<Omit<DatasetFiles, "wholeTrips">> {
-    const { profile, folder, report } = this.job;
+  ): Promise<Pick<DatasetFiles, "trips" | "visits">> {
+    const { profile, timetables, folder, report } = this.job;
     const { visits, nameLists, exportBytes } = this.staging;
     if (visits.rows === 0) return { trips: [], visits: [] };
     const spansZones = profile.allow_arrival_before_departure ?? false;
@@ -120,7 +152,18 @@ class Importer {
       trustsOrder: spansZones,
       sheets,
     };
-    const assembler = new TripAssembler(rules, notes, nameLists.stop.length);
+    const layouts = reports.map(({ layout }) => layout).filter(({ isStopLevel }) => isStopLevel);
+    const join = timetables && new TimetableJoin(
+      timetables,
+      {
+        namesTimepoints: layouts.some(({ columns }) => columns.timepoint.length > 0),
+        hasClockDates: layouts.some((layout) => /^sched/i.test(headersOf(layout, "service_date"))),
+        needsTimetable: layouts.every(({ needsTimetable }) => needsTimetable),
+      },
+      this.staging.names,
+      notes,
+    );
+    const assembler = new TripAssembler(rules, notes, join);
     using writer = new VisitWriter(this.database, nameLists, folder);
     await assembleTrips(visits, assembler, writer, (rows) => {
       const done = Math.round(exportBytes * (1 + rows / visits.rows));
@@ -151,13 +194,14 @@ class Importer {
       columns: describe.columnsRead(layouts),
       timezone: profile.timezone,
       sheets,
+      contract: profile.rule,
       watch: profile.watch ?? [],
       whyNoneValid,
       warnings: [
         whyNoneValid,
         ...snapshot.warnings,
         describe.unpairedArrival(layouts[0]),
-        describe.stopsWithoutTrips(layouts),
+
         describe.lookalikeRoutes(contents.names.route),
         describe.lookalikeStops(this.staging.nameLists.stop),
         ...notes.warnings(sheets),
@@ -172,6 +216,12 @@ class Importer {
       const id = names.list[names.codeOf(spelling) - 1];
       if (!labels.has(id)) labels.set(id, label);
     }
-    return routes.map(({ id }) => ({ id, label: labels.get(id) }));
+    return routes.map(({ id }) => namedRoute(id, labels.get(id)?.split("\n") ?? []));
   }
+}
+
+/** `names` are a route's short name, its long one, or both in that order. */
+function namedRoute(id: string, names: readonly string[]): Named {
+  const given = names.filter((name) => name && name !== id);
+  return { id, label: given.at(-1), alias: given.at(-2) };
 }

@@ -1,5 +1,6 @@
 import JSON5 from "json5";
 import { z } from "zod";
+import { parseDay } from "../../domain/calendar-day.ts";
 import { invalid } from "../../domain/errors.ts";
 import { ok, type Result } from "../../domain/result.ts";
 import { TimeZone } from "../../domain/time-zone.ts";
@@ -13,6 +14,10 @@ const column = z.union(
   "must be a header or a list of headers",
 ).optional();
 const words = z.array(z.string().trim().min(1).max(50)).max(20).optional();
+
+const minutes = z.number().min(0).max(1440).optional();
+const reference = z.string().min(1).max(4096);
+export const gtfsSchema = z.union([reference, z.array(reference).max(50)]);
 
 /** An object whose keys may be typed in any letter case. */
 function settings<Shape extends z.ZodRawShape>(
@@ -54,6 +59,10 @@ const COLUMNS = {
   depot: column,
   driver: column,
   passengers: column,
+  event: column,
+  time: column,
+  latitude: column,
+  longitude: column,
 };
 
 const SETTINGS = {
@@ -67,6 +76,25 @@ const SETTINGS = {
   placeholders: words,
   cancelled_words: words,
   ran_words: words,
+  arrival_words: words,
+  rows_are_trips: z.boolean().optional(),
+  gtfs: gtfsSchema.optional(),
+  rule: settings({
+    name: z.string().min(1).max(200).optional(),
+    window_early_min: minutes,
+    window_late_min: minutes,
+    late_threshold_min: minutes,
+    measure_on: choice("arrival", "departure"),
+    counts: choice("timepoints", "trips"),
+    missing_is_late: z.boolean().optional(),
+    target_pct: z.number().min(0).max(100).optional(),
+    exclude_dates: z.array(
+      z.string().refine(
+        (text) => parseDay(text) !== undefined,
+        "must be a date such as 2026-06-15",
+      ),
+    ).max(1000).optional(),
+  }).optional(),
   watch: z.array(settings({ vehicle: header, question: z.string().max(1000) })).max(100).optional(),
   columns: settings(COLUMNS).optional(),
 };

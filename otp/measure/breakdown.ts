@@ -3,22 +3,18 @@ import { invalid } from "../../domain/errors.ts";
 import { ok, type Result } from "../../domain/result.ts";
 import { HOUR, MINUTE } from "../../lib/clock.ts";
 import { page, type PageRequest } from "../../lib/page.ts";
-import {
-  clusteredDifferenceInterval,
-  type Proportion,
-  toMinutes,
-  wilsonInterval,
-} from "../../lib/statistics.ts";
+import { toMinutes, wilsonInterval } from "../../lib/statistics.ts";
 import { type Facet, FACETS } from "../store/dataset.ts";
 import { naturalOrder } from "../wording.ts";
+import { compare } from "./comparison.ts";
 import { readDateRange } from "./filter.ts";
-import { doubtsAbout, headerOf, inUtc, periodOf, unscored } from "./header.ts";
+import { headerOf, inUtc, unscored } from "./header.ts";
 import { cutShort, fitting } from "./listing.ts";
 import { countOverlapping, overlapWarning } from "./overlaps.ts";
 import type { Breakdown, Grouping } from "./schemas/answers.ts";
-import { lateShare, score, toPercent, toPercents } from "./score.ts";
+import { lateShare, score } from "./score.ts";
 import { type Selection, WEEKDAY } from "./selection.ts";
-import { type Key, type Tally, tally, tallyBy } from "./tally.ts";
+import { isScored, type Key, type Tally, tallyBy } from "./tally.ts";
 
 const MOST_GROUPS = 100;
 const GROUP_CHARACTERS = 21_000;
@@ -43,6 +39,7 @@ export interface BreakdownRequest extends PageRequest {
 }
 
 interface Group {
+  id: Key;
   key: string;
   tally: Tally;
 }
@@ -64,10 +61,12 @@ export async function breakDown(
       `The export names no ${by}s. If it has such a column, name it as ${by} in the profile.`,
     );
   }
-  const { all, groups: tallies } = await tallyBy(selection, isFacet(by) ? by : IN_TIME[by].sql);
+  const key = isFacet(by) ? by : IN_TIME[by].sql;
+  const { all, groups: tallies } = await tallyBy(selection, key);
+  const runs = await runningTimes(selection, key);
   const named = inKeyOrder(tallies, by);
-  const scored = named.filter(({ tally }) => tally.valid > 0);
-  const { groups, nextOffset, warning } = chooseGroups(scored, request);
+  const scored = named.filter(({ tally }) => isScored(tally));
+  const { groups, nextOffset, warning } = chooseGroups(scored, runs, request);
   const compared = (period.value.from ?? period.value.to) === undefined
     ? undefined
     : await compare(selection, all, selection.with(period.value));
@@ -82,7 +81,8 @@ export async function breakDown(
     comparison: compared?.comparison ?? null,
     ...headerOf(selection, all, [
       warning,
-      all.valid > 0 && unscored(named.filter(({ tally }) => !tally.valid).map(({ key }) => key)),
+      all.valid > 0 &&
+      unscored(named.filter(({ tally }) => !isScored(tally)).map(({ key }) => key)),
       by === "vehicle" && overlapWarning(await countOverlapping(selection)),
       goesByClock && !scope.days && !scope.times && inUtc(selection),
       ...compared?.warnings ?? [],
@@ -95,25 +95,33 @@ function inKeyOrder(tallies: Map<Key, Tally>, by: Grouping): Group[] {
   const known = [...tallies].filter(([key]) => key !== null);
   if (!isFacet(by)) {
     return known.sort(([a], [b]) => +a! - +b!).map(([key, tally]) => ({
+      id: key,
       key: IN_TIME[by].name(+key!),
       tally,
     }));
   }
   const order = naturalOrder();
-  const groups = known.map(([key, tally]) => ({ key: String(key), tally })).sort((a, b) =>
+  const groups = known.map(([key, tally]) => ({ id: key, key: String(key), tally })).sort((a, b) =>
     order(a.key, b.key)
   );
   const unnamed = tallies.get(null);
-  return unnamed ? [...groups, { key: `(no ${by})`, tally: unnamed }] : groups;
+  return unnamed ? [...groups, { id: null, key: `(no ${by})`, tally: unnamed }] : groups;
 }
 
 type Chosen = Pick<Breakdown, "groups" | "nextOffset"> & { warning: string | false };
 
 /** Unless paged, and where not all fit: the worst names, or the latest dates, still in key order. */
-function chooseGroups(all: Group[], { by, limit, offset }: BreakdownRequest): Chosen {
-  const describe = ({ key, tally }: Group): Breakdown["groups"][number] => ({
+function chooseGroups(
+  all: Group[],
+  runs: Map<Key, RunningTimes>,
+  { by, limit, offset }: BreakdownRequest,
+): Chosen {
+  const describe = ({ id, key, tally }: Group): Breakdown["groups"][number] => ({
     key,
     ...score(tally),
+    scheduled_run_min: toMinutes(runs.get(id)?.scheduled ?? null),
+    median_run_min: toMinutes(runs.get(id)?.actual[0] ?? null),
+    p85_run_min: toMinutes(runs.get(id)?.actual[1] ?? null),
   });
   if ((limit ?? offset) !== undefined) {
     const start = offset ?? 0;
@@ -127,7 +135,7 @@ function chooseGroups(all: Group[], { by, limit, offset }: BreakdownRequest): Ch
   const first = all.map((group, at) => ({
     group,
     at,
-    weight: isFacet(by) ? wilsonInterval(lateShare(group.tally))[0] : at,
+    weight: isFacet(by) ? wilsonInterval(lateShare(group.tally))[0] || 0 : at,
   })).sort((a, b) => b.weight - a.weight).slice(0, MOST_GROUPS);
   const { length } = fitting(first.map(({ group }) => describe(group)), GROUP_CHARACTERS);
   const groups = first.slice(0, length).sort((a, b) => a.at - b.at).map(({ group }) =>
@@ -137,6 +145,21 @@ function chooseGroups(all: Group[], { by, limit, offset }: BreakdownRequest): Ch
     `groups holds the ${isFacet(by) ? "worst" : "last"} ${length} of ${all.length}; the other ` +
       "figures cover them all. Pass offset 0 to page through every group in order.";
   return { groups, nextOffset: null, warning };
+}
+
+interface RunningTimes {
+  scheduled: number;
+  /** The median and the 85th percentile. */
+  actual: number[];
+}
+
+async function runningTimes(selection: Selection, key: string): Promise<Map<Key, RunningTimes>> {
+  const rows = await selection.rows<RunningTimes & { key: Key }>(`
+    SELECT key, quantile_cont(planned, 0.5) AS scheduled, quantile_cont(taken, [0.5, 0.85]) AS actual FROM (
+      SELECT ${key} AS key, scheduled_arrival - scheduled_departure AS planned, planned + arrival_delay - departure_delay AS taken
+      FROM ${selection.trips} WHERE delay IS NOT NULL
+    ) WHERE planned > 0 AND taken IS NOT NULL GROUP BY key`);
+  return new Map(rows.map((row) => [row.key, row]));
 }
 
 async function causeOf(selection: Selection): Promise<Breakdown["cause"]> {
@@ -155,44 +178,4 @@ async function causeOf(selection: Selection): Promise<Breakdown["cause"]> {
     late_trips_departure_delay_min: toMinutes(row.lateLeaving),
     late_trips_en_route_loss_min: toMinutes(row.lateRunning),
   };
-}
-
-interface Compared {
-  comparison: NonNullable<Breakdown["comparison"]>;
-  warnings: (string | false)[];
-}
-
-/** One jam makes many trips late, so a change is weighed against how much days differ. */
-export async function compare(
-  selection: Selection,
-  now: Tally,
-  other: Selection,
-): Promise<Compared> {
-  const then = await tally(other);
-  const hasBoth = now.valid > 0 && then.valid > 0;
-  const interval = hasBoth
-    ? clusteredDifferenceInterval(await lateByDay(selection), await lateByDay(other))
-    : null;
-  const [ours, theirs] = [periodOf(selection), periodOf(other)];
-  return {
-    comparison: {
-      period: theirs,
-      ...score(then),
-      change_pct_points: hasBoth ? toPercent(now.late / now.valid - then.late / then.valid) : null,
-      change_interval: interval && toPercents(interval),
-      distinguishable: interval !== null && (interval[0] > 0 || interval[1] < 0),
-    },
-    warnings: [
-      hasBoth && !interval &&
-      "One day against another cannot show how much days differ anyway. Compare longer periods.",
-      ours.from! <= theirs.to! && theirs.from! <= ours.to! &&
-      "The two periods share days, which hides part of any change. Set from and to apart from them.",
-      ...doubtsAbout(other, then).map((doubt) => `In the comparison period: ${doubt}`),
-    ],
-  };
-}
-
-function lateByDay(selection: Selection): Promise<Proportion[]> {
-  return selection.rows(`SELECT count(*) FILTER (delay > $threshold) AS hits, count(delay) AS tries
-    FROM ${selection.trips} GROUP BY day HAVING tries > 0 ORDER BY day`);
 }

@@ -31,7 +31,10 @@ export interface Filter extends Partial<Record<Facet, string>> {
 
 type Argument = [name: string, text: string | undefined];
 
-export function readFilter(dataset: Dataset, filter: Filter): Result<Scope> {
+/** What a question leaves unsaid is the contract's, and then the usual. */
+export function readFilter(dataset: Dataset, asked: Filter): Result<Scope> {
+  const stated = Object.entries(asked).filter(([, value]) => value !== undefined);
+  const filter: Filter = { ...dataset.contract, ...Object.fromEntries(stated) };
   const period = readDateRange(dataset, ["from", filter.from], ["to", filter.to]);
   if (!period.ok) return period;
   const excluded = readDays(

@@ -1,6 +1,6 @@
-import { editDistance } from "../../lib/edit-distance.ts";
 import { invalid, notFound } from "../../domain/errors.ts";
 import { ok, type Result } from "../../domain/result.ts";
+import { editDistance } from "../../lib/edit-distance.ts";
 import type { Facet, Named } from "../store/dataset.ts";
 import { count, looseKey, quote, some } from "../wording.ts";
 
@@ -49,7 +49,7 @@ function namesFitting(all: Named[], query: string, kind: Facet): Named[] {
   ];
   if (kind === "route") readings.push([bareKey(query).replace(/^r(?=\d)/, ""), bareKey]);
   for (const [wanted, keyOf] of readings.filter(([wanted]) => wanted)) {
-    for (const part of ["id", "label"] as const) {
+    for (const part of ["id", "alias", "label"] as const) {
       const fits = all.filter((each) => each[part] && keyOf(each[part]) === wanted);
       if (fits.length) return fits;
     }

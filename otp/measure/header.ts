@@ -1,9 +1,14 @@
-import { type CalendarDay, formatDay } from "../../domain/calendar-day.ts";
+import { type CalendarDay, daysFrom, formatDay } from "../../domain/calendar-day.ts";
+import { MINUTE } from "../../lib/clock.ts";
 import { percentOf } from "../../lib/statistics.ts";
+import { FACETS } from "../store/dataset.ts";
 import { count, some } from "../wording.ts";
+import { cutShort } from "./listing.ts";
 import { type Header, SMALL_SAMPLE } from "./schemas/parts.ts";
-import type { Selection } from "./selection.ts";
+import { isDayAsked, type Selection } from "./selection.ts";
 import { DOUBTFUL_HOURS, type TripTally } from "./tally.ts";
+
+const MOST_EMPTY_DAYS = 100;
 
 /** What every answer says about itself: whose trips, which days, by what rule, with what doubts. */
 export function headerOf(
@@ -14,9 +19,18 @@ export function headerOf(
   const { dataset, scope: { measuredOn, thresholdMinutes, earlyMinutes, lateMinutes } } = selection;
   const sample = dataset.isSample &&
     "These trips are a synthetic sample. Set OTP_TRIPS_CSV to measure real ones.";
+  const empty = daysWithoutData(selection);
+  const tooMany = cutShort(
+    "days_without_data",
+    Math.min(empty.length, MOST_EMPTY_DAYS),
+    empty.length,
+    "They are the latest.",
+  );
   return {
     dataset: { id: dataset.id, name: dataset.name, is_sample: dataset.isSample },
     period: periodOf(selection),
+    filter: filterOf(selection),
+    days_without_data: empty.slice(-MOST_EMPTY_DAYS).map(formatDay),
     rule: {
       late_threshold_min: thresholdMinutes,
       measured_on: measuredOn,
@@ -27,9 +41,40 @@ export function headerOf(
         "on time. Only valid trips are scored, every vehicle alike. A timepoint is on time from " +
         `${earlyMinutes} min early to ${lateMinutes} min late, and early is forgiven at the last stop.`,
     },
-    warnings: [sample, ...dataset.warnings, ...doubtsAbout(selection, tally), ...warnings]
+    warnings: [sample, ...dataset.warnings, ...doubtsAbout(selection, tally), ...warnings, tooMany]
       .filter((warning) => warning !== false),
   };
+}
+
+function filterOf(
+  { scope: { names, from, to, days, excludedDays, times } }: Selection,
+): Header["filter"] {
+  const clock = (seconds: number): string => new Date(seconds * 1000).toISOString().slice(11, 16);
+  const filters: Record<string, string | string[] | false | undefined> = {
+    ...Object.fromEntries(FACETS.map((facet) => {
+      const ids = names[facet]?.map(({ id }) => id);
+      return ids && ids.length > 1 ? ["routes", ids] : [facet, ids?.[0]];
+    })),
+    from: from !== undefined && formatDay(from),
+    to: to !== undefined && formatDay(to),
+    days,
+    exclude_dates: excludedDays.length > 0 && excludedDays.map(formatDay),
+    from_time: times && clock(times.from),
+    to_time: times && clock(times.before - MINUTE),
+  };
+  return Object.fromEntries(
+    Object.entries(filters).flatMap(([name, value]) => value ? [[name, value]] : []),
+  );
+}
+
+export function daysWithoutData(
+  { dataset: { days, daysWithRows }, scope }: Selection,
+): CalendarDay[] {
+  if (!days) return [];
+  const held = new Set(daysWithRows);
+  return daysFrom({ from: scope.from ?? days.first, to: scope.to ?? days.last }).filter((day) =>
+    !held.has(day) && isDayAsked(scope, day)
+  );
 }
 
 /** The dates asked for; an open end is the export's own. */
@@ -41,7 +86,7 @@ export function periodOf({ dataset: { days }, scope }: Selection): Header["perio
 
 /** Whatever could make a selection's score mislead. */
 export function doubtsAbout(selection: Selection, tally: TripTally): string[] {
-  const { valid, late, quarantined, cancelled, farOff, passengers, uncounted } = tally;
+  const { valid, late, quarantined, cancelled, farOff, passengers, uncounted, delivery } = tally;
   const { scope } = selection;
   return [
     coverageGap(selection),
@@ -54,6 +99,11 @@ export function doubtsAbout(selection: Selection, tally: TripTally): string[] {
     `Not scored: ${count(cancelled, "cancelled trip")}, so cancelling a late trip would improve ` +
       "the score. With those counted as not on time, " +
       `${percentOf(valid - late, valid + cancelled)}% of trips were on time.`,
+    delivery !== undefined && delivery.missing > 0 &&
+    `Missing: ${
+        count(delivery.missing, "scheduled trip")
+      } that no row names. That is not proof that they did not run. ` +
+      'list_late_trips gives them, with show "missing".',
     quarantined > 0 &&
     `Not scored: ${count(quarantined, "quarantined trip")}, listed by data_quality_report.`,
     farOff > 0 &&

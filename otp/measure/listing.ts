@@ -1,4 +1,5 @@
 import { type Page, page, type PageRequest } from "../../lib/page.ts";
+import { FIRST_EDITION } from "../store/codes.ts";
 import type { Dataset } from "../store/dataset.ts";
 
 /** The columns that say which trip a row is. */
@@ -18,7 +19,9 @@ export function sourceOf(
 /** A trip with no id is named by its line. */
 export function idOf({ sheets }: Dataset, { trip_id, sheet, line }: TripPlace): string {
   if (trip_id !== null) return trip_id;
-  return Object.keys(sheets).length > 1 ? `${sheets[sheet]} line ${line}` : `line ${line}`;
+  return Object.keys(sheets).filter((number) => +number < FIRST_EDITION).length > 1
+    ? `${sheets[sheet]} line ${line}`
+    : `line ${line}`;
 }
 
 /** The page that `entries` begin, of a list too long to fetch whole. */

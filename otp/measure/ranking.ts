@@ -4,7 +4,7 @@ import { headerOf } from "./header.ts";
 import { cutShort, fitting } from "./listing.ts";
 import type { Ranking } from "./schemas/answers.ts";
 import { SMALL_SAMPLE } from "./schemas/parts.ts";
-import { lateShare, score, scoreTimepoints } from "./score.ts";
+import { lateShare, missedTimepoints, score, scoreTimepoints } from "./score.ts";
 import type { Selection } from "./selection.ts";
 import { type Tally, tally as tallyOf, tallyBy } from "./tally.ts";
 
@@ -46,7 +46,7 @@ export async function rankRoutes(selection: Selection, request: RankingRequest):
   const isAsked = (route: Route): boolean =>
     scope.names.route?.some(({ id }) => id === route.id) ?? true;
   const hasEnough = ({ tally, failures }: Route): boolean =>
-    tally.valid >= minTrips && failures.tries > 0;
+    (tally.total > 0 ? tally.valid : failures.tries) >= minTrips && failures.tries > 0;
   const ranked = worstFirst.filter(hasEnough).map((route, at) => ({ ...route, rank: at + 1 }))
     .filter(isAsked);
   const thin = worstFirst.filter((route) => !hasEnough(route) && isAsked(route));
@@ -74,10 +74,6 @@ export async function rankRoutes(selection: Selection, request: RankingRequest):
       cutShort("too_few_trips", tooFew.length, thin.length, "Lower min_trips to rank them."),
     ]),
   };
-}
-
-function missedTimepoints({ timepoints: { visits, early, late } }: Tally): Proportion {
-  return { hits: early + late, tries: visits };
 }
 
 function atLeast({ failures }: Route): number {

@@ -10,7 +10,7 @@ import { type Counts, type Score, SMALL_SAMPLE, type Timepoints } from "./schema
 import type { Tally, TimepointTally, TripTally } from "./tally.ts";
 
 export function score(tally: Tally): Score {
-  const { valid, late, percentiles } = tally;
+  const { valid, late, percentiles, delivery } = tally;
   return {
     valid_trips: valid,
     late_trips: late,
@@ -24,6 +24,11 @@ export function score(tally: Tally): Score {
     scored_pct: percentOf(valid, tally.total - tally.duplicates),
     passenger_late_pct: percentOf(tally.latePassengers ?? 0, tally.passengers ?? 0),
     timepoints: scoreTimepoints(tally.timepoints),
+    scheduled_trips: delivery?.scheduled ?? null,
+    missing_trips: delivery?.missing ?? null,
+    delivered_pct: delivery
+      ? percentOf(delivery.scheduled - delivery.missing - delivery.cancelled, delivery.scheduled)
+      : null,
   };
 }
 
@@ -51,4 +56,8 @@ export function toPercent(share: number): number {
 
 export function toPercents(interval: Interval): number[] {
   return interval.map(toPercent);
+}
+
+export function missedTimepoints({ timepoints: { visits, early, late } }: Tally): Proportion {
+  return { hits: early + late, tries: visits };
 }

@@ -1,5 +1,5 @@
 import type { Database, Parameter, Parameters } from "../../db/database.ts";
-import type { CalendarDay } from "../../domain/calendar-day.ts";
+import { type CalendarDay, isWeekend } from "../../domain/calendar-day.ts";
 import { MINUTE } from "../../lib/clock.ts";
 import {
   type Dataset,
@@ -41,6 +41,8 @@ export class Selection {
   readonly trips: string;
   readonly visits: string;
   readonly timepoints: string;
+  /** Absent without a timetable, and for a question about some vehicles, drivers or depots, which it does not name. */
+  readonly scheduled: string | undefined;
   /** The dataset's trips, whatever the filter. */
   readonly allTrips: string;
   /** True for a trip or visit that the filter keeps. */
@@ -57,6 +59,9 @@ export class Selection {
     this.trips = `(FROM ${relations.trips} WHERE ${this.condition})`;
     this.visits = `(FROM ${relations.visits} WHERE ${this.condition})`;
     this.timepoints = `(FROM ${relations.timepoints} WHERE ${this.condition})`;
+    const { vehicle, driver, depot } = scope.names;
+    const isKnown = dataset.files.scheduled.length > 0 && !(vehicle ?? driver ?? depot);
+    this.scheduled = isKnown ? `(FROM ${relations.scheduled} WHERE ${this.condition})` : undefined;
     this.#parameters = {
       ...relations.parameters,
       ...values,
@@ -127,4 +132,9 @@ function conditionsOf(scope: Scope): { conditions: string[]; values: Parameters 
     values[facet] = ids.length === 1 ? ids[0] : ids;
   }
   return { conditions, values };
+}
+
+/** Whether a date passes the filters of days, whatever the period. */
+export function isDayAsked({ days, excludedDays }: Scope, day: CalendarDay): boolean {
+  return !excludedDays.includes(day) && (!days || isWeekend(day) === (days === "weekend"));
 }

@@ -1,10 +1,11 @@
 import { formatDay } from "../../domain/calendar-day.ts";
 import { count } from "../wording.ts";
+import { verdictOn } from "./contract.ts";
 import { headerOf, inUtc, unscored } from "./header.ts";
 import type { Summary } from "./schemas/answers.ts";
 import { countsOf, score } from "./score.ts";
 import { type Selection, wholeSeconds } from "./selection.ts";
-import { tallyBy } from "./tally.ts";
+import { isScored, tallyBy } from "./tally.ts";
 
 const MOST_DAYS = 31;
 const USUAL_THRESHOLDS = [1, 3, 5, 7, 10, 15, 30];
@@ -13,7 +14,7 @@ export async function summarize(selection: Selection): Promise<Summary> {
   const { all, groups } = await tallyBy(selection, "day");
   const dated = [...groups].filter(([day]) => day !== null).sort(([a], [b]) => +a! - +b!)
     .map(([day, tally]) => ({ date: formatDay(+day!), tally }));
-  const days = dated.filter(({ tally }) => tally.valid > 0);
+  const days = dated.filter(({ tally }) => isScored(tally));
   const { dataset, scope } = selection;
   return {
     route_id: selection.route?.id ?? null,
@@ -21,12 +22,14 @@ export async function summarize(selection: Selection): Promise<Summary> {
     ...countsOf(all),
     ...score(all),
     by_day: days.slice(-MOST_DAYS).map(({ date, tally }) => ({ date, ...score(tally) })),
+    contract: await verdictOn(selection),
     late_trips_by_threshold: await lateByThreshold(selection),
     ...headerOf(selection, all, [
       days.length > MOST_DAYS &&
       `by_day holds the last ${MOST_DAYS} of ${count(days.length, "day")}; the other figures ` +
         "cover them all. otp_breakdown gives the rest.",
-      all.valid > 0 && unscored(dated.filter(({ tally }) => !tally.valid).map(({ date }) => date)),
+      all.valid > 0 &&
+      unscored(dated.filter(({ tally }) => !isScored(tally)).map(({ date }) => date)),
       !dataset.columns.service_date && !scope.days && !scope.times && inUtc(selection),
     ]),
   };

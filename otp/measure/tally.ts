@@ -1,5 +1,7 @@
 import { HOUR } from "../../lib/clock.ts";
+import { getOrInsert } from "../../lib/collections.ts";
 import { CANCELLED, DUPLICATE, QUARANTINED, VALID } from "../store/codes.ts";
+import { MISSING, NOT_RUN, RAN } from "../store/scheduled-trips.ts";
 import type { Selection } from "./selection.ts";
 
 export const DOUBTFUL_HOURS = 3;
@@ -11,6 +13,15 @@ export interface TimepointTally {
   visits: number;
   early: number;
   late: number;
+}
+
+/** What became of the timetable's trips. */
+export interface DeliveryTally {
+  scheduled: number;
+  missing: number;
+  cancelled: number;
+  /** Of the missing and cancelled ones. */
+  timepointsLost: number;
 }
 
 /** Some trips, counted. Delays are in seconds. */
@@ -27,6 +38,7 @@ export interface TripTally {
   passengers: number | null;
   latePassengers: number | null;
   uncounted: number;
+  delivery?: DeliveryTally;
 }
 
 export interface Tally extends TripTally {
@@ -58,8 +70,35 @@ const PERCENTILES = "quantile_cont(delay, [0.5, 0.9]) AS percentiles";
 const TIMEPOINT_COUNTS =
   "coalesce(sum(visits), 0) AS visits, coalesce(sum(early), 0) AS early, coalesce(sum(late), 0) AS late";
 
-export function tallyTrips(selection: Selection): Promise<TripTally> {
-  return selection.row(`SELECT ${TRIP_COUNTS} FROM ${selection.trips}`);
+const DELIVERY_COUNTS = `count(*) AS scheduled, count(*) FILTER (outcome = ${MISSING}) AS missing,
+  count(*) FILTER (outcome = ${NOT_RUN}) AS cancelled,
+  coalesce(sum(timepoints) FILTER (outcome <> ${RAN}), 0) AS timepointsLost`;
+
+const NO_TRIPS: Tally = {
+  total: 0,
+  valid: 0,
+  quarantined: 0,
+  cancelled: 0,
+  duplicates: 0,
+  late: 0,
+  farOff: 0,
+  maxDelay: null,
+  passengers: null,
+  latePassengers: null,
+  uncounted: 0,
+  percentiles: null,
+  timepoints: NO_TIMEPOINTS,
+};
+
+async function tallyDelivery(selection: Selection): Promise<DeliveryTally | undefined> {
+  return selection.scheduled
+    ? await selection.row(`SELECT ${DELIVERY_COUNTS} FROM ${selection.scheduled}`)
+    : undefined;
+}
+
+export async function tallyTrips(selection: Selection): Promise<TripTally> {
+  const trips = await selection.row<TripTally>(`SELECT ${TRIP_COUNTS} FROM ${selection.trips}`);
+  return { ...trips, delivery: await tallyDelivery(selection) };
 }
 
 export async function tally(selection: Selection): Promise<Tally> {
@@ -69,7 +108,7 @@ export async function tally(selection: Selection): Promise<Tally> {
   const timepoints = await selection.row<TimepointTally>(
     `SELECT ${TIMEPOINT_COUNTS} FROM ${selection.timepoints}`,
   );
-  return { ...trips, timepoints };
+  return { ...trips, timepoints, delivery: await tallyDelivery(selection) };
 }
 
 /** `key` is SQL over the columns that trips and visits share. */
@@ -81,12 +120,29 @@ export async function tallyBy(selection: Selection, key: string): Promise<Tallie
   const visits = await selection.rows<TimepointTally & { key: Key }>(
     `SELECT ${key} AS key, ${TIMEPOINT_COUNTS} FROM ${selection.timepoints} GROUP BY 1`,
   );
-  const visitsByKey = new Map(visits.map((row) => [row.key, row]));
-  const groups = new Map<Key, Tally>();
-  for (const row of trips.filter(({ isAll }) => !isAll)) {
-    groups.set(row.key, { ...row, timepoints: visitsByKey.get(row.key) ?? NO_TIMEPOINTS });
-  }
-  return { all: { ...trips.find(({ isAll }) => isAll)!, timepoints: sumOf(visits) }, groups };
+  // The timetable does not say which vehicle, driver or depot was to run a trip.
+  const promised = selection.scheduled && !["vehicle", "driver", "depot"].includes(key)
+    ? await selection.rows<DeliveryTally & { key: Key }>(
+      `SELECT ${key} AS key, ${DELIVERY_COUNTS} FROM ${selection.scheduled} GROUP BY 1`,
+    )
+    : [];
+  const groups = new Map<Key, Tally>(
+    trips.filter(({ isAll }) => !isAll).map((row) => [row.key, { ...NO_TRIPS, ...row }]),
+  );
+  const groupOf = (key: Key): Tally => getOrInsert(groups, key, () => ({ ...NO_TRIPS }));
+  for (const row of visits) groupOf(row.key).timepoints = row;
+  for (const row of promised) groupOf(row.key).delivery = row;
+  const all = {
+    ...trips.find(({ isAll }) => isAll)!,
+    timepoints: sumOf(visits),
+    delivery: await tallyDelivery(selection),
+  };
+  return { all, groups };
+}
+
+/** Whether a group has anything to show. */
+export function isScored({ valid, total, timepoints, delivery }: Tally): boolean {
+  return valid > 0 || delivery !== undefined || total === 0 && timepoints.visits > 0;
 }
 
 export function sumOf(tallies: TimepointTally[]): TimepointTally {

@@ -3,6 +3,8 @@ export const VALID = 0;
 export const QUARANTINED = 1;
 export const CANCELLED = 2;
 export const DUPLICATE = 3;
+/** A stop's row with no trip id. It is no trip, and is stored as one only to hold its visit. */
+export const LONE_STOP = 4;
 
 /** In a batch's integer column, a value that the export does not give. */
 export const UNKNOWN = -0x4000_0000;
@@ -20,3 +22,6 @@ export function knownOr(value: number): number {
 export function unlessUnknown(value: number): number {
   return value === UNKNOWN ? NaN : value;
 }
+
+/** A timetable's editions are numbered as sheets, after any file's. */
+export const FIRST_EDITION = 2_000_000_000;

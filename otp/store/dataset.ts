@@ -13,6 +13,8 @@ export type Facet = typeof FACETS[number];
 export interface Named {
   id: string;
   label?: string;
+  /** A route's short name, where it also has a longer label. */
+  alias?: string;
 }
 
 /** Parquet files, whose columns `trip-files.ts` describes. */
@@ -22,6 +24,8 @@ export interface DatasetFiles {
   /** Trips that came stop by stop, and those stops. */
   trips: string[];
   visits: string[];
+  /** The timetable's trips, each with what became of it. None without a timetable. */
+  scheduled: string[];
 }
 
 /** What a dataset's trips turn out to hold. */
@@ -29,6 +33,7 @@ export interface Contents {
   names: Record<Facet, Named[]>;
   /** Absent when no trip has a date. */
   days?: { first: CalendarDay; last: CalendarDay };
+  daysWithRows: CalendarDay[];
   totalTrips: number;
   validTrips: number;
   undatedTrips: number;
@@ -60,6 +65,7 @@ export interface Dataset extends Contents {
     days: readonly CalendarDay[],
     times: { from: number; before: number } | undefined,
   ): Promise<Result<(Headways | undefined)[]>>;
+  contract?: Contract;
   watch: { vehicle: string; question: string }[];
   /** Set when trips were quarantined and none is left. */
   whyNoneValid?: string;
@@ -70,6 +76,22 @@ export function hasStops({ files }: Dataset): boolean {
   return files.visits.length > 0;
 }
 
+/** What an operator has agreed to be judged by, as its profile has it. */
+export interface Contract {
+  name?: string;
+  window_early_min?: number;
+  window_late_min?: number;
+  late_threshold_min?: number;
+  measure_on?: TripEvent;
+  counts?: "timepoints" | "trips";
+  missing_is_late?: boolean;
+  target_pct?: number;
+  exclude_dates?: string[];
+}
+
+/** Whether a question needs a day, of a dataset that ends on `last`. */
+export type DayTest = (day: CalendarDay, last: CalendarDay) => boolean;
+
 /** Something that a question's `dataset` can name. */
 export interface DatasetSource {
   id: string;
@@ -79,7 +101,7 @@ export interface DatasetSource {
   /** For stop visits that are slow to open: enough to list them without that. */
   outline?: { name: string; first: CalendarDay; last: CalendarDay };
   /** One that is slow to open may leave out the days that a question does not need. */
-  open(work: Work, needs?: (day: CalendarDay) => boolean): Promise<Result<Dataset>>;
+  open(work: Work, needs?: DayTest): Promise<Result<Dataset>>;
 }
 
 /** Seconds either side of the schedule within which a timepoint is on time, unless a question says otherwise. */

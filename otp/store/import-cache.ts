@@ -2,11 +2,11 @@ import { createHash } from "node:crypto";
 import { basename, join } from "node:path";
 import { unavailable } from "../../domain/errors.ts";
 import { ok, type Result } from "../../domain/result.ts";
-import type { Dataset, DatasetFiles } from "./dataset.ts";
 import { discard, entriesOf, removeOlderThan } from "../../lib/folders.ts";
+import type { Dataset, DatasetFiles } from "./dataset.ts";
 
 /** Raise it whenever the same export would be stored or judged differently. */
-const FORMAT = "v1";
+const FORMAT = "v2";
 const MANIFEST = "dataset.json";
 /** Earlier copies stay a while for the questions and processes that are still reading them. */
 const COPIES_KEPT = 3;
@@ -98,7 +98,7 @@ export class ImportCache {
 
 /** Whether all of a dataset's files are still there. */
 export async function isIntact({ files }: Dataset): Promise<boolean> {
-  const paths = [...files.wholeTrips, ...files.trips, ...files.visits];
+  const paths = [...files.wholeTrips, ...files.trips, ...files.visits, ...files.scheduled];
   return await Promise.all(paths.map((path) => Deno.stat(path)))
     .then((stats) => stats.every(({ size }) => size > 0), () => false);
 }
@@ -109,5 +109,6 @@ function movedTo(folder: string, files: DatasetFiles): DatasetFiles {
     wholeTrips: move(files.wholeTrips),
     trips: move(files.trips),
     visits: move(files.visits),
+    scheduled: move(files.scheduled),
   };
 }

@@ -1,7 +1,7 @@
 import type { Database, Parameters } from "../../db/database.ts";
 import { parquet } from "../../db/sql.ts";
 import { naturalOrder } from "../wording.ts";
-import { QUARANTINED, VALID } from "./codes.ts";
+import { LONE_STOP, QUARANTINED, VALID } from "./codes.ts";
 import {
   type Contents,
   type Dataset,
@@ -25,6 +25,7 @@ export interface Relations {
   visits: string;
   /** The shared columns, with how many `visits` can be scored, and how many are `early` and `late`. */
   timepoints: string;
+  scheduled: string;
   parameters: Parameters;
 }
 
@@ -38,8 +39,8 @@ const BY_DEPARTURE = `(SELECT * REPLACE (
     if(status = ${VALID} AND delay IS NULL, 'its departure is missing', detail) AS detail
   ) FROM (
     SELECT *, if(status IN (${VALID}, ${QUARANTINED}), departure_delay, NULL) AS delay
-    FROM ${parquet("tripFiles")}
-  ))`;
+        FROM ${parquet("tripFiles")} WHERE status <> ${LONE_STOP}
+))`;
 
 export function relationsOf(
   dataset: Dataset,
@@ -63,9 +64,10 @@ export function relationsOf(
     trips: event === measuredOn
       ? `(SELECT *, if(status = ${VALID}, ${event}_delay, NULL) AS delay FROM ${
         parquet("tripFiles")
-      })`
+      } WHERE status <> ${LONE_STOP})`
       : BY_DEPARTURE,
     visits: parquet("visitFiles"),
+    scheduled: parquet("scheduledFiles"),
     // A recorded day's trips carry their own counts, which spares reading thirty times as many visits.
     timepoints: dataset.isRecorded && isDefaultWindow
       ? `(SELECT ${SHARED}, timepoints AS visits, early_timepoints AS early, late_timepoints AS late
@@ -76,6 +78,7 @@ export function relationsOf(
       tripFiles: [...files.wholeTrips, ...files.trips],
       wholeTripFiles: files.wholeTrips,
       visitFiles: files.visits,
+      scheduledFiles: files.scheduled,
     },
   };
 }
@@ -86,6 +89,7 @@ const IS_SOUND = `faults & ${bitOf("malformed_row")} = 0`;
 interface Census extends Record<Facet, string[] | null> {
   first: number | null;
   last: number | null;
+  days: number[] | null;
   total: number;
   valid: number;
   undated: number;
@@ -94,7 +98,8 @@ interface Census extends Record<Facet, string[] | null> {
 
 export async function readContents(database: Database, files: DatasetFiles): Promise<Contents> {
   const census = await database.row<Census>(
-    `SELECT min(day) AS first, max(day) AS last, count(*) AS total,
+    `SELECT min(day) AS first, max(day) AS last, list(DISTINCT day) FILTER (day IS NOT NULL) AS days,
+      count(*) FILTER (status <> ${LONE_STOP}) AS total,
       count(*) FILTER (status = ${VALID}) AS valid, count(*) - count(day) AS undated,
       bool_or(utc_offset = 0) FILTER (status = ${VALID}) AS isInUtc,
       ${
@@ -113,6 +118,7 @@ export async function readContents(database: Database, files: DatasetFiles): Pro
   return {
     names: Object.fromEntries(names),
     days: first === null || last === null ? undefined : { first, last },
+    daysWithRows: (census.days ?? []).sort((a, b) => a - b),
     totalTrips: census.total,
     validTrips: census.valid,
     undatedTrips: census.undated,

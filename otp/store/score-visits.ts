@@ -6,6 +6,7 @@ import { parquet } from "../../db/sql.ts";
 import type { CalendarDay } from "../../domain/calendar-day.ts";
 import { notFound } from "../../domain/errors.ts";
 import { ok, type Result } from "../../domain/result.ts";
+import { TimeZone } from "../../domain/time-zone.ts";
 import type { Work } from "../../domain/work.ts";
 import { DAY } from "../../lib/clock.ts";
 import { unique } from "../../lib/collections.ts";
@@ -15,10 +16,11 @@ import { type Contents, type Dataset, type DatasetFiles, DEFAULT_WINDOW } from "
 import { bitOf } from "./faults.ts";
 import { digestOf } from "./import-cache.ts";
 import { readContents } from "./relations.ts";
+import { loadPromised, type Promised, writeScheduledTrips } from "./scheduled-trips.ts";
 import { PARQUET_OPTIONS } from "./trip-files.ts";
 
 /** Raise it whenever the same visits would be stored or judged differently. */
-const FORMAT = "v3";
+const FORMAT = "v4";
 /** A superseded day stays a while for the questions that are still reading it. */
 const SUPERSEDED_AFTER_MS = 600_000;
 
@@ -35,7 +37,13 @@ export interface VisitFiles
   /** The service days that have visits, in order. */
   held: readonly CalendarDay[];
   /** Those to open, each a Parquet file with `RecordedVisit`'s columns. */
-  days: { day: CalendarDay; path: string }[];
+  days: { day: CalendarDay; path: string; promised?: PromisedOnDay }[];
+}
+
+/** A day's scheduled trips that could have been seen. `version` changes when they may have. */
+export interface PromisedOnDay {
+  version: string;
+  read(): Promise<Promised[]>;
 }
 
 /** Opens sound stop visits, such as recorded ones, as a dataset. A day is scored when first needed, and kept. */
@@ -48,13 +56,15 @@ export async function openVisitFiles(
   const root = join(engine.dataDir, "scored", FORMAT, digestOf(`${id} ${about.timezone}`));
   return await engine.use(async (database) => {
     const folders: string[] = [];
-    for (const { day, path } of days) {
+    const scheduled: string[] = [];
+    for (const { day, path, promised } of days) {
       const folder = join(root, `${day}.${await keyOf(path)}`);
       if (!await Deno.stat(join(folder, "trips.parquet")).catch(() => false)) {
         work.onProgress?.({ done: folders.length, total: days.length, message: "Scoring days" });
         await scoreDay(database, path, about.timezone, folder);
       }
       folders.push(folder);
+      if (promised) scheduled.push(await scheduledFile(database, promised, about.timezone, folder));
     }
     const unopened = new Set(held).difference(new Set(days.map(({ day }) => day)));
     for (const { path, changedAt } of await entriesOf(root)) {
@@ -64,6 +74,7 @@ export async function openVisitFiles(
     }
     const files: DatasetFiles = {
       wholeTrips: [],
+      scheduled,
       trips: folders.map((folder) => join(folder, "trips.parquet")),
       visits: folders.map((folder) => join(folder, "visits.parquet")),
     };
@@ -79,6 +90,7 @@ export async function openVisitFiles(
       ...about,
       ...contents,
       days: { first: held[0], last: held.at(-1)! },
+      daysWithRows: [...held],
       names: { ...contents.names, route },
       files,
       isSample: false,
@@ -89,10 +101,29 @@ export async function openVisitFiles(
         departure: "actual_departure_time minus schedule_departure_time",
       },
       columns: { service_date: "service_date" },
-      sheets: { 0: id },
+      sheets: { 0: id, 1: "the stored schedule" },
       watch: [],
     });
   }, work.signal);
+}
+
+async function scheduledFile(
+  database: Database,
+  promised: PromisedOnDay,
+  timezone: string,
+  folder: string,
+): Promise<string> {
+  const path = join(folder, `scheduled-${digestOf(promised.version)}.parquet`);
+  if (await Deno.stat(path).catch(() => false)) return path;
+  const draft = `${path}-${crypto.randomUUID()}`;
+  await loadPromised(database, [await promised.read()], new TimeZone(timezone));
+  await writeScheduledTrips(
+    database,
+    `(SELECT * REPLACE (scheduled_id AS trip_id) FROM ${parquet("trips")})`,
+    { trips: join(folder, "trips.parquet"), path: draft, routeIds: [], routeNames: [] },
+  );
+  await Deno.rename(draft, path);
+  return path;
 }
 
 async function keyOf(path: string): Promise<string> {
@@ -113,6 +144,7 @@ const SCORED_VISITS = `
       direction_id::VARCHAR AS direction, stop_id AS stop,
       coalesce(schedule_relationship = 'Skipped', false) AS is_skipped,
       coalesce(schedule_relationship = 'Added', false) AS is_added, time_source,
+      trip_id_scheduled AS scheduled_id,
       ${sinceMidnight("schedule_arrival_time")} AS scheduled_arrival,
       ${sinceMidnight("schedule_departure_time")} AS scheduled_departure,
       ${sinceMidnight("actual_arrival_time")} AS actual_arrival,
@@ -127,7 +159,8 @@ const SCORED_VISITS = `
   ), ends AS (
     SELECT trip, count(due) > 0 AS is_timetabled,
       coalesce(min(position) FILTER (due IS NOT NULL), 1) AS first_position,
-      coalesce(max(position) FILTER (due IS NOT NULL), max(position)) AS last_position,
+      coalesce(max(position) FILTER (due IS NOT NULL AND NOT is_skipped), max(position) FILTER (due IS NOT NULL),
+        max(position)) AS last_position,
       (hash(arg_min(stop, position), arg_max(stop, position)) >> 33)::INTEGER AS pattern,
       coalesce(arg_min(due, position), min(actual_departure), min(actual_arrival)) AS begins,
       timezone($timezone, to_timestamp(any_value(day)::BIGINT * ${DAY} + begins)) AS wall,
@@ -145,7 +178,8 @@ const SCORED_VISITS = `
 
 const TRIPS = `
   WITH folded AS (
-    SELECT trip, any_value(day) AS day, any_value(trip_id) AS trip_id, min(route) AS route,
+    SELECT trip, any_value(day) AS day, any_value(trip_id) AS trip_id,
+      any_value(scheduled_id) AS scheduled_id, min(route) AS route,
       arg_max(vehicle, position) AS vehicle, min(direction) AS direction, any_value(start) AS start,
       any_value(scheduled_departure) FILTER (position = first_position) AS scheduled_departure,
       any_value(scheduled_arrival) FILTER (is_last) AS scheduled_arrival,
@@ -167,13 +201,14 @@ const TRIPS = `
     left_late AS departure_delay,
     came_late AS arrival_delay,
     NULL::INTEGER AS utc_offset, NULL::INTEGER AS passengers, day AS digest_low,
-    trip AS digest_high, trip_id, timepoints, early_timepoints, late_timepoints,
+    trip AS digest_high, trip_id, scheduled_id, timepoints, early_timepoints, late_timepoints,
     if(status = ${QUARANTINED},
       if(has_timetable, 'its arrival at its last stop is not known', 'it matches no timetabled trip'),
       NULL) AS detail
   FROM folded`;
 
-const VISITS = `SELECT * EXCLUDE (trip_id, sequence, due, first_position, last_position,
+const VISITS =
+  `SELECT * EXCLUDE (trip_id, scheduled_id, sequence, due, first_position, last_position,
   arrival_delay, departure_delay) FROM scored ORDER BY route, trip, position`;
 
 async function scoreDay(

@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import type { Batch } from "../../db/batch.ts";
 import { BatchTable } from "../../db/batch-table.ts";
+import type { Batch } from "../../db/batch.ts";
 import type { Database } from "../../db/database.ts";
 import { type DatasetFiles, FACETS } from "./dataset.ts";
 import { copy, type NameLists, stored, TRIP, tripColumns, VISIT } from "./trip-files.ts";
@@ -10,7 +10,7 @@ const VISITS_IN_A_FILE = 110_000;
 
 /** Writes trips and their visits as they are assembled, a pair of files at a time. */
 export class VisitWriter implements Disposable {
-  readonly files: Omit<DatasetFiles, "wholeTrips"> = { trips: [], visits: [] };
+  readonly files: Pick<DatasetFiles, "trips" | "visits"> = { trips: [], visits: [] };
   readonly #trips: BatchTable;
   readonly #visits: BatchTable;
   #isOpen = false;

@@ -59,6 +59,10 @@ export const EXAMPLE_GROUPS: ExampleGroup[] = [{
     tool: "otp_by_stop",
     values: { dataset: "sample-stops", route: "12" },
   }, {
+    text: "What went wrong on the last day?",
+    tool: "otp_briefing",
+    values: { dataset: "sample-stops" },
+  }, {
     text: "Which routes are reliably the worst?",
     tool: "rank_routes",
     values: {},

@@ -1,10 +1,13 @@
 /** Headway's side of the benchmark: SOURCE DATA_DIR [questions]. Prints a `Measurement`. */
 import { resourceUsage } from "node:process";
+import { Database } from "../../db/database.ts";
+import { Engine } from "../../db/engine.ts";
 import { median } from "../../lib/statistics.ts";
 import { otpTools } from "../../mcp/tools/otp.ts";
 import { Catalog } from "../../otp/ingest/catalog.ts";
-import { Database } from "../../db/database.ts";
-import { Engine } from "../../db/engine.ts";
+import { Transit } from "../../transit/answers/transit.ts";
+import { editionsOf } from "../../transit/editions.ts";
+import { downloadWith } from "../../transit/feeds/download.ts";
 
 export interface Measurement {
   /** With its duplicates, which the yardstick counts too. */
@@ -27,7 +30,13 @@ const QUESTIONS: [string, Record<string, unknown>][] = [
 
 const [source, dataDir, asksQuestions] = Deno.args;
 const engine = new Engine(dataDir);
-const datasets = new Catalog({ source, engine, fetch, clock: Date.now });
+const datasets = new Catalog({
+  source,
+  editions: editionsOf(new Transit([], Date.now), downloadWith(fetch)),
+  engine,
+  fetch,
+  clock: Date.now,
+});
 
 async function ask(name: string, args: Record<string, unknown>): Promise<Record<string, unknown>> {
   const result = await otpTools.find((tool) => tool.name === name)!.run(args, { datasets }, {});

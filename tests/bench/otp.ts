@@ -1,16 +1,18 @@
 /**
- * On-time performance at scale, on generated exports: deno task bench otp [TRIPS] [VISITS]
+ * On-time performance at scale, on generated exports: deno task bench otp [TRIPS] [VISITS] [PINGS]
  * Each figure is a whole process. Exits with 1 when a target is missed.
  */
 import { join } from "node:path";
 import { median } from "../../lib/statistics.ts";
 import type { Measurement } from "./otp-headway.ts";
 import { writeTrips } from "./otp-trips.ts";
-import { writeVisits } from "./otp-visits.ts";
+import { writePings, writeTimetable, writeVisits } from "./otp-visits.ts";
 
 const ROUNDS = 3;
 const trips = Number(Deno.args[0] ?? 1_000_000);
 const visits = Number(Deno.args[1] ?? 20_000_000);
+
+const pings = Number(Deno.args[2] ?? 10_000_000);
 
 type Timed = Measurement & { ms: number };
 
@@ -78,10 +80,37 @@ async function stopVisits(folder: string): Promise<void> {
   printCosts([all, asked], 512);
 }
 
+async function withTimetable(folder: string): Promise<void> {
+  const [bare, joined] = ["bare.csv", "joined.csv"].map((name) => join(folder, name));
+  await writeVisits(bare, 2_000_000);
+  await Deno.copyFile(bare, joined);
+  await writeTimetable(join(folder, "joined.gtfs.zip"));
+  console.log("\n2000000 stop visits, and their timetable");
+  const rounds: number[][] = [];
+  while (rounds.length < ROUNDS) {
+    const data = join(folder, `joined-${rounds.length}`);
+    rounds.push([
+      (await measure("headway", joined, data)).ms,
+      (await measure("headway", bare, data)).ms,
+    ]);
+  }
+  compare("with it, to without", rounds, 1.25);
+
+  const runs: Timed[] = [];
+  for (const amount of [pings / 10, pings]) {
+    await writePings(joined, amount);
+    runs.push(await measure("headway", joined, join(folder, "pings")));
+  }
+  console.log(`\n${pings} positions`);
+  compare("to a tenth of them", [[runs[1].ms, runs[0].ms]], 12);
+  printCosts(runs, 512);
+}
+
 const folder = await Deno.makeTempDir({ prefix: "headway-bench-" });
 try {
   if (trips > 0) await wholeTrips(folder);
   if (visits > 0) await stopVisits(folder);
+  if (pings > 0) await withTimetable(folder);
 } finally {
   await Deno.remove(folder, { recursive: true });
 }

@@ -42,6 +42,7 @@ export const CASES = {
     "Direction: Outbound",
     "Rail Bridge +7.4 min to get here +7.8",
   ],
+  otp_briefing: [{ dataset: "sample-stops" }, "Trips promised"],
   get_service_history: [
     { city: "riverton", line: "Amber" },
     "Waits were as usual",

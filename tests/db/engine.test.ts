@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { ok } from "../../domain/result.ts";
 import { Engine } from "../../db/engine.ts";
+import { ok } from "../../domain/result.ts";
 import { DATA_DIR, spawnHeadway, taskArguments } from "../support/headway.ts";
 
 const engine = new Engine(DATA_DIR);
@@ -53,4 +53,17 @@ Deno.test("without its native library the on-time tools say why, and the others 
   assert.match(await headway.refusal("route_otp_summary", {}), /need DuckDB.*--allow-ffi/);
   const { results } = await headway.call("search_stations", { city: "nyc", query: "Astor" });
   assert.ok(results.length > 0);
+});
+
+Deno.test("DuckDB loads on a system whose C library is not the one that Deno runs on", async () => {
+  const script = `
+    const libc = (await import("detect-libc")).default;
+    libc.familySync = () => Deno.build.env === "musl" ? "glibc" : "musl";
+    const { Engine } = await import("./db/engine.ts");
+    const answer = await new Engine(${
+    JSON.stringify(DATA_DIR)
+  }).use((db) => db.row("SELECT 42 AS n"));
+    console.log(JSON.stringify(answer));`;
+  const { stdout } = await new Deno.Command(Deno.execPath(), { args: ["eval", script] }).output();
+  assert.equal(new TextDecoder().decode(stdout).trim(), '{"n":42}');
 });

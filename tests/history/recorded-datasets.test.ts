@@ -10,7 +10,8 @@ Deno.test("a question scores only the days that it needs, and still knows the wh
   await recordRiverton(kept.store, { days: 6, late: (_, day) => day === TODAY - 2 ? 900 : 0 });
   await using headway = await startWithAgency({ settings: { DATA_DIR: kept.dataDir } });
   const scoredDays = () => {
-    const root = join(kept.dataDir, "scored/v3");
+    const [version] = Deno.readDirSync(join(kept.dataDir, "scored"));
+    const root = join(kept.dataDir, "scored", version.name);
     return [...Deno.readDirSync(join(root, [...Deno.readDirSync(root)][0].name))].length;
   };
   const [late, punctual] = [TODAY - 2, TODAY - 4].map(formatDay);

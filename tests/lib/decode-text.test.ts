@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import iconv from "iconv-lite";
-import { decoderFor, decodeText } from "../../lib/decode-text.ts";
+import { decodeText, TextDecoding } from "../../lib/decode-text.ts";
 
 const SAVED_AS = {
   "UTF-8": (text) => iconv.encode(text, "utf-8"),
@@ -12,10 +12,10 @@ const SAVED_AS = {
 const NAMES = ["Plain", "Café", "Peña", "Malmö Ø", "St. Mary’s", "A – B", "€5", "Straße"];
 
 function inPieces(bytes, size) {
-  const decoder = decoderFor(bytes.subarray(0, size));
+  const decoder = new TextDecoding();
   let text = "";
   for (let at = 0; at < bytes.length; at += size) {
-    text += decoder.write(bytes.subarray(at, at + size));
+    text += decoder.write(bytes.subarray(at, at + size), at + size >= bytes.length);
   }
   return text;
 }
@@ -48,4 +48,17 @@ Deno.test("UTF-8 in any script reads back", () => {
   for (const name of ["Łódź", "東京", "Москва", "🚇"]) {
     assert.equal(decodeText(new TextEncoder().encode(`1,${name}\n`)), `1,${name}\n`);
   }
+});
+
+Deno.test("the first accent decides, however far in it lies and wherever a piece ends", () => {
+  const text = `${"plain,row\n".repeat(30_000)}Côte,Malmö\n`;
+  for (const encoding of ["utf-8", "windows-1252"]) {
+    for (const size of [8192, 300_002]) {
+      assert.equal(inPieces(iconv.encode(text, encoding), size), text);
+    }
+  }
+  assert.equal(
+    decodeText(iconv.encode('{ "name": "Night buses" }', "utf-16le")),
+    '{ "name": "Night buses" }',
+  );
 });

@@ -32,7 +32,8 @@ Deno.test("every tool is declared in full, with flat schemas and bounded argumen
   await using headway = await startHeadway();
   const { tools, resultType, ttlMs, cacheScope } = (await headway.rpc("tools/list")).result;
   assert.deepEqual([tools.length, resultType, ttlMs, cacheScope], [
-    25,
+    26,
+
     "complete",
     3_600_000,
     "public",
@@ -63,7 +64,7 @@ Deno.test("every tool is declared in full, with flat schemas and bounded argumen
     ) {
       assert.ok(
         type === "boolean" || values || maxLength <= 200 || maximum !== undefined || maxItems ||
-          ["file", "profile"].includes(argument),
+          ["file", "profile", "gtfs"].includes(argument),
         `${name} ${argument}`,
       );
     }
@@ -94,5 +95,6 @@ Deno.test("resources and prompts keep their names and arguments", async () => {
     "commute-check city,fromStation,toStation,arriveBy",
     "accessibility-check stationNames,city?",
     "otp-standup route?,dataset?",
+    "morning-briefing dataset?,route?",
   ]);
 });

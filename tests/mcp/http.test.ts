@@ -74,7 +74,7 @@ Deno.test("the HTTP edges", async (t) => {
         origin,
       );
     }
-    for (const origin of ["https://claude.ai.other.example", "null"]) {
+    for (const origin of ["https://claude.ai.other.example", "http://claude.ai", "null"]) {
       assert.deepEqual([(await preflight(origin)).status, (await post("{}", { origin })).status], [
         403,
         403,
@@ -150,7 +150,7 @@ Deno.test("the HTTP edges", async (t) => {
       "authentication",
     ]);
     assert.deepEqual([info.tools.length, info.endpoints.mcp, info.authentication], [
-      25,
+      26,
       `${headway.url}/mcp`,
       { type: "none" },
     ]);

@@ -1,14 +1,18 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { Engine } from "../../db/engine.ts";
 import { otpTools } from "../../mcp/tools/otp.ts";
 import { Catalog } from "../../otp/ingest/catalog.ts";
-import { Engine } from "../../db/engine.ts";
+import { Transit } from "../../transit/answers/transit.ts";
+import { editionsOf } from "../../transit/editions.ts";
+import { downloadWith } from "../../transit/feeds/download.ts";
 
 const scratch = Deno.makeTempDirSync({ prefix: "headway-otp-test-" });
 addEventListener("unload", () => Deno.removeSync(scratch, { recursive: true }));
 
 export const engine = new Engine(join(scratch, "data"));
 
+export const editions = editionsOf(new Transit([], Date.now), downloadWith(fetch));
 export const SAMPLE = Deno.readTextFileSync(new URL("../../data/trips.csv", import.meta.url));
 export const SAMPLE_ROWS = SAMPLE.trim().split("\n").map((line) => line.split(","));
 export const HEADER = "trip_id,service_date,route_id,vehicle_plate," +
@@ -30,7 +34,15 @@ export const csv = (rows, separator = ",") => rows.map((row) => row.join(separat
 /** The real tools on a real store. Every answer is checked against its published schema. */
 export function toolsOn(source, profile, options = {}) {
   const profilePath = profile && file(JSON.stringify(profile), "profile.json");
-  const datasets = new Catalog({ source, profilePath, engine, fetch, clock: Date.now, ...options });
+  const datasets = new Catalog({
+    source,
+    profilePath,
+    editions,
+    engine,
+    fetch,
+    clock: Date.now,
+    ...options,
+  });
   async function run(name, args = {}, work = {}) {
     const tool = otpTools.find((each) => each.name === name);
     const result = await tool.run(tool.input.parse(args), { datasets }, work);
@@ -52,6 +64,7 @@ export function toolsOn(source, profile, options = {}) {
     rank: answer("rank_routes"),
     breakdown: answer("otp_breakdown"),
     byStop: answer("otp_by_stop"),
+    briefing: answer("otp_briefing"),
     list: answer("list_datasets"),
     async refusal(args, name = "route_otp_summary") {
       const result = await run(name, args);

@@ -24,6 +24,15 @@ for source in "$tarball" "git+file://$root"; do
   cd "$(mktemp -d -p "$scratch")"
   export DATA_DIR=$PWD/data
 
+  if [[ $source == "$tarball" ]]; then
+    board='{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"get_station_predictions","arguments":{"city":"nyc","stationName":"Astor Pl"}}}'
+    [[ $(DENO_DIR=$scratch/empty "$headway" stdio <<<"$initialize"$'\n'"$board") == *'"name":"headway"'*'Astor Pl'* ]]
+    megabytes=$(du -smc "$scratch/empty" "$project/node_modules/headway-mcp" | tail -1 | cut -f1)
+    echo "A first start takes $megabytes MB, unpacked, beyond Deno itself"
+    ((megabytes < 60))
+    [[ $(DENO_DIR=$scratch/empty "$headway" call route_otp_summary route=12) == *'"late_trips": 6'* ]]
+  fi
+
   [[ $("$headway" --version) == $(node -p "require('$root/package.json').version") ]]
   [[ $("$headway" --help) == *"headway call TOOL"* ]]
   [[ $("$headway" call route_otp_summary '{"route":"12"}') == *'"late_trips": 6'* ]]

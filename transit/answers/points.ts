@@ -1,17 +1,19 @@
 import { invalid, notFound } from "../../domain/errors.ts";
 import { ok, type Result } from "../../domain/result.ts";
-import { isPlaced, metersBetween, type Point } from "../../lib/geography.ts";
+import { isPlaced, type Point } from "../../lib/geography.ts";
 import { perValue } from "../../lib/memo.ts";
 import { median } from "../../lib/statistics.ts";
 import type { NamedPoint } from "../places/geocoder.ts";
+import { stationsWithin } from "../places/spatial-index.ts";
 import type { Network } from "../timetable/network.ts";
 import { agencyNamedFor } from "./agencies/find-in-city.ts";
+import { loadAgencies } from "./agencies/load-agencies.ts";
 import type { QuestionContext } from "./question-context.ts";
 
 const COORDINATES =
   /^\s*\(?\s*([+-]?\d{1,3}\.\d+|[+-]?\d{1,3}(?=\s*,))\s*[,; ]\s*([+-]?\d{1,3}(?:\.\d+)?)\s*\)?\s*$/;
-/** A geocoder's match that is further than this from the city is some other town's street. */
-const CITY_RADIUS_METERS = 200_000;
+/** A geocoder's match that is further than this from every stop is some other town's street. */
+const NEAR_NETWORK_METERS = 25_000;
 
 const centreOf = perValue(({ stations }: Network): Point => {
   const placed = stations.filter(isPlaced);
@@ -52,8 +54,15 @@ export async function findPoint<T>(
   const centre = centreOf(directory.network);
   const found = await city.geocoder.find(text, centre, work);
   if (!found.ok) return notFound(`${message} ${found.error.message} For an address, ${otherwise}`);
-  const point = found.value.find((one) => metersBetween(one, centre) <= CITY_RADIUS_METERS);
+  const networks = (await loadAgencies(context)).loaded.map((own) => own.directory.network);
+  const point = found.value.find((one) =>
+    stationsWithin(networks, one, NEAR_NETWORK_METERS).length > 0
+  );
   if (!point) return notFound(`${message} Nor is it an address near ${city.name}; ${otherwise}`);
-  provenance.warn(`'${text}' was taken to be the address ${point.name}.`);
+  provenance.warn(
+    `'${text}' was taken to be the address ${point.name}${
+      point.credit ? ` (${point.credit})` : ""
+    }.`,
+  );
   return ok(atPoint(point));
 }

@@ -1,10 +1,17 @@
 import type { CalendarDay } from "../../domain/calendar-day.ts";
-import type { Schedule, Timetable } from "../../domain/schedule.ts";
+import type {
+  Edition,
+  Schedule,
+  ScheduledTrip,
+  Timetable,
+  TripPattern,
+} from "../../domain/schedule.ts";
 import { HOUR } from "../../lib/clock.ts";
 import { unique } from "../../lib/collections.ts";
-import { once } from "../../lib/memo.ts";
-import { tripIdOf, tripsDuring } from "../timetable/dated-trips.ts";
-import type { Network } from "../timetable/network.ts";
+import { once, perValue } from "../../lib/memo.ts";
+import { datedTripOn, tripIdOf, tripsDuring } from "../timetable/dated-trips.ts";
+import type { Network, Pattern } from "../timetable/network.ts";
+import { type ListedTrip, tripsWithId } from "../timetable/trip-index.ts";
 import { LineDirectory, type LineKnowledge } from "./line-directory.ts";
 
 export function timetableOf(network: Network, knowledge: LineKnowledge): Timetable {
@@ -37,4 +44,53 @@ function scheduleOn(network: Network, lines: LineDirectory, day: CalendarDay): S
     };
   });
   return { day, isStandIn: !network.calendar.covers(day), origin, patterns };
+}
+
+export const tripPatternOf = perValue((pattern: Pattern): TripPattern => ({
+  routeId: pattern.routeId,
+  direction: pattern.direction,
+  stops: pattern.platforms.map(({ feedId, signCode, station }, position) => ({
+    id: feedId,
+    names: [feedId, signCode, station.feedId, station.signCode, station.name].filter((name) =>
+      name !== undefined
+    ),
+    lat: station.lat,
+    lon: station.lon,
+    sequence: pattern.sequences?.[position] ?? position + 1,
+    isTimepoint: !pattern.notTimepoints?.includes(position),
+  })),
+  shape: pattern.line.network.shapes.get(pattern.shapeId ?? ""),
+}));
+
+export function editionOf(network: Network, name: string): Edition {
+  const { zone, calendar, patterns } = network;
+  const running = (listed: ListedTrip[], day: CalendarDay): ScheduledTrip[] => {
+    const services = calendar.servicesOn(day);
+    return listed.filter(({ pattern, trip }) => services[pattern.trips.service[trip]]).map(
+      ({ pattern, trip }) => {
+        const dated = datedTripOn(network, pattern, trip, day);
+        return {
+          id: tripIdOf(dated) ?? "",
+          day,
+          start: dated.start,
+          timing: dated.timing,
+          pattern: tripPatternOf(pattern),
+        };
+      },
+    );
+  };
+  const all = once(() =>
+    patterns.flatMap((pattern) => pattern.trips.start.map((_, trip) => ({ pattern, trip })))
+  );
+  return {
+    name,
+    timeZone: zone.name,
+    firstDay: calendar.first,
+    covers: (day) => calendar.covers(day),
+    routeNames: new Map(
+      [...network.linesById].map(([id, line]) => [id, [line.shortName, line.longName]]),
+    ),
+    tripsOn: (day) => running(all(), day),
+    tripsNamed: (id, day) => running(tripsWithId(network, id), day),
+  };
 }

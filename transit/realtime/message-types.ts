@@ -62,6 +62,7 @@ export interface VehicleDescriptor {
 
 export interface VehiclePosition {
   trip: TripDescriptor | null;
+  position: { latitude: number; longitude: number } | null;
   currentStopSequence: number;
   currentStatus: number;
   timestamp: Long;

@@ -7,7 +7,7 @@ import { platformNamed } from "./find-trip.ts";
 import type { LiveTrip, LiveTrips, VehicleStatus } from "./live-trips.ts";
 import { type MatchOptions, matchTrips } from "./match-trips.ts";
 import type { TripUpdateFeed, TripUpdatesDecoder } from "./trip-updates.ts";
-import type { PositionFeed, VehicleReport } from "./vehicle-reports.ts";
+import { decodePositions, type PositionFeed, type VehicleReport } from "./vehicle-reports.ts";
 
 /** One copy of one feed of trips, with its vehicles' status, at the feed's own time. */
 export interface Snapshot extends LiveTrips {
@@ -16,6 +16,8 @@ export interface Snapshot extends LiveTrips {
   lineIds: readonly string[] | null;
   time: number;
   network: Network;
+  /** In place of trips, for an agency that publishes nothing else. */
+  positions?: readonly VehicleReport[];
 }
 
 export interface SnapshotRequest {
@@ -78,6 +80,7 @@ export function standardTracking(feeds: StandardFeeds): Tracking {
     return await snapshotOf(updates.value.value, reports, { ...request, now });
   }
 
+  if (feeds.positions && !feeds.updates) return positionTracking(feeds.positions);
   return {
     readers: feeds.updates ? [read] : [],
     replay() {
@@ -90,6 +93,30 @@ export function standardTracking(feeds: StandardFeeds): Tracking {
         return ok(undefined);
       };
     },
+  };
+}
+
+function positionTracking(feed: Feed<PositionFeed>): Tracking {
+  const snapshotOf = (
+    { timestamp, vehicles }: PositionFeed,
+    { network, now }: SnapshotRequest,
+  ): Result<Snapshot> =>
+    ok({
+      feedName: "positions",
+      lineIds: null,
+      time: timestamp ?? now,
+      network,
+      positions: vehicles,
+      trips: [],
+      isComplete: false,
+      listsAheadSeconds: 0,
+    });
+  return {
+    readers: [async (request, maxAgeSeconds) => {
+      const reading = await feed.readRecent(maxAgeSeconds);
+      return reading.ok ? snapshotOf(reading.value.value, request) : reading;
+    }],
+    replay: () => async (body, request) => snapshotOf(await decodePositions(body), request),
   };
 }
 

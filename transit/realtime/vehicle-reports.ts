@@ -1,3 +1,4 @@
+import type { Point } from "../../lib/geography.ts";
 import type { FeedEntity, FeedMessage, VehiclePosition } from "./message-types.ts";
 import { given, instantOf, realtimeReader } from "./message.ts";
 
@@ -10,6 +11,7 @@ export interface VehicleReport {
   stopId: string | undefined;
   sequence: number | undefined;
   isStopped: boolean;
+  point?: Point;
   time: number | undefined;
 }
 
@@ -39,6 +41,9 @@ function readVehicle(position: VehiclePosition, feedTime?: number): VehicleRepor
     stopId: position.stopId || undefined,
     sequence: given(position, "currentStopSequence"),
     isStopped: position.currentStatus === STOPPED_AT,
+    point: position.position
+      ? { lat: position.position.latitude, lon: position.position.longitude }
+      : undefined,
     time: instantOf(position.timestamp) ?? feedTime,
   };
 }

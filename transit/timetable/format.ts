@@ -22,6 +22,8 @@ export interface CompiledNetwork {
   agencyIds?: string[];
   services: Service[];
   patterns: CompiledPattern[];
+  /** By id: each point's latitude, then its longitude. Only where the dialect keeps them. */
+  shapes?: [string, number[]][];
   /** Trips left out, wholly or in part, because their rows could not be used. */
   skippedTrips: number;
 }
@@ -123,6 +125,9 @@ export interface CompiledPattern {
   stopHeadsigns?: Record<number, number>;
   /** Its vehicles cannot take a wheelchair. */
   hasSteps?: true;
+  /** Positions whose times are only estimates. */
+  notTimepoints?: number[];
+  shapeId?: string;
   /** Seconds from the trip's first departure: arrival, then departure, for each call. */
   timings: number[][];
   /** One entry a trip in each list, by start. A start counts from the service day's start. */

@@ -77,6 +77,7 @@ export class Network {
   readonly transferRules: readonly TransferRule[];
   readonly headsigns: readonly string[];
   readonly agencyIds: readonly string[];
+  readonly shapes: ReadonlyMap<string, readonly number[]>;
   readonly skippedTrips: number;
   /** How long after a service day starts its last trip may end. */
   readonly longestDaySeconds: number;
@@ -87,6 +88,7 @@ export class Network {
     this.skippedTrips = compiled.skippedTrips;
     this.transferRules = compiled.transferRules ?? [];
     this.agencyIds = compiled.agencyIds ?? [];
+    this.shapes = new Map(compiled.shapes);
     this.headsigns = compiled.headsigns ?? [];
     this.stations = this.#linkStations(compiled);
     this.platforms = this.#linkPlatforms(compiled);

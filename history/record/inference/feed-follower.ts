@@ -1,13 +1,13 @@
 import type { Coverage } from "../../../domain/coverage.ts";
-import type { TimeSpan } from "../../../domain/time-span.ts";
 import { HOUR, MINUTE } from "../../../lib/clock.ts";
 import type { LiveTrip } from "../../../transit/realtime/live-trips.ts";
 import type { Snapshot } from "../../../transit/realtime/tracking.ts";
 import type { RecordedVisit } from "../../store/recorded-visit.ts";
+import { CoverageTracker } from "./coverage-tracker.ts";
 import { hasLostTrips, isEmptyInService, StuckFeed } from "./feed-faults.ts";
 import { FollowedTrip } from "./followed-trip.ts";
 import { identify } from "./identify.ts";
-import { FORGET_AFTER_SECONDS, LONGEST_SILENCE_SECONDS, SETTLING_SECONDS } from "./limits.ts";
+import { FORGET_AFTER_SECONDS, LONGEST_SILENCE_SECONDS } from "./limits.ts";
 import { TripLabels } from "./trip-labels.ts";
 import { takeVisits } from "./trip-visits.ts";
 
@@ -129,34 +129,5 @@ export class FeedFollower {
     else if (this.#routes?.length !== this.#linesSeen.size) {
       this.#routes = [...this.#linesSeen].sort();
     }
-  }
-}
-
-/** The spans in which one feed was covered without a long silence. */
-class CoverageTracker {
-  #ended: TimeSpan[] = [];
-  #current?: TimeSpan;
-
-  hear(time: number): void {
-    if (this.#current && time - this.#current.to > LONGEST_SILENCE_SECONDS) this.end();
-    this.#current ??= { from: time, to: time };
-    this.#current.to = time;
-  }
-
-  end(): void {
-    if (this.#current) this.#ended.push(this.#current);
-    this.#current = undefined;
-  }
-
-  /** What has not been claimed yet, as far as its visits are known. */
-  take(): TimeSpan[] {
-    const spans = this.#ended;
-    this.#ended = [];
-    const current = this.#current;
-    if (current && current.to - SETTLING_SECONDS > current.from) {
-      spans.push({ from: current.from, to: current.to - SETTLING_SECONDS });
-      current.from = current.to - SETTLING_SECONDS;
-    }
-    return spans.filter(({ from, to }) => from < to);
   }
 }

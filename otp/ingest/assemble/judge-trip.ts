@@ -1,7 +1,7 @@
+import { UNKNOWN } from "../../store/codes.ts";
 import type { TripEvent } from "../../store/dataset.ts";
 import { bitOf, type Reason } from "../../store/faults.ts";
-import { UNKNOWN } from "../../store/codes.ts";
-import { SKIPPED } from "../check/visit-recorder.ts";
+import { SKIPPED, UNLISTED } from "../check/visit-recorder.ts";
 import type { Run } from "./runs.ts";
 import { isScheduled, type Visit } from "./visit.ts";
 
@@ -19,11 +19,12 @@ export interface Fault {
   at: Visit;
 }
 
-/** A trip's first and last visits that have a scheduled time, if any has. */
+/** A trip's first and last visits that have a scheduled time, if any has. One that was cut short ends early. */
 export function endsOf(visits: Visit[]): { first: Visit; last: Visit } {
   return {
     first: visits.find(isScheduled) ?? visits[0],
-    last: visits.findLast(isScheduled) ?? visits.at(-1)!,
+    last: visits.findLast((visit) => isScheduled(visit) && !(visit.flags & SKIPPED)) ??
+      visits.findLast(isScheduled) ?? visits.at(-1)!,
   };
 }
 
@@ -62,6 +63,9 @@ export function doubtAbout(visits: Visit[], run: Run, rules: TripRules): Fault |
 export function gapAt(end: Visit, measuredOn: TripEvent): Fault {
   const which = measuredOn === "arrival" ? "last" : "first";
   const scheduled = measuredOn === "arrival" ? end.scheduledArrival : end.scheduledDeparture;
+  if (end.flags & UNLISTED) {
+    return fault("missing_time", end, "the timetable has no such trip on that date");
+  }
   const lacking = Number.isNaN(scheduled) ? "scheduled" : "actual";
   const what = end.flags & SKIPPED ? "was skipped" : `has no ${lacking} ${measuredOn}`;
   return fault("missing_time", end, `its ${which} stop ${what}`);

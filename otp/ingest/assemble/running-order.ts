@@ -1,5 +1,5 @@
-import { DAY, HOUR } from "../../../lib/clock.ts";
 import type { TimeZone } from "../../../domain/time-zone.ts";
+import { DAY, HOUR } from "../../../lib/clock.ts";
 import { inFileOrder } from "../check/notes.ts";
 import { timeOfDay } from "../check/trip-recorder.ts";
 import { CLOCK_ONLY } from "../check/visit-recorder.ts";
@@ -89,7 +89,7 @@ function crossMidnight(visits: Visit[], zone: TimeZone | undefined): void {
   }
 }
 
-function moveOn(visit: Visit, days: number, zone: TimeZone | undefined): void {
+export function moveOn(visit: Visit, days: number, zone: TimeZone | undefined): void {
   const local = visit.isDated && Number.isNaN(visit.offset) ? zone : undefined;
   const moved = (instant: number): number =>
     local && !Number.isNaN(instant)

@@ -4,12 +4,13 @@ import { inFileOrder } from "../check/notes.ts";
 import { timeOfDay } from "../check/trip-recorder.ts";
 import { SKIPPED } from "../check/visit-recorder.ts";
 import { byWhatHappened, inTimeOrder } from "./running-order.ts";
-import { isScheduled, nearestRow, type Visit } from "./visit.ts";
+import { isScheduled, nearestRow, seenAt, type Visit } from "./visit.ts";
 
 /** With no service date, this tells a trip that runs past midnight from the next day's. */
 const SAME_TRIP_WITHIN = 12 * HOUR;
 /** A vehicle that comes back to a stop after such a pause is on another run. */
 const LONGEST_PAUSE = 2 * HOUR;
+const LONGEST_SIGHTING = HOUR;
 /** A visit continues one of the latest runs, if any. */
 const OPEN_RUNS = 8;
 
@@ -19,6 +20,8 @@ export interface Run {
   visits: Visit[];
   /** Rows that say again what one of `visits` does. */
   copies: Map<Visit, Visit[]>;
+  /** Rows that saw one of `visits` again, and went into it. */
+  sightings?: Visit[];
   /** Two rows for one visit that disagree. */
   conflict?: [Visit, Visit];
 }
@@ -78,10 +81,27 @@ function withoutRepeats(rows: Visit[]): Run {
       run.copies.set(earlier, [...run.copies.get(earlier) ?? [], visit]);
       continue;
     }
+    if (earlier && isScheduled(visit) && isSeenAgain(earlier, visit)) {
+      if (!(earlier.actualArrival <= visit.actualArrival)) {
+        earlier.actualArrival = visit.actualArrival || earlier.actualArrival;
+      }
+      if (!(earlier.actualDeparture >= visit.actualDeparture)) {
+        earlier.actualDeparture = visit.actualDeparture || earlier.actualDeparture;
+      }
+      (run.sightings ??= []).push(visit);
+      continue;
+    }
     if (earlier && isScheduled(visit)) run.conflict ??= [earlier, visit];
     run.visits.push(visit);
   }
   return run;
+}
+
+/** A vehicle that stands at a stop may be logged there several times. Two files that differ are a conflict. */
+function isSeenAgain(a: Visit, b: Visit): boolean {
+  return a.sheet === b.sheet && a.vehicle === b.vehicle && !((a.flags | b.flags) & SKIPPED) &&
+    !(a.faults | b.faults) &&
+    !(Math.abs(seenAt(a) - seenAt(b)) > LONGEST_SIGHTING);
 }
 
 function saysTheSame(a: Visit, b: Visit): boolean {
@@ -120,9 +140,9 @@ class Strand {
   }
 }
 
-function splitInTime({ visits, copies }: Run): Run[] {
+function splitInTime({ visits, copies, sightings }: Run): Run[] {
   const scheduled = visits.filter(isScheduled);
-  if (scheduled.length === 0) return [{ visits, copies }];
+  if (scheduled.length === 0) return [{ visits, copies, sightings }];
   const isNumbered = scheduled.every(({ sequence }) => !Number.isNaN(sequence));
   const timed = inTimeOrder(scheduled, isNumbered ? bySequence(scheduled) : byWhatHappened);
   // With no numbers to go by, a day's rows that repeat a stop are also parted at any long pause.
@@ -153,7 +173,8 @@ function splitInTime({ visits, copies }: Run): Run[] {
   for (const visit of visits) {
     if (!isScheduled(visit)) strandOf.get(nearestRow(scheduled, visit))!.visits.push(visit);
   }
-  return strands.map(({ visits, conflict }) => ({
+  return strands.map(({ visits, conflict }, at) => ({
+    sightings: at === 0 ? sightings : undefined,
     visits: visits.sort(inFileOrder),
     copies,
     conflict,

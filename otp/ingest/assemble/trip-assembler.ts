@@ -1,9 +1,10 @@
-import { DAY } from "../../../lib/clock.ts";
 import { BatchBuilder } from "../../../db/batch.ts";
+import { DAY } from "../../../lib/clock.ts";
 import {
   CANCELLED,
   DUPLICATE,
   knownOr,
+  LONE_STOP,
   QUARANTINED,
   UNKNOWN,
   UNNAMED,
@@ -19,11 +20,13 @@ import {
 import { Fingerprint, scramble } from "../check/hashing.ts";
 import { inFileOrder, type Notes } from "../check/notes.ts";
 import { statusOf, timeOfDay } from "../check/trip-recorder.ts";
-import { ALONE, NOT_A_TIMEPOINT, SKIPPED } from "../check/visit-recorder.ts";
+import { ALONE, LEAVES, NOT_A_TIMEPOINT, NOT_THE_END, SKIPPED } from "../check/visit-recorder.ts";
+import { withEventsPaired } from "./events.ts";
 import { doubtAbout, endsOf, type Fault, gapAt, type TripRules } from "./judge-trip.ts";
 import { type OrderRules, putInOrder } from "./running-order.ts";
 import { type Run, runsIn } from "./runs.ts";
 import { ShortTrips } from "./short-trips.ts";
+import type { TimetableJoin } from "./timetable-join.ts";
 import { isScheduled, seenAt, type Visit } from "./visit.ts";
 
 interface Trip {
@@ -46,17 +49,21 @@ export class TripAssembler {
   tripCount = 0;
   readonly #content = new Fingerprint();
   /** By stop: the last trip to visit it, and how often that trip has. */
-  readonly #lastVisitor: Int32Array;
-  readonly #passes: Int32Array;
+  readonly #lastVisitor: number[] = [];
+  readonly #passes: number[] = [];
 
-  constructor(readonly rules: TripRules & OrderRules, readonly notes: Notes, stopCount: number) {
-    this.#lastVisitor = new Int32Array(stopCount + 1);
-    this.#passes = new Int32Array(stopCount + 1);
-  }
+  constructor(
+    readonly rules: TripRules & OrderRules,
+    readonly notes: Notes,
+    readonly join?: TimetableJoin,
+  ) {}
 
   /** Takes all the rows that have one trip id and service date. */
   add(id: string, rows: Visit[]): void {
-    for (const run of runsIn(rows.sort(inFileOrder))) this.#addRun(id, run);
+    const visits = withEventsPaired(rows.sort(inFileOrder));
+    for (const ofTrip of this.join?.complete(id, visits) ?? [visits]) {
+      for (const run of runsIn(ofTrip)) this.#addRun(id, run);
+    }
   }
 
   #addRun(id: string, run: Run): void {
@@ -64,6 +71,10 @@ export class TripAssembler {
     const { visits, isAgainstSequence } = putInOrder(run.visits, this.rules);
     if (isAgainstSequence) this.notes.add("reordered", run.visits[0]);
     const { first, last } = endsOf(visits);
+    const isCutShort = last !== visits.findLast(isScheduled) && isScheduled(last);
+    if (isCutShort) this.notes.add("cut_short", last);
+    for (const sighting of run.sightings ?? []) this.notes.add("repeated_visit", sighting);
+    if (isCutShort || last.flags & (LEAVES | NOT_THE_END)) endWhereLastSeen(last);
     const end = measuredOn === "arrival" ? last : first;
     const delay = measuredOn === "arrival"
       ? last.actualArrival - last.scheduledArrival
@@ -72,10 +83,10 @@ export class TripAssembler {
     const fault = doubt ?? (Number.isNaN(delay) ? gapAt(end, measuredOn) : undefined);
     const trip = { id, visits, first, last, day: dayOf(first), isTrusted: !doubt, fault };
     const isCancelled = visits.every(({ flags }) => flags & SKIPPED);
-    const status = statusOf(isCancelled, fault?.faults ?? 0);
+    const status = first.flags & ALONE ? LONE_STOP : statusOf(isCancelled, fault?.faults ?? 0);
     this.#recordTrip(trip, status, fault?.at ?? end);
     this.#recordVisits(trip);
-    if (status === VALID) {
+    if (status === VALID && !isCutShort) {
       const served = visits.filter((visit) => isScheduled(visit) && !(visit.flags & SKIPPED));
       this.shortTrips.add(named(visits, (visit) => visit.route), served);
     }
@@ -155,7 +166,7 @@ export class TripAssembler {
     const midnight = (day || 0) * DAY;
     const pattern = scramble(scramble(first.stop) + last.stop);
     // A lone row may be anywhere on its trip, where running early is not forgiven.
-    const isWhole = !(last.flags & ALONE) &&
+    const isWhole = !(last.flags & (ALONE | LEAVES | NOT_THE_END)) &&
       (first !== last || this.rules.measuredOn === "arrival");
     for (let at = 0; at < visits.length; at++) {
       const visit = visits[at];
@@ -192,6 +203,13 @@ export class TripAssembler {
     this.#lastVisitor[stop] = this.tripCount;
     return this.#passes[stop];
   }
+}
+
+/** A trip that was last seen leaving a stop is as late as it was then. */
+function endWhereLastSeen(last: Visit): void {
+  if (!Number.isNaN(last.actualArrival - last.scheduledArrival)) return;
+  last.scheduledArrival = last.scheduledDeparture || last.scheduledArrival;
+  last.actualArrival = last.actualDeparture;
 }
 
 /** Without a service date, the local date on which it was due to begin. */

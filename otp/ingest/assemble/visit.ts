@@ -28,6 +28,8 @@ export interface Visit extends Place {
   faults: number;
   detail: string;
   passengers: number;
+  latitude: number;
+  longitude: number;
 }
 
 export const WIDTH: number = VISIT_ROW.integers.length;
@@ -67,6 +69,8 @@ export function visitAt(rows: Int32Array, start: number, detail: string): Visit 
     faults: rows[start + AT.faults],
     detail,
     passengers: unlessUnknown(rows[start + AT.passengers]),
+    latitude: rows[start + AT.latitude],
+    longitude: rows[start + AT.longitude],
   };
 }
 

@@ -11,7 +11,7 @@ export function withoutPointZero(text: string): string {
 }
 
 /** Letter case and spacing make no new name. Empty for a cell with no name in it. */
-function keyOf(text: string): string {
+export function keyOf(text: string): string {
   const spaced = withoutPointZero(text).normalize("NFKC").replace(/[\s\p{Cc}]+/gu, " ");
   const key = clip(spaced.trim().toLowerCase());
   return isMissing(key) ? "" : key;

@@ -37,6 +37,16 @@ const SENTENCES = {
   no_route: (rows: string, first: string): string =>
     `Counted under "${NO_ROUTE}": ${rows} with an empty route (first: ${first}). If the route is written only ` +
     "once for each group of rows, fill it down.",
+  no_trip_id: (rows: string, first: string): string =>
+    `Counted as timepoints but not as trips: ${rows} of stops with no trip id (first: ${first}). If the export has such a column, name it as trip_id in the profile.`,
+  unplaced_ping: (rows: string, first: string): string =>
+    `Not used: ${rows} of positions with no trip id, time or place (first: ${first}).`,
+  unknown_event: (rows: string, first: string, examples: string): string =>
+    `Taken as both arrival and departure: ${rows} whose event is ${examples} (first: ${first}). List the words for arrivals under arrival_words in the profile.`,
+  unknown_stop: (rows: string, first: string): string =>
+    `Not scored: ${rows} at a stop that the timetable does not give their trip (first: ${first}).`,
+  cut_short: (rows: string, first: string): string =>
+    `Cut short: ${rows} whose last stops were skipped (first: ${first}). Each is scored at the last stop that it made.`,
   repeated_visit: (rows: string, first: string): string =>
     `Counted once: ${rows} that repeat a stop visit of their trip (first: ${first}).`,
   reordered: (rows: string, first: string): string =>
@@ -49,7 +59,7 @@ const SENTENCES = {
 
 export type NoteKind = keyof typeof SENTENCES;
 
-const OF_TRIPS: readonly NoteKind[] = ["reordered", "short_trip"];
+const OF_TRIPS: readonly NoteKind[] = ["reordered", "short_trip", "cut_short"];
 
 /** A line of one of an export's files or sheets. */
 export interface Place {

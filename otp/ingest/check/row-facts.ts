@@ -120,7 +120,9 @@ export class RowFacts {
 
   #readLabel(cells: readonly string[]): void {
     const { columns } = this.rules.layout;
-    const label = clip(textOf(cells, columns.route_label));
+    const label = columns.route_label.map((at) => clip(cellAt(cells, at))).filter(Boolean).join(
+      "\n",
+    );
     if (!label) return;
     this.#isLabelled[this.route] = true;
     this.routeLabels.set(detached(textOf(cells, columns.route_id)), detached(label));

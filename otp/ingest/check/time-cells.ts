@@ -1,5 +1,5 @@
-import { DAY } from "../../../lib/clock.ts";
 import type { TimeZone } from "../../../domain/time-zone.ts";
+import { DAY } from "../../../lib/clock.ts";
 import type { TripEvent } from "../../store/dataset.ts";
 import { bitOf, type Reason } from "../../store/faults.ts";
 import { quote } from "../../wording.ts";
@@ -14,6 +14,9 @@ import type { TimeReader } from "../read/time-reader.ts";
 
 /** Further than this from its schedule, a time has the wrong date. */
 export const LONGEST_DELAY = 7 * DAY;
+
+/** 1970-01-01, 1900-01-01 and 1899-12-30. */
+const DAYS_ZERO = [0, -25_567, -25_569];
 
 /** One of a row's four times. */
 export class RowTime extends Moment {
@@ -97,6 +100,7 @@ export class TimeCells {
     }
     const rowOffset = columns.utc_offset.length ? this.#readOffset() : NaN;
     for (const time of this.times) this.#readTime(time, rowOffset);
+    this.#dropDummyDates();
     if (dates.isInDoubt && columns.service_date.length) {
       dates.corroborate(partsOf(cells, columns.service_date, "-"), this.#isoDay());
     }
@@ -112,6 +116,17 @@ export class TimeCells {
 
   quotedCell(field: Field): string {
     return `${headersOf(this.#rules.layout, field)} ${quote(this.#text(field))}`;
+  }
+
+  /** A database may put a time of day on the first date of its calendar, and call that UTC. */
+  #dropDummyDates(): void {
+    const first = this.times.find((time) => time.isRead);
+    if (!first || !(first.day <= 1) || first.isActual && first.seconds === 0) return;
+    const zero = DAYS_ZERO.find((day) => first.day === day || first.day === day + 1) ?? NaN;
+    for (const time of this.times) {
+      const days = time.day - zero;
+      if (days === 0 || days === 1) time.set(NaN, time.seconds + days * DAY, time.offset || NaN);
+    }
   }
 
   #readOffset(): number {

@@ -1,24 +1,37 @@
-import { DAY } from "../../../lib/clock.ts";
 import { BatchBuilder } from "../../../db/batch.ts";
+import { DAY } from "../../../lib/clock.ts";
 import { knownOr, UNKNOWN } from "../../store/codes.ts";
 import { NAME_KINDS } from "../../store/trip-files.ts";
 import { isMissing } from "../read/cell-text.ts";
 import { plain, readNumber, textOf } from "../read/cells.ts";
-import { readFlag } from "../read/flags.ts";
+import { readEvent, readFlag } from "../read/flags.ts";
 import { Fingerprint } from "./hashing.ts";
 import { withoutPointZero } from "./names.ts";
 import type { RowFacts } from "./row-facts.ts";
 
 /** Sequence numbers are kept in hundredths, since a stop put in later may be numbered 2.5. */
-const SEQUENCE_SCALE = 100;
+export const SEQUENCE_SCALE = 100;
 const LARGEST_SEQUENCE = 10_000_000;
+
+const NOWHERE = [0, 0];
 
 export const SKIPPED = 1;
 export const NOT_A_TIMEPOINT = 2;
 /** Its times have no date of their own, so they may belong to the day after the service date. */
 export const CLOCK_ONLY = 4;
-/** The export names no trips, so the row stands alone. */
+/** It names no trip, so the row stands alone. */
 export const ALONE = 8;
+/** Its one time is of that event. */
+export const ARRIVES = 16;
+export const LEAVES = 32;
+/** It is a position, at the time of its departure. */
+export const PING = 64;
+/** The timetable goes on from here. */
+export const NOT_THE_END = 128;
+/** It needs the timetable, which lacks its trip. */
+export const UNLISTED = 256;
+/** Positions are kept in millionths of a degree. */
+export const DEGREE = 1_000_000;
 
 /**
  * A stop's row, waiting to be sorted into its trip. Its times are seconds from the UTC midnight of
@@ -45,6 +58,8 @@ export const VISIT_ROW = {
     "flags",
     "faults",
     "passengers",
+    "latitude",
+    "longitude",
   ],
   texts: ["trip_id", "detail"],
 } as const;
@@ -64,12 +79,25 @@ export class VisitRecorder {
     const { facts } = this;
     const { columns } = facts.rules.layout;
     const sequence = this.#readSequence(cells);
-    const hasIds = columns.trip_id.length > 0;
+    const hasId = textOf(cells, columns.trip_id) !== "";
+    const isPing = columns.latitude.length > 0;
+    const [latitude, longitude] = isPing
+      ? [columns.latitude, columns.longitude].map((column) => readDegrees(textOf(cells, column)))
+      : NOWHERE;
     if (columns.stop_sequence.length && Number.isNaN(sequence)) {
       flaw ??= "its stop sequence is not a number";
     }
-    if (hasIds && !textOf(cells, columns.trip_id)) flaw ??= "it has no trip id";
+
     facts.read(cells, line, flaw);
+    if (
+      isPing &&
+      (!hasId || facts.faults || !(latitude && longitude) ||
+        !facts.timeline.cells.actualDeparture.isRead)
+    ) {
+      return facts.note("unplaced_ping");
+    }
+    if (!hasId && !flaw) facts.note("no_trip_id");
+    const event = columns.event.length ? this.#readEvent(cells) : 0;
     const row = this.rows.addRow();
     const { integers: visit, texts } = this.rows;
     texts.detail[row] = facts.detail;
@@ -84,8 +112,11 @@ export class VisitRecorder {
     visit.line[row] = line;
     visit.sequence[row] = knownOr(sequence);
     visit.faults[row] = facts.faults;
+    visit.latitude[row] = latitude;
+    visit.longitude[row] = longitude;
     visit.passengers[row] = knownOr(facts.passengers);
-    visit.flags[row] = (facts.isCancelled ? SKIPPED : 0) | (hasIds ? 0 : ALONE) |
+    visit.flags[row] = (facts.isCancelled ? SKIPPED : 0) | (hasId || flaw ? 0 : ALONE) | event |
+      (isPing ? PING : 0) |
       (flaw || this.#isTimepoint(cells) ? 0 : NOT_A_TIMEPOINT) |
       (facts.timeline.cells.times.some((time) => time.isDated) ? 0 : CLOCK_ONLY);
     this.#recordTimes(row);
@@ -97,6 +128,15 @@ export class VisitRecorder {
     if (!text) return NaN;
     const number = Number.isInteger(+text) ? +text : readNumber(plain(text));
     return Math.abs(number) < LARGEST_SEQUENCE ? Math.round(number * SEQUENCE_SCALE) : NaN;
+  }
+
+  #readEvent(cells: readonly string[]): number {
+    const { layout, profile } = this.facts.rules;
+    const text = textOf(cells, layout.columns.event);
+    const event = readEvent(text, profile);
+    if (event) return event === "arrival" ? ARRIVES : LEAVES;
+    if (!isMissing(text)) this.facts.note("unknown_event", text);
+    return 0;
   }
 
   #isTimepoint(cells: readonly string[]): boolean {
@@ -145,4 +185,10 @@ export class VisitRecorder {
     visit.key_low[row] = this.#key.low;
     visit.key_high[row] = this.#key.high;
   }
+}
+
+/** Zero for what is none. */
+function readDegrees(text: string): number {
+  const degrees = Number(text) || Number(plain(text).replace(",", "."));
+  return Math.abs(degrees) <= 180 ? Math.round(degrees * DEGREE) : 0;
 }

@@ -1,6 +1,6 @@
 import { calendarDay } from "../../../domain/calendar-day.ts";
-import { detached } from "./cell-text.ts";
 import type { Profile } from "../profile.ts";
+import { detached } from "./cell-text.ts";
 import { type Column, partsOf, plain } from "./cells.ts";
 import { IsoReader } from "./iso-reader.ts";
 
@@ -13,6 +13,8 @@ const MONTHS =
   );
 const FILLER = /^((mon|tue|wed|thu|fri|sat|sun)[a-z]*|st|nd|rd|th|of|at|[年月日])$/;
 const TIME_PART = /(?:[\s,]+|(?<=\d)T)(?:\d\d?[:h]\d\d|\d\d?\.\d\d(?:\.\d\d)?$|\d{6}).*$/i;
+/** SAS puts a colon between `15JUN2026` and its time. */
+export const SAS_DATE = /^(\d\d?[a-z]{3}\d{2,4}):/i;
 const CACHED_DATES = 20_000;
 
 /** Spreadsheets count days from 1899-12-30. */
@@ -65,7 +67,7 @@ export class DateReader {
     let day = this.#days.get(text);
     if (day === undefined) {
       const key = detached(text);
-      day = this.#parse(plain(key).replace(TIME_PART, "")) ?? NaN;
+      day = this.#parse(plain(key).replace(SAS_DATE, "$1 ").replace(TIME_PART, "")) ?? NaN;
       if (this.#days.size >= CACHED_DATES) this.#days.clear();
       this.#days.set(key, day);
     }

@@ -1,10 +1,12 @@
 import { invalid } from "../../../domain/errors.ts";
-import { ok, type Result } from "../../../domain/result.ts";
+import { type Err, ok, type Result } from "../../../domain/result.ts";
 import { clip } from "../../../lib/wording.ts";
 import { looseKey, quote, some } from "../../wording.ts";
 import type { Profile } from "../profile.ts";
-import { guess, type NamedColumns, unitIn } from "./header-words.ts";
-import { type Layout, layoutOf } from "./layout.ts";
+import { type Column, textOf } from "./cells.ts";
+import { guess, type NamedColumns, placeHeader, unitIn } from "./header-words.ts";
+import { GIVE_TIMETABLE, type Layout, layoutOf } from "./layout.ts";
+import type { Sheet } from "./sheet.ts";
 
 /** How far down a file its header may be. */
 export const HEADER_SEARCH_ROWS = 100;
@@ -62,6 +64,49 @@ function explainUnknown(headers: string[], { columns }: Profile): string {
     JSON.stringify(draft);
 }
 
+/** So many of a sheet's first rows repeat a trip's id and date, if they are really its stops. */
+const MOSTLY = 0.5;
+
+/** A question, where rows that would each count as a trip look like one trip's stops. */
+export function doubtOfTrips({ layout, sample }: Sheet, profile: Profile): Err | undefined {
+  const { headers, columns, isStopLevel } = layout;
+  if (isStopLevel || profile.rows_are_trips || columns.trip_id.length === 0) return undefined;
+  const due = columns.scheduled_arrival.length
+    ? columns.scheduled_arrival
+    : columns.scheduled_departure;
+  const keyOf = (cells: string[]): string =>
+    [columns.trip_id, columns.service_date, columns.route_id].map((column) => textOf(cells, column))
+      .join("\n");
+  const differIn = (rows: string[][], column: Column): boolean =>
+    rows.every((cells, at) => textOf(cells, column) !== textOf(rows[at - 1] ?? [], column));
+  const trips = [
+    ...Map.groupBy(sample.filter((cells) => textOf(cells, columns.trip_id)), keyOf).values(),
+  ]
+    .filter((rows) => rows.length > 1 && differIn(rows, due));
+  if (trips.flat().length < Math.max(sample.length * MOSTLY, 2)) return undefined;
+
+  const taken = Object.entries(columns).flatMap(([field, column]) =>
+    field === "timepoint" ? [] : column
+  );
+  const varying = headers.filter((_, at) =>
+    !taken.includes(at) && trips.every((rows) => differIn(rows, [at]))
+  );
+  const hasOneTime = !columns.scheduled_arrival.length || !columns.scheduled_departure.length ||
+    String(columns.scheduled_arrival) === String(columns.scheduled_departure);
+  const isName = (header: string): boolean =>
+    trips[0].every((cells) => /\p{L}{2}/u.test(cells[headers.indexOf(header)]));
+  const stop = placeHeader(varying) ?? (hasOneTime ? varying.find(isName) : undefined);
+  if (!stop) return undefined;
+  const draft = draftFrom({ ...profile.columns ?? guess(headers, stop), stop });
+  return invalid(
+    `its rows share trip ids and differ in ${
+      quote(stop)
+    }, so each may be a stop and not a trip. If they are ` +
+      `trips, set rows_are_trips in the profile. If they are stops, here is a profile that reads it. ${HOW_TO_GIVE} ` +
+      JSON.stringify({ ...profile.columns ? profile : {}, ...draft, gtfs: undefined }),
+  );
+}
+
 function draftFrom(guessed: NamedColumns): Profile {
   const named = Object.entries(guessed).filter(([, headers]) => headers?.length);
   const delay = guessed.arrival_delay ?? guessed.departure_delay;
@@ -75,7 +120,9 @@ function whatIsLacking(guessed: NamedColumns): string {
   const hasSchedule = guessed.scheduled_arrival ?? guessed.scheduled_departure;
   const hasActuals = guessed.actual_arrival ?? guessed.actual_departure;
   if (hasSchedule && !hasActuals) return "It seems to have scheduled times but no actual ones.";
-  if (hasActuals && !hasSchedule) return "It seems to have actual times but no scheduled ones.";
+  if (hasActuals && !hasSchedule) {
+    return `It seems to have actual times but no scheduled ones. ${GIVE_TIMETABLE}`;
+  }
   return "A row needs a scheduled time and the actual time of the same event, or a delay.";
 }
 

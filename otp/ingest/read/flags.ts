@@ -1,3 +1,4 @@
+import type { TripEvent } from "../../store/dataset.ts";
 import type { Profile } from "../profile.ts";
 import { isMissing } from "./cell-text.ts";
 import { plain } from "./cells.ts";
@@ -32,4 +33,15 @@ export function readStatus(text: string, profile: Profile): boolean | undefined 
   if (profile.ran_words?.some((each) => wordIn(each) === word)) return false;
   if (CANCELLED.test(word)) return true;
   return RAN.test(word) || isMissing(word) ? false : undefined;
+}
+
+/** What a row's one time is of. Where the profile lists the words for arrivals, any other is a departure. */
+export function readEvent(text: string, { arrival_words }: Profile): TripEvent | undefined {
+  const word = wordIn(text);
+  if (isMissing(word)) return undefined;
+  if (arrival_words) {
+    return arrival_words.some((each) => wordIn(each) === word) ? "arrival" : "departure";
+  }
+  if (/^(a|arr\w*|pra|an|ankunft)$/.test(word) || YES.test(word)) return "arrival";
+  return /^(d|dep\w*|prd|ab|abfahrt)$/.test(word) || NO.test(word) ? "departure" : undefined;
 }

@@ -78,6 +78,13 @@ const USUAL: Readonly<Record<Field, readonly string[]>> = {
   driver: [`driver${NUMBER}?`, "drivername", "operatorid"],
   passengers: ["passengers|passengercount|pax|riders|ridership", "boardings?1?|ons", "bookedseats"],
   trip_type: ["triptype"],
+  event: ["isarrival|isarr|event(type|kind)?|arrdep|arrivaldeparture|arrivalordeparture"],
+  time: [
+    "(event|vehicle|gps|position|location|report|ping|fix)(time(stamp)?|datetime)|recordedat(time)?",
+    "timestamp|datetime|time|ts|feedtimestamp",
+  ],
+  latitude: ["(vehicle|position|gps)?lat(itude)?"],
+  longitude: ["(vehicle|position|gps)?(lon|lng|long|longitude)"],
 };
 
 export const FIELDS = Object.keys(USUAL) as Field[];
@@ -106,9 +113,19 @@ export function unitIn(header: string): Profile["delay_unit"] {
 }
 
 /** The columns whose headers leave no doubt of what they hold. */
-export function recognise(headers: readonly string[], profile: Profile): NamedColumns {
+export function recognise(
+  headers: readonly string[],
+  profile: Profile,
+  stop?: string,
+): NamedColumns {
   const columns: NamedColumns = {};
   for (const field of FIELDS) columns[field] = first(headers, ...USUAL[field]);
+  columns.stop ??= stop;
+  if (columns.timepoint === columns.stop) columns.timepoint = undefined;
+  const shortName = first(headers, "routeshortname");
+  if (shortName && shortName !== columns.route_id) {
+    columns.route_label = [shortName, columns.route_label ?? []].flat();
+  }
   columns.cancelled = matching(headers, USUAL.cancelled[0]);
   columns.service_date ??= dateParts(headers);
   if (columns.stop) columns.stop_sequence ??= first(headers, `(seq|sequence|order)${NUMBER}?`);
@@ -118,7 +135,30 @@ export function recognise(headers: readonly string[], profile: Profile): NamedCo
   const scheduled = first(headers, `${FILLER}${SCHEDULED}${FILLER}`);
   const actual = first(headers, `${FILLER}${ACTUAL}${FILLER}`);
   shareLoneTimes(columns, scheduled, actual);
-  return columns;
+  const hasOutcome = columns.actual_arrival ?? columns.actual_departure ?? columns.arrival_delay ??
+    columns.departure_delay;
+  if (hasOutcome || !columns.latitude || !columns.longitude || !columns.time) {
+    // An event tells of a row's one time. Beside a time for each, it is something else.
+    const event = actual && columns.actual_arrival === columns.actual_departure
+      ? columns.event
+      : undefined;
+    return { ...columns, event, time: undefined, latitude: undefined, longitude: undefined };
+  }
+  const { route_id, route_label, vehicle, device, depot, driver, time, latitude, longitude } =
+    columns;
+  return {
+    route_id,
+    route_label,
+    vehicle,
+    device,
+    depot,
+    driver,
+    time,
+    latitude,
+    longitude,
+    trip_id: first(headers, "tripidscheduled") ?? columns.trip_id,
+    service_date: columns.service_date ?? first(headers, "(trip)?startdate"),
+  };
 }
 
 /** A time headed only "scheduled" or "actual" belongs with whichever events the file has. */
@@ -127,7 +167,9 @@ function shareLoneTimes(columns: NamedColumns, scheduled?: string, actual?: stri
     Boolean(
       columns[`scheduled_${event}`] ?? columns[`actual_${event}`] ?? columns[`${event}_delay`],
     );
-  const isStopLevel = Boolean(columns.stop ?? columns.stop_sequence);
+  const isStopLevel = Boolean(
+    columns.stop ?? columns.stop_sequence ?? (columns.trip_id && columns.event),
+  );
   const named = (["departure", "arrival"] as const).filter(has);
   // In a whole trip's row, one time cannot stand for both of its ends.
   if (named.length === 2 && !isStopLevel) return;
@@ -143,9 +185,17 @@ function dateParts(headers: readonly string[]): string[] | undefined {
   return parts.length === 3 ? parts : undefined;
 }
 
+/** A header that may well be a stop's, though it may as well be a whole trip's origin. */
+export function placeHeader(headers: readonly string[]): string | undefined {
+  return first(
+    headers,
+    `(location|place|point|timepoint|timingpoint|platform|node|site|arr[eê]t|parada|fermata)(${NUMBER}|name)?`,
+  );
+}
+
 /** Looser words, only for a draft that someone checks: no file is read on a guess. */
-export function guess(headers: readonly string[]): NamedColumns {
-  const columns = recognise(headers, { delay_unit: "minutes" });
+export function guess(headers: readonly string[], stop = placeHeader(headers)): NamedColumns {
+  const columns = recognise(headers, { delay_unit: "minutes" }, stop);
   const like = (...patterns: string[]): string | undefined => {
     const taken = Object.values(columns).flat();
     const free = headers.filter((header) => !taken.includes(header));

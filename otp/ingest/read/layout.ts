@@ -30,10 +30,15 @@ export interface Layout {
   measuredOn: TripEvent;
   /** A row is a visit to one stop, not a whole trip. */
   isStopLevel: boolean;
+  /** Its rows have actual times alone, or are positions. */
+  needsTimetable: boolean;
 }
 
 /** Where two columns have one of these fields' headers, either will do. */
 const MINOR_FIELDS: readonly Field[] = ["status", "direction", "depot", "driver", "passengers"];
+
+export const GIVE_TIMETABLE =
+  "Give the timetable as gtfs, in the call or the profile, or save it beside the export as NAME.gtfs.zip.";
 
 /** Null when this row is not the header; an error when it is, but cannot be used. */
 export function layoutOf(headers: string[], profile: Profile): Result<Layout | null> {
@@ -49,10 +54,29 @@ export function layoutOf(headers: string[], profile: Profile): Result<Layout | n
     if (!MINOR_FIELDS.includes(field)) repeated ??= names.find((_, at) => places[at].length > 1);
     columns[field] = places.map((found) => found[0]);
   }
-  const isStopLevel = columns.stop.length > 0 ||
-    (columns.stop_sequence.length > 0 && columns.trip_id.length > 0);
+  const hasIds = columns.trip_id.length > 0;
+  const isPositions = columns.latitude.length > 0 && columns.longitude.length > 0 &&
+    columns.time.length > 0;
+  if (isPositions) columns.actual_departure = columns.time;
+  const isStopLevel = isPositions || columns.stop.length > 0 ||
+    hasIds && columns.stop_sequence.length + columns.event.length > 0;
   dropNeedless(columns, isStopLevel);
-  const measuredOn = comparableEvent(columns);
+  const ownEvent = comparableEvent(columns);
+  const seenEvent = isPositions
+    ? "arrival"
+    : (["arrival", "departure"] as const).find((event) => columns[`actual_${event}`].length);
+  const needsTimetable = !ownEvent && isStopLevel && hasIds && seenEvent !== undefined;
+  if (needsTimetable && !profile.gtfs?.length && (isPositions || profile.columns)) {
+    return invalid(
+      `it has ${
+        isPositions ? "positions" : "actual times"
+      } but no scheduled times. ${GIVE_TIMETABLE}`,
+    );
+  }
+  if (isPositions && !hasIds) {
+    return invalid("its positions name no trips. Name the trip_id column in the profile.");
+  }
+  const measuredOn = ownEvent ?? (needsTimetable && profile.gtfs?.length ? seenEvent : undefined);
   // A title such as "Delay (min)" is not a header.
   if (!profile.columns && (!measuredOn || keys.filter(Boolean).length < 2)) return ok(null);
   if (repeated) return invalid(`two columns are headed ${quote(repeated)}. Rename or remove one.`);
@@ -64,7 +88,7 @@ export function layoutOf(headers: string[], profile: Profile): Result<Layout | n
         "in for the actual time.",
     );
   }
-  const layout = { headers, columns, times: {}, measuredOn, isStopLevel };
+  const layout = { headers, columns, times: {}, measuredOn, isStopLevel, needsTimetable };
   const problem = problemWith(layout, profile);
   return problem ? invalid(problem) : ok(withTimes(layout));
 }

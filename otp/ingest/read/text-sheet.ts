@@ -2,7 +2,7 @@ import { Buffer } from "node:buffer";
 import { invalid } from "../../../domain/errors.ts";
 import { ok, type Result } from "../../../domain/result.ts";
 import { NumberedCsvReader, type NumberedRows } from "../../../lib/csv.ts";
-import { decoderFor, decodeText } from "../../../lib/decode-text.ts";
+import { decodeText, TextDecoding } from "../../../lib/decode-text.ts";
 import { messageOf } from "../../../lib/thrown.ts";
 import type { Profile } from "../profile.ts";
 import type { ExportFile } from "../source/source.ts";
@@ -27,6 +27,9 @@ interface Candidate {
 /** Opens delimited text. Its separator is whichever one makes a known header appear. */
 export function openTextSheet(file: ExportFile, head: Uint8Array, profile: Profile): Result<Sheet> {
   const text = decodeText(head);
+  if (/^\0?(?:[ -~]\0){8}/.test(text)) {
+    return invalid("its encoding seems to be UTF-16 with no byte-order mark. Save it as UTF-8.");
+  }
   const found = findHeader(candidates(text), profile);
   if (found.ok) {
     return ok({
@@ -88,15 +91,15 @@ async function* batches(
   if (at === end) return;
   const reader = new NumberedCsvReader(header.delimiter, at ? lineAt(file, at) : header.line);
   const buffer = new Uint8Array(HEAD_BYTES);
-  const decoder = decoderFor(head);
+  const decoder = new TextDecoding();
   file.seekSync(at, Deno.SeekMode.Start);
   let isLast = false;
   while (!isLast) {
     // The first piece must hold any titles whole.
     const wanted = Math.min(at ? PIECE_BYTES : HEAD_BYTES, end - at);
     const piece = buffer.subarray(0, file.readSync(buffer.subarray(0, wanted)) ?? 0);
-    isLast = piece.length === 0;
-    const text = decoder.write(piece);
+    isLast = piece.length === 0 || at + piece.length === end;
+    const text = decoder.write(piece, isLast);
     try {
       const batch = at ? reader.read(text, isLast) : readFromTop(reader, text, isLast, header);
       if (batch.lines[0] === header.line) {

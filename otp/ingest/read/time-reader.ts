@@ -2,7 +2,7 @@ import { calendarDay } from "../../../domain/calendar-day.ts";
 import { DAY, HOUR, MINUTE } from "../../../lib/clock.ts";
 import type { Profile } from "../profile.ts";
 import { partsOf, plain, readNumber, readOffset } from "./cells.ts";
-import { type DateReader, isDateSerial, SERIAL_OF_1970 } from "./date-reader.ts";
+import { type DateReader, isDateSerial, SAS_DATE, SERIAL_OF_1970 } from "./date-reader.ts";
 import { IsoReader } from "./iso-reader.ts";
 import type { TimeColumn } from "./layout.ts";
 import type { Moment } from "./moment.ts";
@@ -65,7 +65,7 @@ export class TimeReader {
       const time = this.#readOther(text.replace(NEXT_DAY, ""), serviceDay);
       return time && time.day === undefined ? { ...time, seconds: time.seconds + DAY } : undefined;
     }
-    text = text.replace(DAY_ZERO, "");
+    text = text.replace(DAY_ZERO, "").replace(SAS_DATE, "$1 ");
     if (text.endsWith(")") || text.endsWith("]")) text = text.replace(ZONE_NAME, "");
     const stamp = readShortStamp(text, serviceDay);
     if (stamp) return stamp;

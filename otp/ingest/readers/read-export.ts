@@ -96,9 +96,12 @@ function gather(tasks: ReadTask[], outcomes: Result<SheetReport[]>[]): Result<Re
   return ok({ reports, notes });
 }
 
-/** Among exports, a .txt file with no header is someone's notes. */
+/** Among exports, a .txt file with no header is someone's notes, and TIDES has tables of other things. */
 function isNotes({ name }: ExportFile, { error }: Err): boolean {
-  return /\.txt$/i.test(name) && /^(it is empty|it has no header|its columns|the profile names)/
+  const isOther =
+    /\.txt$|^(devices|operators|vehicles|train_cars|vehicle_train_cars|fare_transactions|passenger_events|station_activities)\./i
+      .test(name);
+  return isOther && /^(it is empty|it has no header|its columns|the profile names)/
     .test(error.message);
 }
 

@@ -1,6 +1,7 @@
 import { invalid, unavailable } from "../../../domain/errors.ts";
 import { ok, type Result } from "../../../domain/result.ts";
 import type { Profile } from "../profile.ts";
+import { doubtOfTrips } from "../read/find-header.ts";
 import type { Sheet } from "../read/sheet.ts";
 import { HEAD_BYTES, openTextSheet } from "../read/text-sheet.ts";
 import { firstBytes, formatOf } from "../source/file-format.ts";
@@ -16,6 +17,8 @@ export async function readFile(task: ReadTask, deliver: Deliver): Promise<Result
     if (!sheets.ok) return sheets;
     const reports: SheetReport[] = [];
     for (const [at, sheet] of sheets.value.entries()) {
+      const doubt = doubtOfTrips(sheet, task.profile);
+      if (doubt) return doubt;
       const report = await new SheetReader(sheet, task.firstSheet + at, task).read(deliver);
       if (!report.ok) return report;
       reports.push(report.value);
@@ -37,7 +40,11 @@ async function openSheets(file: ExportFile, profile: Profile): Promise<Result<Sh
     );
   }
   if (formatOf(head) === "zip") {
-    return (await import("../read/workbook-sheets.ts")).openWorkbookSheets(file, profile);
+    // Named so that Deno fetches the workbook's reader only once there is a workbook.
+    const reader: typeof import("../read/workbook-sheets.ts") = await import(
+      import.meta.resolve("../read/workbook-sheets.ts")
+    );
+    return reader.openWorkbookSheets(file, profile);
   }
   const sheet = openTextSheet(file, head, profile);
   return sheet.ok ? ok([sheet.value]) : sheet;

@@ -40,7 +40,8 @@ export class SheetReader {
     this.#facts = new RowFacts(rules, number, this.#notes);
     this.#recorder = isStopLevel ? new VisitRecorder(this.#facts) : new TripRecorder(this.#facts);
     this.#leastCells = headers.findLastIndex((header) => header !== "") + 1;
-    this.#outcomeCell = columns[`${measuredOn}_delay`][0] ?? columns[`actual_${measuredOn}`][0];
+    this.#outcomeCell = columns[`${measuredOn}_delay`][0] ?? columns[`actual_${measuredOn}`][0] ??
+      columns.time[0];
   }
 
   async read(deliver: Deliver): Promise<Result<SheetReport>> {

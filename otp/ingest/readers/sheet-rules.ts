@@ -4,8 +4,9 @@ import type { Notes } from "../check/notes.ts";
 import type { TimeRules } from "../check/time-cells.ts";
 import type { Profile } from "../profile.ts";
 import { isMissing } from "../read/cell-text.ts";
-import { partsOf, plain, readNumber } from "../read/cells.ts";
+import { partsOf, plain, readNumber, textOf } from "../read/cells.ts";
 import { type DateOrder, DateReader } from "../read/date-reader.ts";
+import { readEvent } from "../read/flags.ts";
 import { headersOf, type Layout } from "../read/layout.ts";
 import { Moment } from "../read/moment.ts";
 import type { Sheet } from "../read/sheet.ts";
@@ -19,7 +20,9 @@ export function rulesFor(
   notes: Notes,
 ): TimeRules {
   const profile = { ...given, clock: given.clock ?? clockOf(sheet, notes) };
-  const layout = profile.columns ? sheet.layout : withoutFalseDate(sheet, notes);
+  const layout = profile.columns
+    ? sheet.layout
+    : withoutFalseEvent(withoutFalseDate(sheet, notes), sheet, profile);
   const dates = new DateReader(profile.date_order ?? knownOrder ?? orderOf(sheet));
   return {
     layout,
@@ -60,6 +63,16 @@ function withoutFalseDate({ layout, sample }: Sheet, notes: Notes): Layout {
       `${quote(partsOf(sample[0], column, "-"))}.`,
   );
   return { ...layout, columns: { ...layout.columns, service_date: [] } };
+}
+
+/** A column that is headed "event" may tell of parades and ball games. */
+function withoutFalseEvent(layout: Layout, { sample }: Sheet, profile: Profile): Layout {
+  const { columns } = layout;
+  const isEvent = (cells: string[]): boolean =>
+    readEvent(textOf(cells, columns.event), profile) !== undefined;
+  if (columns.event.length === 0 || sample.some(isEvent)) return layout;
+  const isStopLevel = columns.stop.length + columns.stop_sequence.length > 0;
+  return { ...layout, isStopLevel, columns: { ...columns, event: [] } };
 }
 
 /** Saves reading a file twice where its first rows already have the month first. */

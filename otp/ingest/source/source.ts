@@ -1,8 +1,8 @@
 import type { Result } from "../../../domain/result.ts";
 
 export const EXPORT_NAME = /\.((csv|tsv|txt)(\.gz)?|xlsx|gz|parquet)$/i;
-/** Hidden files, the lock files of an open spreadsheet, and a profile kept beside its export. */
-export const NOT_DATA = /^[.~]|\.json[c5]?$/i;
+/** Hidden files, the lock files of an open spreadsheet, and a profile or a timetable kept beside its export. */
+export const NOT_DATA = /^[.~]|\.json[c5]?$|\.gtfs\.zip$/i;
 
 export interface ExportFile {
   /** Safe to show: no folder, and no part of a URL's query. */

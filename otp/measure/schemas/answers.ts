@@ -27,6 +27,8 @@ export const GROUPINGS = [
 ] as const;
 export type Grouping = typeof GROUPINGS[number];
 
+export const SHOWN = ["late", "early", "missing", "cancelled"] as const;
+
 export const MOST_TRIP_IDS = 20;
 
 export const summarySchema = z.object({
@@ -35,6 +37,15 @@ export const summarySchema = z.object({
   ...countsSchema.shape,
   ...scoreSchema.shape,
   by_day: z.array(z.object({ date: z.string(), ...scoreSchema.shape })),
+  contract: z.object({
+    name: optionalText,
+    met: z.boolean().nullable(),
+    pct: figure,
+    target_pct: figure,
+    on_time: z.int(),
+    counted: z.int(),
+    text: z.string(),
+  }).nullable().describe("By the profile's rule, whatever this question's"),
   late_trips_by_threshold: z.array(z.object({ minutes: z.number(), late_trips: z.int() }))
     .describe("How far the verdict depends on where late begins"),
   ...headerSchema.shape,
@@ -57,6 +68,8 @@ const lateTripSchema = z.object({
 export const lateTripsSchema = z.object({
   valid_trips: z.int(),
   late_trips: z.int().describe("In all, not only on this page"),
+  show: z.enum(SHOWN),
+  total: z.int().describe("Of that kind"),
   trips: z.array(lateTripSchema).describe("Worst first; null is a value that the export lacks"),
   nextOffset: nextOffsetSchema,
   ...headerSchema.shape,
@@ -121,7 +134,15 @@ export const breakdownSchema = z.object({
   route_id: z.string().nullable().describe("Null for the whole network"),
   by: z.enum(GROUPINGS),
   ...scoreSchema.shape,
-  groups: z.array(z.object({ key: z.string(), ...scoreSchema.shape }))
+  groups: z.array(
+    z.object({
+      key: z.string(),
+      ...scoreSchema.shape,
+      scheduled_run_min: figure.describe("End to end, like the next two"),
+      median_run_min: figure,
+      p85_run_min: figure,
+    }),
+  )
     .describe("A week's key is its Monday; an hour is that of the scheduled departure"),
   nextOffset: nextOffsetSchema,
   cause: z.object({
@@ -141,6 +162,8 @@ export const breakdownSchema = z.object({
     ),
     change_interval: intervalSchema.describe("95%, going by how much days differ"),
     distinguishable: z.boolean().describe("Whether that interval leaves out zero"),
+    timepoints_change_pct_points: figure.describe("In the share not on time; positive is worse"),
+    timepoints_distinguishable: z.boolean(),
   }).nullable(),
   ...headerSchema.shape,
 });
@@ -157,6 +180,8 @@ export const byStopSchema = z.object({
     median_run_min: figure,
     p85_run_min: figure.describe("A running time that 85% of trips kept"),
     median_loss_min: figure.describe("Delay added since the previous stop"),
+    median_dwell_min: figure,
+    median_moving_min: figure.describe("From leaving the previous stop to arriving"),
     scheduled_gap_min: figure,
     mean_wait_min: figure.describe("Of a rider who comes at random"),
     excess_wait_min: figure.describe("Over what that rider would wait if all ran to time"),
@@ -173,6 +198,24 @@ export const byStopSchema = z.object({
     median_loss_min: z.number(),
   }).nullable().describe("Null when no segment loses time"),
   timepoints: timepointsSchema,
+  ...headerSchema.shape,
+});
+
+export const briefingSchema = z.object({
+  summary: z.string(),
+  usual_period: periodSchema,
+  overall: scoreSchema,
+  usual: scoreSchema.nullable().describe("On days of the same kind in the four weeks before"),
+  findings: z.array(z.object({
+    kind: z.enum(["late", "early", "missing", "gap", "slow", "no_data", "better"]),
+    route_id: optionalText,
+    date: z.string(),
+    stop: optionalText,
+    text: z.string(),
+    evidence: z.object({ tool: z.string(), arguments: z.record(z.string(), z.unknown()) }).describe(
+      "The call that shows it",
+    ),
+  })).describe("What was out of the ordinary; the one that touched most service first"),
   ...headerSchema.shape,
 });
 
@@ -195,4 +238,5 @@ export type QualityReport = z.infer<typeof qualityReportSchema>;
 export type Ranking = z.infer<typeof rankingSchema>;
 export type Breakdown = z.infer<typeof breakdownSchema>;
 export type ByStop = z.infer<typeof byStopSchema>;
+export type Briefing = z.infer<typeof briefingSchema>;
 export type Datasets = z.infer<typeof datasetsSchema>;

@@ -37,6 +37,9 @@ export const scoreSchema = z.object({
   scored_pct: figure.describe("Valid trips, of all but duplicates"),
   passenger_late_pct: figure.describe("Passengers who were on a late trip"),
   timepoints: timepointsSchema,
+  scheduled_trips: z.int().nullable().describe("Null, like the next two, without a timetable"),
+  missing_trips: z.int().nullable().describe("Scheduled, and in no row"),
+  delivered_pct: figure.describe("Scheduled trips that were neither missing nor cancelled"),
 });
 
 export const countsSchema = z.object({
@@ -50,6 +53,10 @@ export const countsSchema = z.object({
 export const headerSchema = z.object({
   dataset: z.object({ id: z.string(), name: z.string(), is_sample: z.boolean() }),
   period: periodSchema,
+  filter: z.record(z.string(), z.union([z.string(), z.array(z.string())])).describe(
+    "The filters that were applied",
+  ),
+  days_without_data: z.array(z.string()).describe("Days of the period with no rows at all"),
   rule: z.object({
     late_threshold_min: z.number(),
     measured_on: z.enum(["arrival", "departure"]),

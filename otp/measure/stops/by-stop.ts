@@ -1,4 +1,4 @@
-import { daysFrom, isWeekend } from "../../../domain/calendar-day.ts";
+import { daysFrom } from "../../../domain/calendar-day.ts";
 import { invalid } from "../../../domain/errors.ts";
 import { Headways } from "../../../domain/headways.ts";
 import { ok, type Result } from "../../../domain/result.ts";
@@ -10,7 +10,7 @@ import { headerOf } from "../header.ts";
 import { cutShort } from "../listing.ts";
 import type { ByStop } from "../schemas/answers.ts";
 import { scoreTimepoints } from "../score.ts";
-import type { Selection } from "../selection.ts";
+import { isDayAsked, type Selection } from "../selection.ts";
 import { NO_TIMEPOINTS, sumOf, tallyTrips } from "../tally.ts";
 import { directionsOf, type RouteDirection, stopOf } from "./directions.ts";
 import {
@@ -60,11 +60,16 @@ export async function byStop(asked: Selection, request: PageRequest): Promise<Re
   if (!waited.ok) return waited;
   const bunched = byPlace(hasWaits ? await bunching(asked) : []);
   const [scores, runs] = [byPlace(atStops), byPlace(segmentTimes)];
+  // One time a row cannot tell standing from moving.
+  const { actual_arrival, actual_departure, event } = dataset.columns;
+  const hasTwoTimes = !actual_arrival || actual_arrival !== actual_departure || event !== undefined;
   const all = stops.map(({ stop, direction }, place) => ({
     stop,
     direction,
     ...describePunctuality(scores.get(place)),
     ...describeSegment(runs.get(place), stops),
+    median_dwell_min: hasTwoTimes ? toMinutes(scores.get(place)?.medianDwell ?? null) : null,
+    median_moving_min: hasTwoTimes ? toMinutes(runs.get(place)?.moving ?? null) : null,
     ...describeWaits(waited.value[place], bunched.get(place)),
   }));
   const { rows, nextOffset } = page(all, request, DEFAULT_LIMIT);
@@ -100,10 +105,7 @@ async function headwaysAt(
     Math.max(scope.from ?? 0, days!.first),
     Math.min(scope.to ?? Infinity, days!.last),
   ];
-  const asked = daysFrom({ from, to }).filter((day) =>
-    !scope.excludedDays.includes(day) &&
-    (!scope.days || isWeekend(day) === (scope.days === "weekend"))
-  );
+  const asked = daysFrom({ from, to }).filter((day) => isDayAsked(scope, day));
   return await recordedHeadways(routeId, stops, asked, scope.times);
 }
 

@@ -19,6 +19,7 @@ interface AtStop {
 
 export interface Punctuality extends AtStop, TimepointTally {
   medianDelay: number | null;
+  medianDwell: number | null;
 }
 
 export interface Segment extends AtStop {
@@ -28,6 +29,8 @@ export interface Segment extends AtStop {
   /** The median and the 85th percentile. */
   actual: number[] | null;
   loss: number | null;
+  /** From leaving the stop before to arriving. */
+  moving: number | null;
 }
 
 export interface Bunching extends AtStop {
@@ -50,7 +53,7 @@ export async function gatherCalls(
     `CREATE OR REPLACE TEMP TABLE calls AS
     WITH patterns AS (SELECT unnest($stopPatterns) AS stopPattern, unnest($patternWays) AS way),
       stops AS (SELECT unnest($calls) AS call, unnest($callWays) AS way, unnest($places) AS place)
-    SELECT place, day, trip, position, delay, is_last, is_timepoint, is_skipped,
+    SELECT place, day, trip, position, delay, is_last, is_timepoint, is_skipped, actual_arrival, actual_departure,
       if(at_arrival, coalesce(scheduled_arrival, scheduled_departure),
         coalesce(scheduled_departure, scheduled_arrival)) AS due,
       if(is_skipped, NULL, coalesce(due + delay,
@@ -71,6 +74,7 @@ export async function gatherCalls(
 
 export function punctuality(selection: Selection): Promise<Punctuality[]> {
   return selection.rows(`SELECT place, quantile_cont(delay, 0.5) AS medianDelay,
+      quantile_cont(actual_departure - actual_arrival, 0.5) AS medianDwell,
     count(delay) FILTER (is_timepoint) AS visits,
     count(*) FILTER (is_timepoint AND ${IS_EARLY}) AS early,
     count(*) FILTER (is_timepoint AND ${IS_LATE}) AS late
@@ -82,11 +86,13 @@ export function segments(selection: Selection): Promise<Segment[]> {
   return selection.rows(`
     WITH hops AS (
       SELECT place, lag(place) OVER run AS previous, due - lag(due) OVER run AS scheduled,
-        seen - lag(seen) OVER run AS actual, delay - lag(delay) OVER run AS loss
+        seen - lag(seen) OVER run AS actual, delay - lag(delay) OVER run AS loss,
+        actual_arrival - lag(actual_departure) OVER run AS moving
       FROM calls WINDOW run AS (PARTITION BY day, trip ORDER BY position)
     )
     SELECT place, previous, count(actual) AS runs, quantile_cont(scheduled, 0.5) AS scheduled,
-      quantile_cont(actual, [0.5, 0.85]) AS actual, quantile_cont(loss, 0.5) AS loss
+      quantile_cont(actual, [0.5, 0.85]) AS actual, quantile_cont(loss, 0.5) AS loss,
+      quantile_cont(moving, 0.5) AS moving
     FROM hops WHERE previous IS NOT NULL GROUP BY place, previous
     QUALIFY row_number() OVER (PARTITION BY place ORDER BY count(*) DESC, previous DESC) = 1`);
 }

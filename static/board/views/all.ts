@@ -4,8 +4,10 @@ import { busPositions, busRoutes, busStops } from "./buses.tsx";
 import { incidents, outages } from "./disruptions.tsx";
 import { leaveAdvice } from "./history/leave.tsx";
 import { serviceHistory } from "./history/service.tsx";
+import { journeys } from "./journey/plan.tsx";
 import { lineStatus } from "./line-status.tsx";
 import { breakdown } from "./otp/breakdown.tsx";
+import { briefing } from "./otp/briefing.tsx";
 import { byStop } from "./otp/by-stop.tsx";
 import { datasets } from "./otp/datasets.tsx";
 import { lateTrips, quality } from "./otp/evidence.tsx";
@@ -15,7 +17,6 @@ import { route } from "./route.tsx";
 import { allStations, lineStations, nearby, stationSearch } from "./stations.tsx";
 import { trainPositions } from "./trains.tsx";
 import { transfers } from "./transfers.tsx";
-import { journeys } from "./journey/plan.tsx";
 
 /** One for each tool. */
 export const VIEWS: readonly View[] = [
@@ -43,5 +44,7 @@ export const VIEWS: readonly View[] = [
   ranking,
   breakdown,
   byStop,
+  briefing,
+
   datasets,
 ];

@@ -90,7 +90,7 @@ Deno.test("record says what is wrong with its settings", async () => {
   agency.setRiverton({ tripUpdatesUrl: undefined });
   const cases = [
     [{}, /Name the cities to record in RECORD_CITIES/],
-    [{ RECORD_CITIES: "nyc, paris" }, /'paris', which is no city's code. Use dc, nyc or riverton/],
+    [{ RECORD_CITIES: "nyc, paris" }, /RECORD_CITIES names 'paris'.*riverton/],
     [{ RECORD_CITIES: "riverton" }, /no tripUpdatesUrl/],
     [{ RECORD_CITIES: "dc", WMATA_API_KEY: "" }, /WMATA_API_KEY is required to record dc/],
     [

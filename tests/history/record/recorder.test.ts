@@ -61,6 +61,18 @@ Deno.test("a store that fails is shown and tried again, and nothing is lost", as
   assert.ok(assertTrue(found, railway, 40) > 30);
 });
 
+Deno.test("a recorder that cannot write hands its city to one that can", async () => {
+  await using bench = await recordingBench();
+  const stuck = bench.recorder({ openStore: () => Promise.reject(new Error("no disk")) });
+  const standby = bench.recorder();
+  await poll(bench, 2, stuck, standby);
+  assert.equal(standby.state.state, "standby");
+  await poll(bench, 30, stuck, standby);
+  assert.equal(standby.state.state, "recording");
+  await standby.stop();
+  assert.ok((await bench.read()).visits.length > 0);
+});
+
 Deno.test("polling goes on beside a write that hangs", async () => {
   await using bench = await recordingBench();
   using _writeWait = hurryTimers(2000);

@@ -4,6 +4,7 @@ import {
   counts,
   file,
   HEADER,
+  SAMPLE,
   toolsFor,
   toolsForRows,
   toolsOn,
@@ -243,4 +244,13 @@ Deno.test("a shared date column beside a service date does not pin the actual ti
     },
   });
   assert.equal((await tools.summary()).max_delay_min, 30);
+});
+
+Deno.test("the operator's profile does not show through the sample", async () => {
+  const tools = toolsOn(undefined, { watch_vehicles: ["SECRET-BUS-7"] });
+  const own = toolsOn(file(SAMPLE), { watch_vehicles: ["SECRET-BUS-7"] });
+  assert.match(JSON.stringify(await own.quality()), /SECRET-BUS-7/);
+  for (const each of [own, tools]) {
+    assert.doesNotMatch(JSON.stringify(await each.quality({ dataset: "sample-stops" })), /SECRET/);
+  }
 });

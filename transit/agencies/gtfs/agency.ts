@@ -53,7 +53,11 @@ export function createGtfsAgency(
       url: config.gtfsUrl,
       headers,
       download: parts.download,
-      dialect: { routeTypes, idPrefix: isFirst ? undefined : `${code}:` },
+      dialect: {
+        routeTypes,
+        idPrefix: isFirst ? undefined : `${code}:`,
+        keepsShapes: Boolean(config.vehiclePositionsUrl && !config.tripUpdatesUrl),
+      },
     }, parts),
   );
   const feed = <T>(

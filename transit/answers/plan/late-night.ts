@@ -84,7 +84,6 @@ export async function lastOfTheDay(planner: Planner): Promise<Journey | undefine
       time: from,
       leavesWithinSeconds: end - 1 - from,
       maxRides: rideCount(last),
-      isSoonOnly: true,
     });
     const isAlike = later && fits(later) &&
       later.arrival - last.arrival <= later.departure - from + SLOWER_SECONDS;

@@ -1,7 +1,7 @@
 import { configure, type FileEntry, Uint8ArrayReader, ZipReader } from "@zip.js/zip.js";
 import type { Progress } from "../../../domain/work.ts";
 import { CsvReader } from "../../../lib/csv.ts";
-import { decoderFor, type TextDecoding } from "../../../lib/decode-text.ts";
+import { TextDecoding } from "../../../lib/decode-text.ts";
 import { messageOf } from "../../../lib/thrown.ts";
 import { GtfsFault } from "./gtfs-fault.ts";
 
@@ -88,7 +88,7 @@ export type Row = (header: string) => string;
 /** Turns the bytes of one GTFS file, given in pieces, into rows. */
 class TableReader {
   readonly #csv = new CsvReader();
-  #decoder?: TextDecoding;
+  readonly #decoder = new TextDecoding();
   #columns?: Map<string, number>;
 
   constructor(
@@ -98,8 +98,7 @@ class TableReader {
   ) {}
 
   read(piece: Uint8Array, isLast: boolean): void {
-    this.#decoder ??= decoderFor(piece);
-    for (const cells of this.#csv.read(this.#decoder.write(piece), isLast)) {
+    for (const cells of this.#csv.read(this.#decoder.write(piece, isLast), isLast)) {
       if (cells.length === 1 && !cells[0].trim()) continue;
       if (this.#columns) this.#readRow(cells, this.#columns);
       else this.#columns = this.#readHeader(cells);

@@ -4,6 +4,7 @@ import { ok, type Result } from "../../../domain/result.ts";
 import { TimeZone } from "../../../domain/time-zone.ts";
 import type { Progress } from "../../../domain/work.ts";
 import { getOrInsert, runsSameWay, unique } from "../../../lib/collections.ts";
+import { isPlaced } from "../../../lib/geography.ts";
 import { messageOf } from "../../../lib/thrown.ts";
 import type { Dialect } from "../dialect.ts";
 import type { CompiledNetwork, CompiledRoute, Service } from "../format.ts";
@@ -56,7 +57,7 @@ async function compile(archive: GtfsArchive, dialect: Dialect): Promise<Compiled
     headsigns,
   );
   const dated = trips.filter((trip) => services.has(trip.serviceId));
-  const { groups, skipped } = groupTrips(dated);
+  const { groups, skipped } = groupTrips(dated, dialect.keepsShapes ?? false);
   if (groups.length === 0) {
     const scope = dialect.routeTypes ? ` of route types ${dialect.routeTypes.join(", ")}` : "";
     throw new GtfsFault(`it has no usable trips${scope}`);
@@ -104,9 +105,31 @@ async function compile(archive: GtfsArchive, dialect: Dialect): Promise<Compiled
     routes: routeIds.map((id) => routes.get(id)!),
     services: serviceIds.map((id) => services.get(id)!),
     patterns,
+    shapes: dialect.keepsShapes
+      ? await readShapes(archive, new Set(groups.map(({ shapeId }) => shapeId)))
+      : undefined,
+
     skippedTrips: skipped + trips.length - dated.length +
       dated.filter(({ hasUnknownStop }) => hasUnknownStop).length,
   };
+}
+
+async function readShapes(
+  archive: GtfsArchive,
+  wanted: ReadonlySet<string | undefined>,
+): Promise<[string, number[]][]> {
+  const shapes = new Map<string, number[][]>();
+  await archive.eachRow("shapes.txt", [], (row) => {
+    const [sequence, lat, lon] = ["sequence", "lat", "lon"].map((part) =>
+      parseFloat(row(`shape_pt_${part}`))
+    );
+    if (wanted.has(row("shape_id")) && isPlaced({ lat, lon })) {
+      getOrInsert(shapes, row("shape_id"), () => []).push([sequence, lat, lon]);
+    }
+  });
+  return [...shapes].map((
+    [id, points],
+  ) => [id, points.sort((a, b) => a[0] - b[0]).flatMap((point) => point.slice(1))]);
 }
 
 async function readAgencies(

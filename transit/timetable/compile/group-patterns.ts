@@ -14,6 +14,7 @@ export interface TripGroup {
   routeId: string;
   direction: 0 | 1 | undefined;
   hasSteps: boolean;
+  shapeId: string | undefined;
   stopTimes: StopTime[];
   timings: Map<string, number>;
   /** Earliest first. */
@@ -22,6 +23,7 @@ export interface TripGroup {
 
 export function groupTrips(
   trips: GtfsTrip[],
+  keepsShapes: boolean,
 ): { groups: TripGroup[]; skipped: number } {
   const groups = new Map<string, TripGroup>();
   let skipped = 0;
@@ -32,12 +34,18 @@ export function groupTrips(
       continue;
     }
     const { routeId, direction, hasSteps } = trip;
+    const shapeId = keepsShapes && trip.shapeId || undefined;
     const stops = stopTimes.map((stopTime) =>
-      `${stopTime.sequence}:${stopTime.stop}:${stopTime.pickup}${stopTime.dropOff}:${stopTime.headsign}`
+      `${stopTime.sequence}:${stopTime.stop}:${stopTime.pickup}${stopTime.dropOff}:${stopTime.headsign}:${+stopTime
+        .isTimepoint}`
     );
-    const group = getOrInsert(groups, `${routeId} ${direction} ${hasSteps} ${stops}`, () => (
-      { routeId, direction, hasSteps, stopTimes, timings: new Map(), runs: [] }
-    ));
+    const group = getOrInsert(
+      groups,
+      `${routeId} ${direction} ${hasSteps} ${shapeId} ${stops}`,
+      () => (
+        { routeId, direction, hasSteps, shapeId, stopTimes, timings: new Map(), runs: [] }
+      ),
+    );
     const first = stopTimes[0].departure;
     const offsets = stopTimes.map((stopTime) =>
       `${stopTime.arrival - first},${stopTime.departure - first}`
@@ -79,6 +87,8 @@ export function toPattern(
       ({ headsign }) => headsign < 0 ? undefined : headsign,
     ),
     hasSteps: group.hasSteps || undefined,
+    notTimepoints: omittedIfAll(-1, positions(({ isTimepoint }) => !isTimepoint)),
+    shapeId: group.shapeId,
     timings: [...group.timings.keys()].map((offsets) => offsets.split(",").map(Number)),
     trips: {
       start: runs.map((datedTrip) => datedTrip.start),

@@ -1,4 +1,5 @@
 import { DAY, HOUR } from "../../../lib/clock.ts";
+import { NO_TIME, readTime } from "../service-time.ts";
 import type { GtfsArchive } from "./archive.ts";
 import { GtfsFault } from "./gtfs-fault.ts";
 import { Numbering } from "./numbering.ts";
@@ -10,7 +11,6 @@ import {
   type StopTime,
   StopTimeLog,
 } from "./stop-time-log.ts";
-import { NO_TIME, readTime } from "../service-time.ts";
 
 const MAX_STOP_TIMES = 3_000_000;
 const MAX_TRIPS = 300_000;
@@ -24,6 +24,7 @@ export interface GtfsTrip {
   headsign: number;
   shortName: string;
   block: number;
+  shapeId: string;
   /** Whether it serves some place on demand, at no set time. */
   isFlexible?: true;
   /** Whether a row names a stop that has no place. */
@@ -57,6 +58,7 @@ export async function readTrips(
       headsign: headsigns.of(row("trip_headsign")),
       shortName: row("trip_short_name"),
       block: blocks.of(row("block_id")),
+      shapeId: row("shape_id"),
       log,
       lastRow: -1,
     });
@@ -83,6 +85,8 @@ export async function readTrips(
       pickup: readServiceType(row("pickup_type"), isFlexible),
       dropOff: readServiceType(row("drop_off_type"), isFlexible),
       headsign: headsigns.of(row("stop_headsign")),
+      isTimepoint: row("timepoint") !== "0" &&
+        (row("arrival_time") || row("departure_time")) !== "",
     }, trip.lastRow);
   });
 

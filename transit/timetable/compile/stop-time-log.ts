@@ -9,6 +9,8 @@ export interface StopTime {
   dropOff: number;
   /** An index into the headsigns; -1 for none. */
   headsign: number;
+  /** Whether its times are promised, and not merely estimated. */
+  isTimepoint: boolean;
 }
 
 export const REGULAR = 0;
@@ -40,7 +42,7 @@ export class StopTimeLog {
     block[at + 2] = (stopTime.stop << TYPE_BITS | stopTime.pickup) << TYPE_BITS | stopTime.dropOff;
     block[at + 3] = stopTime.arrival;
     block[at + 4] = stopTime.departure;
-    block[at + 5] = stopTime.headsign;
+    block[at + 5] = stopTime.headsign << 1 | Number(stopTime.isTimepoint);
     this.length++;
     return this.length - 1;
   }
@@ -58,7 +60,8 @@ export class StopTimeLog {
         dropOff: block[at + 2] & TYPE_MASK,
         arrival: block[at + 3],
         departure: block[at + 4],
-        headsign: block[at + 5],
+        headsign: block[at + 5] >> 1,
+        isTimepoint: (block[at + 5] & 1) === 1,
       });
       row = block[at];
     }

@@ -2,8 +2,11 @@
 /** @jsxImportSource preact */
 import type { JSX } from "preact";
 import { counted } from "../../../../lib/wording.ts";
-import type { LateTrip, LateTrips } from "../../../../otp/measure/schemas/answers.ts";
-import type { QualityReport } from "../../../../otp/measure/schemas/answers.ts";
+import type {
+  LateTrip,
+  LateTrips,
+  QualityReport,
+} from "../../../../otp/measure/schemas/answers.ts";
 import { Paged } from "../../parts/lists.tsx";
 import { Message } from "../../parts/message.tsx";
 import { Table } from "../../parts/table.tsx";
@@ -13,25 +16,27 @@ import { dayOf, dotted, figure, inWords, signed, timeOf } from "../../wording.ts
 import { CountChart, TripCounts } from "./counts.tsx";
 import { NoValidTrips, TRIP_FILTERS } from "./scores.tsx";
 
+const RAN: ReadonlySet<LateTrips["show"]> = new Set(["late", "early"]);
+
 export const lateTrips = view<LateTrips>({
   tool: "list_late_trips",
   mark: "trips",
   pages: "trips",
-  topic: "Late trips",
+  topic: "Trips",
   filters: TRIP_FILTERS,
-  title: ({ late_trips, valid_trips }) =>
-    `${figure(late_trips)} late of ${figure(valid_trips)} valid`,
-  body: ({ trips, late_trips, valid_trips, nextOffset }) => (
+  title: ({ show, total, valid_trips }) =>
+    `${figure(total)} ${show}${RAN.has(show) ? ` of ${figure(valid_trips)} valid` : ""}`,
+  body: ({ trips, show, total, valid_trips, nextOffset }) => (
     <Paged
       shown={trips.length}
-      total={late_trips}
+      total={total}
       nextOffset={nextOffset}
       empty={valid_trips === 0
         ? <NoValidTrips />
-        : <Message icon="check" title="No valid trip was late" />}
+        : <Message icon="check" title={`No ${RAN.has(show) ? "valid " : ""}trip was ${show}`} />}
     >
       <Table
-        name="late-trips"
+        name={`${show}-trips`}
         rows={trips}
         columns={{
           Trip: tripCell,
@@ -89,7 +94,7 @@ function delayCell(minutes: number | null, due: string | null, actual: string | 
   return (
     <>
       <strong>{signed(minutes, " min")}</strong>
-      {due && actual && <p class="small">{timeOf(actual)}, due {timeOf(due)}</p>}
+      {due && <p class="small">{actual && `${timeOf(actual)}, `}due {timeOf(due)}</p>}
     </>
   );
 }

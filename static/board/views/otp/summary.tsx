@@ -4,6 +4,7 @@ import type { Summary } from "../../../../otp/measure/schemas/answers.ts";
 import { view } from "../../view.ts";
 import { dayOf } from "../../wording.ts";
 import { CountChart, TripCounts } from "./counts.tsx";
+import { Promised, Verdict } from "./promised.tsx";
 import { Headline, NoValidTrips, ScoreChart, TRIP_FILTERS } from "./scores.tsx";
 
 export const summary = view<Summary>({
@@ -17,12 +18,15 @@ export const summary = view<Summary>({
       ? (
         <>
           <NoValidTrips />
+          <Promised score={summary} />
           {summary.total_trips > 0 && <TripCounts counts={summary} />}
         </>
       )
       : (
         <>
+          <Verdict contract={summary.contract} />
           <Headline score={summary} />
+          <Promised score={summary} />
           <ScoreChart
             title="By day"
             saveAs="on-time-by-day"

@@ -1,0 +1,61 @@
+/** @jsxRuntime automatic */
+/** @jsxImportSource preact */
+import type { Briefing } from "../../../../otp/measure/schemas/answers.ts";
+import { type Look, Tag } from "../../parts/tag.tsx";
+import { view } from "../../view.ts";
+import { dotted, periodOf } from "../../wording.ts";
+import { Promised } from "./promised.tsx";
+import { ScoreChart, TRIP_FILTERS } from "./scores.tsx";
+
+const KINDS: Record<Briefing["findings"][number]["kind"], Look & { words: string }> = {
+  late: { words: "Late", tone: "bad", icon: "clock" },
+  early: { words: "Early", tone: "warn", icon: "clock" },
+  missing: { words: "Did not run", tone: "bad", icon: "stop" },
+  gap: { words: "Long gap", tone: "warn", icon: "pause" },
+  slow: { words: "Slow", tone: "warn", icon: "warning" },
+  no_data: { words: "No data", tone: "warn", icon: "unknown" },
+  better: { words: "Better", tone: "good", icon: "check" },
+};
+
+export const briefing = view<Briefing>({
+  tool: "otp_briefing",
+  mark: "findings",
+  topic: "Operations briefing",
+  filters: TRIP_FILTERS,
+  title: ({ period }) => periodOf(period),
+  body: ({ summary, overall, usual, usual_period, findings }) => (
+    <>
+      <p>{summary}</p>
+      <Promised score={overall} />
+      {findings.length > 0 && (
+        <section>
+          <h2>Out of the ordinary</h2>
+          <ul class="cards">
+            {findings.map(({ kind, route_id, stop, text }, at) => (
+              <li key={at}>
+                <p class="lead">
+                  <strong class="grow">{dotted(route_id ?? "Whole network", stop)}</strong>
+                  <Tag tone={KINDS[kind].tone} icon={KINDS[kind].icon}>{KINDS[kind].words}</Tag>
+                </p>
+                <p>{text}</p>
+              </li>
+            ))}
+          </ul>
+        </section>
+      )}
+      {usual && (
+        <ScoreChart
+          title="Against the usual"
+          rows={[
+            { label: "This period", score: overall },
+            {
+              label: "Usual",
+              score: usual,
+              note: `Days of the same kind, ${periodOf(usual_period)}`,
+            },
+          ]}
+        />
+      )}
+    </>
+  ),
+});
