@@ -117,7 +117,7 @@ export class CityRecorder {
       this.#offeredAt,
       this.#heldSince,
     );
-    if (this.#lease.isHeld && now - stuckSince >= LONGEST_UNWRITTEN_MS) {
+    if (this.#leaseState === "held" && now - stuckSince >= LONGEST_UNWRITTEN_MS) {
       this.#offeredAt = now;
       await this.#lease.release();
     }

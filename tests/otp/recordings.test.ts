@@ -43,7 +43,12 @@ test("every late US flight's delay is the one its publisher gives", async () => 
   assert.deepEqual(counts(await tools.summary()), [2500, 2464, 538]);
   const lines = Deno.readTextFileSync(file).split("\n").map((line) => line.split(","));
   const published = lines[0].indexOf("ARRIVAL_DELAY");
-  const { trips } = await tools.late({ late_threshold_min: 0, limit: 1000 });
+  const trips = [];
+  for (let offset = 0; offset !== null;) {
+    const page = await tools.late({ late_threshold_min: 0, limit: 1000, offset });
+    trips.push(...page.trips);
+    offset = page.nextOffset;
+  }
   const delays = lines.slice(1).map((cells) => Number(cells[published]));
   assert.equal(trips.length, delays.filter((delay) => delay > 0).length);
   for (const { arrival_delay_min, source } of trips) {

@@ -26,7 +26,15 @@ for source in "$tarball" "git+file://$root"; do
 
   if [[ $source == "$tarball" ]]; then
     board='{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"get_station_predictions","arguments":{"city":"nyc","stationName":"Astor Pl"}}}'
-    [[ $(DENO_DIR=$scratch/empty "$headway" stdio <<<"$initialize"$'\n'"$board") == *'"name":"headway"'*'Astor Pl'* ]]
+    coproc stdio { DENO_DIR=$scratch/empty "$headway" stdio; }
+    input=${stdio[1]} started=$stdio_PID
+    printf '%s\n' "$initialize" "$board" >&"$input"
+    read -r greeting <&"${stdio[0]}"
+    read -r trains <&"${stdio[0]}"
+    [[ $greeting$trains ==  *'"name":"headway"'*'Astor Pl'* ]]
+    exec {input}>&-
+    wait "$started"
+
     megabytes=$(du -smc "$scratch/empty" "$project/node_modules/headway-mcp" | tail -1 | cut -f1)
     echo "A first start takes $megabytes MB, unpacked, beyond Deno itself"
     ((megabytes < 60))

@@ -67,7 +67,10 @@ Deno.test("a recorder that cannot write hands its city to one that can", async (
   const standby = bench.recorder();
   await poll(bench, 2, stuck, standby);
   assert.equal(standby.state.state, "standby");
-  await poll(bench, 30, stuck, standby);
+  for (let polls = 0; polls < 60 && standby.state.state === "standby"; polls++) {
+    await poll(bench, 0.5, stuck, standby);
+  }
+  await poll(bench, 10, standby, stuck);
   assert.equal(standby.state.state, "recording");
   await standby.stop();
   assert.ok((await bench.read()).visits.length > 0);

@@ -1,10 +1,12 @@
 import assert from "node:assert/strict";
+import { otpTools } from "../../../mcp/tools/otp.ts";
 import {
   assertWarns,
   counts,
   file,
   HEADER,
   SAMPLE,
+  SAMPLE_ROWS,
   toolsFor,
   toolsForRows,
   toolsOn,
@@ -247,10 +249,16 @@ Deno.test("a shared date column beside a service date does not pin the actual ti
 });
 
 Deno.test("the operator's profile does not show through the sample", async () => {
-  const tools = toolsOn(undefined, { watch_vehicles: ["SECRET-BUS-7"] });
-  const own = toolsOn(file(SAMPLE), { watch_vehicles: ["SECRET-BUS-7"] });
-  assert.match(JSON.stringify(await own.quality()), /SECRET-BUS-7/);
-  for (const each of [own, tools]) {
-    assert.doesNotMatch(JSON.stringify(await each.quality({ dataset: "sample-stops" })), /SECRET/);
-  }
+  const vehicle = SAMPLE_ROWS[1][SAMPLE_ROWS[0].indexOf("vehicle_plate")];
+  const profile = { watch: [{ vehicle, question: "Is the driver under review?" }] };
+  assert.match(JSON.stringify(await toolsOn(file(SAMPLE), profile).quality()), /under review/);
+  const datasets = toolsOn(undefined, profile).datasets.limitedTo({
+    operatorsExports: false,
+    anyFile: false,
+  });
+  const { value } = await otpTools.find(({ name }) => name === "data_quality_report").run({}, {
+    datasets,
+  }, {});
+  assert.ok(value.dataset.is_sample);
+  assert.doesNotMatch(JSON.stringify(value), /under review/);
 });

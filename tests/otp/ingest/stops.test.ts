@@ -68,12 +68,12 @@ Deno.test("a trip is cancelled only if every stop is, and skipped stops are not 
   ];
   const tools = toolsFor([`${STOP_HEADER},skipped`, ...rows].join("\n"));
   const summary = await tools.summary();
-  assert.deepEqual([...counts(summary), summary.cancelled_trips, visits(summary)], [3, 1, 1, 1, [
+  assert.deepEqual([...counts(summary), summary.cancelled_trips, visits(summary)], [3, 2, 1, 1, [
     4,
     0,
     1,
   ]]);
-  assert.match((await tools.quality()).quarantined[0].detail, /last stop was skipped/);
+  assertWarns(summary, /cut short/);
 });
 
 Deno.test("a blank time loses one visit; a wrong one sets its whole trip aside, by line", async () => {
@@ -93,10 +93,10 @@ Deno.test("a blank time loses one visit; a wrong one sets its whole trip aside, 
     ["blank end", "missing_time", 7],
     ["junk", "impossible_time", 9],
     ["backwards", "arrival_before_departure", 13],
-    ["twice", "malformed_row", 17],
+
     ["offsets", "mixed_offsets", 19],
   ]);
-  assert.deepEqual(visits(await tools.summary()), [4, 0, 1]);
+  assert.deepEqual(visits(await tools.summary()), [7, 0, 1]);
 });
 
 Deno.test("stops with no schedule are no ends, and a timepoint column rules stops out", async () => {

@@ -17,9 +17,17 @@ async function exported(tools, dataset, options) {
   return result.ok ? text : result.error.message;
 }
 
+/** An export holds what ran, and not the timetable that it was joined with. */
+const withoutTimetable = (group) => ({
+  ...group,
+  scheduled_trips: null,
+  missing_trips: null,
+  delivered_pct: null,
+});
+
 const scores = async (tools, args) => {
   const { groups, cause } = await tools.breakdown({ by: "hour", ...args });
-  return [groups, cause];
+  return [groups.map(withoutTimetable), cause];
 };
 
 Deno.test("what is exported reads back with the same scores, as CSV and as Parquet", async () => {
@@ -49,7 +57,7 @@ Deno.test("recorded stop visits are a dataset, scored as their export is", async
     await exported(samples, "sample-stops", { from: date, to: date, parquet });
     await engine.use((database) =>
       database.run(
-        "COPY (SELECT *, 'stopped' AS time_source FROM read_parquet($parquet)) TO $path (FORMAT parquet)",
+        "COPY (SELECT *, 'stopped' AS time_source, trip_id_performed AS trip_id_scheduled FROM read_parquet($parquet)) TO $path (FORMAT parquet)",
         { parquet, path },
       )
     );
@@ -62,7 +70,7 @@ Deno.test("recorded stop visits are a dataset, scored as their export is", async
   const figures = async (dataset) => [
     (await tools.byStop({ dataset, route: "12" })).stops,
     (await tools.breakdown({ dataset, by: "hour" })).groups.map((group) => ({
-      ...group,
+      ...withoutTimetable(group),
       passenger_late_pct: null,
     })),
     (await tools.quality({ dataset })).cancelled_trips,
