@@ -16,7 +16,7 @@ export interface AnyResult extends Partial<Header> {
 /** How one tool's result is shown. */
 export interface View<Result = AnyResult> {
   tool: string;
-  /** A field that only this tool's results have. Hosts need not say which tool was called. */
+  /** A field that tells this tool's results from those of the views after it. Hosts need not say which tool was called. */
   mark: string;
   topic: string;
   /** The list that `nextOffset` goes on with. */
