@@ -1,8 +1,8 @@
 import type { CallToolResult } from "@modelcontextprotocol/client";
-import { unique } from "../../lib/collections.ts";
 import { err, ok, type Result } from "../../domain/result.ts";
+import { unique } from "../../lib/collections.ts";
 import { type Refusal, REFUSAL_KEY } from "../../mcp/refusal.ts";
-import type { AnyResult, View } from "./view.ts";
+import { type AnyResult, isMarked, type View } from "./view.ts";
 import { VIEWS } from "./views/all.ts";
 
 export interface Answer {
@@ -25,7 +25,7 @@ export function readAnswer(reply: CallToolResult): Result<Answer, Problem> {
     return err({ ...refusal, message: text || "The tool failed without giving a reason." });
   }
   const result: object = Object(reply.structuredContent ?? parsed(text));
-  const view = VIEWS.find(({ mark }) => mark in result);
+  const view = VIEWS.find((view) => isMarked(view, result));
   return view && isResult(result)
     ? ok({ view, result, receivedAt: Date.now() })
     : err({ message: "This is not an answer that the Board knows how to draw." });

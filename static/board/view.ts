@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import type { Header } from "../../otp/measure/schemas/parts.ts";
-import type { LineLabel } from "../../transit/places/line-directory.ts";
 import type { Freshness, Missing } from "../../transit/answers/provenance.ts";
+import type { LineLabel } from "../../transit/places/line-directory.ts";
 
 /** The fields that the frame around every view reads. */
 export interface AnyResult extends Partial<Header> {
@@ -16,8 +16,8 @@ export interface AnyResult extends Partial<Header> {
 /** How one tool's result is shown. */
 export interface View<Result = AnyResult> {
   tool: string;
-  /** A field that tells this tool's results from those of the views after it. Hosts need not say which tool was called. */
-  mark: string;
+  /** A field, or several together, that only this tool's results have. Hosts need not say which tool was called. */
+  mark: string | string[];
   topic: string;
   /** The list that `nextOffset` goes on with. */
   pages?: string;
@@ -35,7 +35,11 @@ export interface View<Result = AnyResult> {
 
 /** Checks a view against its tool's result type. */
 export function view<Result extends AnyResult>(
-  declaration: View<Result> & { mark: keyof Result; pages?: keyof Result },
+  declaration: View<Result> & { mark: keyof Result | (keyof Result)[]; pages?: keyof Result },
 ): View {
   return declaration;
+}
+
+export function isMarked({ mark }: View, result: object): boolean {
+  return [mark].flat().every((field) => field in result);
 }

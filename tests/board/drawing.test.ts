@@ -4,13 +4,14 @@ import { TOOLS } from "../../mcp/tools/all.ts";
 import { inkOn, safeColour } from "../../static/board/colour.ts";
 import { TOOL_WORDS } from "../../static/board/plain-words.ts";
 import { layOutStrip } from "../../static/board/strip/lanes.ts";
+import { isMarked } from "../../static/board/view.ts";
 import { VIEWS } from "../../static/board/views/all.ts";
 import { mergeBranches } from "../../static/board/views/route.tsx";
 import { startWithAgency } from "../support/pretend-agency.ts";
 
 Deno.test("each tool's result has the mark of its own view, and of no other", () => {
   for (const { name, output } of TOOLS) {
-    const marked = VIEWS.filter(({ mark }) => mark in output.shape);
+    const marked = VIEWS.filter((view) => isMarked(view, output.shape));
     assert.deepEqual(marked.map(({ tool }) => tool), [name]);
   }
 });

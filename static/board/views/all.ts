@@ -18,7 +18,7 @@ import { allStations, lineStations, nearby, stationSearch } from "./stations.tsx
 import { trainPositions } from "./trains.tsx";
 import { transfers } from "./transfers.tsx";
 
-/** One for each tool. The first whose mark a result has draws it. */
+/** One for each tool. */
 export const VIEWS: readonly View[] = [
   trainArrivals,
   stationSearch,
@@ -35,7 +35,7 @@ export const VIEWS: readonly View[] = [
   route,
   journeys,
   nearby,
-  briefing,
+
   lineStatus,
 
   serviceHistory,
@@ -46,6 +46,7 @@ export const VIEWS: readonly View[] = [
   ranking,
   breakdown,
   byStop,
+  briefing,
 
   datasets,
 ];

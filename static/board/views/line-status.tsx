@@ -25,7 +25,7 @@ const STATUSES: Readonly<Record<LineStatus["status"], Look & { words: string }>>
 
 export const lineStatus = view<ServiceStatus>({
   tool: "get_line_status",
-  mark: "summary",
+  mark: ["summary", "lines"],
   topic: "Line status",
   filters: ["line", "modes"],
   title: headline,

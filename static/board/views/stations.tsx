@@ -2,7 +2,6 @@
 /** @jsxImportSource preact */
 import type { ComponentChildren } from "preact";
 import { counted } from "../../../lib/wording.ts";
-import type { LineLabel } from "../../../transit/places/line-directory.ts";
 import type { Nearby } from "../../../transit/answers/nearby.ts";
 import type {
   AllStations,
@@ -10,6 +9,7 @@ import type {
   StationRecord,
   StationSearch,
 } from "../../../transit/answers/stations.ts";
+import type { LineLabel } from "../../../transit/places/line-directory.ts";
 import { Explorer } from "../map/explorer.tsx";
 import type { Place } from "../map/place.ts";
 import { Minutes } from "../parts/figures.tsx";
@@ -45,6 +45,7 @@ export const stationSearch = view<StationSearch>({
 export const allStations = view<AllStations>({
   tool: "get_all_stations",
   mark: "totalStations",
+  pages: "stations",
   topic: "Network",
   title: ({ totalStations }) => counted(totalStations, "station"),
   body({ stations, lineLabels }) {

@@ -73,7 +73,7 @@ Deno.test("a trip is cancelled only if every stop is, and skipped stops are not 
     0,
     1,
   ]]);
-  assertWarns(summary, /cut short/);
+  assertWarns(summary, /Cut short: 1 trip/);
 });
 
 Deno.test("a blank time loses one visit; a wrong one sets its whole trip aside, by line", async () => {

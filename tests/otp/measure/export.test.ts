@@ -25,9 +25,11 @@ const withoutTimetable = (group) => ({
   delivered_pct: null,
 });
 
+const hasRun = ({ scored_pct }) => scored_pct !== null;
+
 const scores = async (tools, args) => {
   const { groups, cause } = await tools.breakdown({ by: "hour", ...args });
-  return [groups.map(withoutTimetable), cause];
+  return [groups.filter(hasRun).map(withoutTimetable), cause];
 };
 
 Deno.test("what is exported reads back with the same scores, as CSV and as Parquet", async () => {
@@ -69,7 +71,7 @@ Deno.test("recorded stop visits are a dataset, scored as their export is", async
   const tools = toolsOn(undefined, undefined, { others });
   const figures = async (dataset) => [
     (await tools.byStop({ dataset, route: "12" })).stops,
-    (await tools.breakdown({ dataset, by: "hour" })).groups.map((group) => ({
+    (await tools.breakdown({ dataset, by: "hour" })).groups.filter(hasRun).map((group) => ({
       ...withoutTimetable(group),
       passenger_late_pct: null,
     })),

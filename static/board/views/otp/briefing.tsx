@@ -5,7 +5,7 @@ import { type Look, Tag } from "../../parts/tag.tsx";
 import { view } from "../../view.ts";
 import { dotted, periodOf } from "../../wording.ts";
 import { Promised } from "./promised.tsx";
-import { ScoreChart, TRIP_FILTERS } from "./scores.tsx";
+import { ScoreChart } from "./scores.tsx";
 
 const KINDS: Record<Briefing["findings"][number]["kind"], Look & { words: string }> = {
   late: { words: "Late", tone: "bad", icon: "clock" },
@@ -21,7 +21,7 @@ export const briefing = view<Briefing>({
   tool: "otp_briefing",
   mark: "findings",
   topic: "Operations briefing",
-  filters: TRIP_FILTERS,
+  filters: ["route"],
   title: ({ period }) => periodOf(period),
   body: ({ summary, overall, usual, usual_period, findings }) => (
     <>
