@@ -116,7 +116,7 @@ Deno.test("on the timetable", async (t) => {
   await t.step("an airport says what is left", async () => {
     assert.match(
       (await plan(headway, "127", "LaGuardia")).warnings.join(),
-      /LaGuardia Airport, take the Q70 bus. The times do not include that/,
+      /LaGuardia Airport, take the Q70 bus; the times do not include that/,
     );
   });
   await t.step("stations across the street are a walk", async () => {
