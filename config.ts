@@ -79,6 +79,12 @@ const variablesSchema = z.object({
     .refine((seconds) => seconds > 0 && seconds <= 120, "must be a number above 0, at most 120")
     .default(30),
   CITIES_FILE: z.string().optional(),
+  CATALOG_URL: z.union([z.literal("off"), url], "must be an http or https URL, or off").default(
+    "https://files.mobilitydatabase.org/feeds_v2.csv",
+  ),
+  CITY_MEMORY_MB: wholeNumber(1, 1_000_000).default(400),
+  MTA_BUS_URL: baseUrl.default("https://gtfsrt.prod.obanyc.com"),
+  MTA_BUS_KEY: z.string().optional(),
   GEOCODER_PER_SECOND: z.coerce.number().positive().max(1000).default(1),
   GEOCODER_URL: url.refine((value) => value.includes("{query}"), "must hold {query}").optional(),
   MTA_API_URL: baseUrl.default("https://api-endpoint.mta.info/Dataservice/mtagtfsfeeds"),
@@ -111,6 +117,8 @@ export interface Settings extends Omit<Variables, "CITYFLO_TRIPS_CSV"> {
   HISTORY_FETCH_DAYS: number;
   /** On Deno Deploy, whose instances come and go with their disks. */
   isEphemeral: boolean;
+  /** Every `FEED_KEY_…` variable, by its name. */
+  feedKeys: Record<string, string>;
   /** What `CITIES_FILE` holds. */
   cities: CityConfig[];
 }
@@ -199,6 +207,12 @@ function withDefaults(
   return {
     ...variables,
     isEphemeral,
+    feedKeys: Object.fromEntries(
+      Object.entries(environment).flatMap(([name, key]) =>
+        name.startsWith("FEED_KEY_") && key?.trim() ? [[name, key.trim()]] : []
+      ),
+    ),
+
     HISTORY_FETCH_DAYS: variables.HISTORY_FETCH_DAYS ??
       (isEphemeral || variables.HISTORY_BUCKET_URL ? 0 : 56),
     MCP_PUBLIC_ORIGIN: origin,

@@ -1,16 +1,15 @@
-import type { FetchFrom } from "./auth/fetch-from.ts";
+import { join } from "node:path";
 import type { Commands, Outcome } from "./cli/program.ts";
 import { type Environment, readEnvironment, readSettings, type Settings } from "./config.ts";
-import dcLocal from "./data/cities/dc.json" with { type: "json" };
-import nycLocal from "./data/cities/nyc.json" with { type: "json" };
-import dcNames from "./data/station-names/dc.json" with { type: "json" };
-import nycNames from "./data/station-names/nyc.json" with { type: "json" };
 import type { BucketSettings } from "./db/bucket.ts";
 import { Engine } from "./db/engine.ts";
+import { openStorage } from "./db/storage.ts";
 import { err, ok, type Result } from "./domain/result.ts";
 import type { Recorder } from "./history/record/recorder.ts";
 import type { Clock } from "./lib/clock.ts";
 import { faultLog, logBug } from "./lib/fault-log.ts";
+import type { FetchFrom } from "./lib/fetch-from.ts";
+import { publicFetch } from "./lib/fetch-public.ts";
 import { LineWriter } from "./lib/line-writer.ts";
 import { once } from "./lib/memo.ts";
 import { messageOf } from "./lib/thrown.ts";
@@ -18,19 +17,13 @@ import type { Services } from "./mcp/services.ts";
 import { Catalog } from "./otp/ingest/catalog.ts";
 import { listen } from "./routes/listen.ts";
 import { stopSignal } from "./routes/stop-signal.ts";
-import { createGtfsAgency } from "./transit/agencies/gtfs/agency.ts";
-import { SharedFeeds } from "./transit/agencies/gtfs/shared-feeds.ts";
-import { createMtaRailroads } from "./transit/agencies/mta-railroad/agency.ts";
-import { createMtaSubway } from "./transit/agencies/mta-subway/agency.ts";
 import { subwayArchive } from "./transit/agencies/mta-subway/archive.ts";
-import { createWmata } from "./transit/agencies/wmata/agency.ts";
 import { Transit } from "./transit/answers/transit.ts";
 import type { AgencyParts } from "./transit/city/agency.ts";
-import { City, type CityDefinition } from "./transit/city/city.ts";
 import { editionsOf } from "./transit/editions.ts";
 import { downloadWith } from "./transit/feeds/download.ts";
 import { FeedRegistry } from "./transit/feeds/feed-registry.ts";
-import { Geocoder } from "./transit/places/geocoder.ts";
+import { wireCities } from "./wire-cities.ts";
 
 /** Long enough for the request that set off a renewal to be answered first. */
 const BACKGROUND_DELAY_MS = 1000;
@@ -50,43 +43,6 @@ export interface Platform {
   fetchFrom?: FetchFrom;
 }
 
-export function wireCities(settings: Settings, parts: AgencyParts): City[] {
-  const wmata = createWmata({ url: settings.WMATA_API_URL, key: settings.WMATA_API_KEY }, parts);
-  const mta = {
-    api: settings.MTA_API_URL,
-    timetable: settings.MTA_GTFS_URL,
-    stations: settings.MTA_STATIONS_URL,
-  };
-  const gtfsParts = { ...parts, sharedFeeds: new SharedFeeds(parts) };
-  const nycAgencies = [createMtaSubway(mta, parts), ...createMtaRailroads(mta, "nyc", gtfsParts)];
-  const cities: CityDefinition[] = [
-    {
-      code: "dc",
-      name: "Washington, DC",
-      agencies: [wmata],
-      local: { ...dcLocal, names: dcNames },
-    },
-    {
-      code: "nyc",
-      name: "New York City",
-      agencies: nycAgencies,
-      local: { ...nycLocal, names: nycNames },
-    },
-  ];
-  for (const { code, name = code, agencies } of settings.cities) {
-    const builtIn = cities.find((city) => city.code === code);
-    const added = agencies.map((config, index) =>
-      createGtfsAgency(config, { city: code, isFirst: !builtIn && index === 0 }, gtfsParts)
-    );
-    if (builtIn) builtIn.agencies = [...builtIn.agencies, ...added];
-    else cities.push({ code, name, agencies: added, local: { names: { fillers: [name, code] } } });
-  }
-  const geocoder = settings.GEOCODER_URL
-    ? new Geocoder(settings.GEOCODER_URL, settings.GEOCODER_PER_SECOND, parts.download, parts.clock)
-    : undefined;
-  return cities.map((definition) => new City({ ...definition, geocoder }));
-}
-
 interface Wiring {
   services: Services;
   feeds: FeedRegistry;
@@ -96,13 +52,18 @@ function wireServices(settings: Settings, platform: Platform): Wiring {
   const { clock, fetch } = platform;
   const transitClock: Clock = () => settings.FREEZE_TIME ?? clock();
   const feeds = new FeedRegistry(clock);
+  const bucket = bucketOf(settings, fetch);
   const parts: AgencyParts = {
     ...platform,
     transitClock,
     feeds,
     download: downloadWith(fetch, platform.agencyDeadlineMs),
+    storage: settings.isEphemeral && !bucket
+      ? undefined
+      : openStorage(join(settings.DATA_DIR, "derived"), bucket),
   };
-  const cities = wireCities(settings, parts);
+  const untrusted = publicFetch(URL.parse(settings.CATALOG_URL)?.origin ?? "", platform);
+  const cities = wireCities(settings, parts, downloadWith(untrusted, platform.agencyDeadlineMs));
   const engine = new Engine(settings.DATA_DIR);
   const transit = new Transit(cities, transitClock);
   const archives = new Map([["nyc", subwayArchive(settings.NYC_ARCHIVE_URL)]]);
@@ -113,7 +74,7 @@ function wireServices(settings: Settings, platform: Platform): Wiring {
       transit,
       engine,
       archives,
-      bucket: bucketOf(settings, fetch),
+      bucket,
       download: parts.download,
       fetchDays: settings.HISTORY_FETCH_DAYS,
       keepDays: settings.HISTORY_KEEP_DAYS,

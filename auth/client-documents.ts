@@ -1,11 +1,11 @@
 import { z } from "zod";
+import { type Err, err, ok, type Result } from "../domain/result.ts";
 import { DAY, HOUR, MINUTE } from "../lib/clock.ts";
 import { withDeadline } from "../lib/deadline.ts";
-import { type Err, err, ok, type Result } from "../domain/result.ts";
+import type { FetchFrom } from "../lib/fetch-from.ts";
+import { publicAddresses, type ResolveHost } from "../lib/public-host.ts";
 import { MAX_METADATA_BYTES, readClientMetadata } from "./client-metadata.ts";
 import { type Outcome, refuse } from "./errors.ts";
-import type { FetchFrom } from "./fetch-from.ts";
-import { publicAddresses, type ResolveHost } from "./public-host.ts";
 import type { ClientProfile } from "./records.ts";
 import { MAX_URI_LENGTH } from "./redirect-uri.ts";
 import { hashOf } from "./secrets.ts";

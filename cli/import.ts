@@ -30,7 +30,7 @@ export async function importHistory(
   request: ImportRequest,
   work: Work,
 ): Promise<Result<string[]>> {
-  const recorded = findRecordedAgency(history.parts.transit, request.city);
+  const recorded = await findRecordedAgency(history.parts.transit, request.city);
   if (!recorded.ok) return recorded;
   const found = await findImportPaths(request.paths);
   if (!found.ok) return found;

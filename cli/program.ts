@@ -7,6 +7,7 @@ import { findTool, runTool } from "../mcp/run-tool.ts";
 import type { Services } from "../mcp/services.ts";
 import { exportDataset } from "./export.ts";
 import { importHistory } from "./import.ts";
+import { prepareCities } from "./prepare.ts";
 import { ProgressBar } from "./progress-bar.ts";
 import { readToolArguments } from "./tool-arguments.ts";
 import { toolHelp, toolList } from "./tool-help.ts";
@@ -58,6 +59,14 @@ export async function runCommandLine(args: string[], commands: Commands): Promis
     .action(async () => {
       outcome = await commands.record();
     });
+  program.command("prepare")
+    .description("Download and compile cities' timetables now, so that no rider waits for them")
+    .usage("CITY...")
+    .argument("<cities...>", "Names or codes")
+    .addHelpText("after", examples('prepare nyc Boston "Portland, Maine"'))
+    .action((names: string[]) =>
+      perform(({ transit }, work) => prepareCities(transit.cities, names, work))
+    );
   addImport(program, perform);
   addExport(program, perform);
   addHelp(program);

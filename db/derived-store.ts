@@ -1,4 +1,5 @@
 import { unique } from "../lib/collections.ts";
+import { withDeadline } from "../lib/deadline.ts";
 import { type BlobStore, FileGone } from "./blob-store.ts";
 import type { FolderStore } from "./folder-store.ts";
 import type { Scratch } from "./scratch.ts";
@@ -23,6 +24,19 @@ export class DerivedStore {
   async list(folder: string): Promise<string[]> {
     const shared = await this.#fromShared((store) => store.list(folder, false));
     return unique([...await this.own.list(folder).catch(() => []), ...shared ?? []]);
+  }
+
+  /** For a question that can do without the shared store's files. */
+  async listWithin(folder: string, ms: number): Promise<string[]> {
+    return await withDeadline(ms, () => this.list(folder)).catch(() => {
+      this.#unreachableUntil = Date.now() + REST_MS;
+      return this.list(folder);
+    });
+  }
+
+  async read(key: string): Promise<Uint8Array<ArrayBuffer> | undefined> {
+    const path = await this.localPath(key);
+    return path === undefined ? undefined : await Deno.readFile(path).catch(() => undefined);
   }
 
   async localPath(key: string): Promise<string | undefined> {

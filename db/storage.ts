@@ -12,17 +12,32 @@ export interface Storage {
   blobs: BlobStore;
   derived: DerivedStore;
   scratch: Scratch;
+  /** The folders of this machine that hold its files, or copies of them. */
+  roots: string[];
 }
 
 export function openStorage(folder: string, bucket?: BucketSettings): Storage {
   const scratch = new Scratch(join(folder, "scratch"));
   const own = new FolderStore(folder);
-  if (!bucket) return { blobs: own, derived: new DerivedStore(own, undefined, scratch), scratch };
+  if (!bucket) {
+    return {
+      blobs: own,
+      derived: new DerivedStore(own, undefined, scratch),
+      scratch,
+      roots: [folder],
+    };
+  }
   const name = createHash("sha256").update(bucket.url).digest("hex").slice(0, 16);
+  const copies = join(folder, "copies", name);
   const blobs = new BucketStore(
     new Bucket(bucket),
-    new FolderStore(join(folder, "copies", name)),
+    new FolderStore(copies),
     scratch,
   );
-  return { blobs, derived: new DerivedStore(own, blobs, scratch), scratch };
+  return {
+    blobs,
+    derived: new DerivedStore(own, blobs, scratch),
+    scratch,
+    roots: [folder, copies],
+  };
 }

@@ -25,6 +25,7 @@ export interface Replacements {
 
 /** A `message` gives the cause and the next step, and is safe to show to any caller. */
 export type DomainError =
-  | { kind: "unavailable" | "forbidden" | "cancelled"; message: string }
+  | { kind: "unavailable"; message: string; isLoading?: true }
+  | { kind: "forbidden" | "cancelled"; message: string }
   | { kind: "invalid" | "not_found"; message: string; instead?: Replacements }
   | { kind: "ambiguous"; message: string; argument: string; candidates: Candidate[] };

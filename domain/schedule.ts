@@ -1,3 +1,4 @@
+import type { Column } from "../lib/column-file.ts";
 import type { Point } from "../lib/geography.ts";
 import type { CalendarDay } from "./calendar-day.ts";
 import type { Result } from "./result.ts";
@@ -41,7 +42,7 @@ export interface ScheduledTrip {
   day: CalendarDay;
   /** The instant that `timing` counts from. */
   start: number;
-  timing: readonly number[];
+  timing: Column;
   pattern: TripPattern;
 }
 

@@ -1,6 +1,6 @@
 import type { Clock } from "../lib/clock.ts";
 import { cancelled } from "./errors.ts";
-import type { Result } from "./result.ts";
+import { type Err, err, type Result } from "./result.ts";
 
 /** Questions wait for a download until it is this old. */
 const PATIENCE_MS = 15_000;
@@ -19,6 +19,8 @@ export interface Work {
   allowance?: string;
   /** The process ends with the answer, so it waits for what it needs, and starts nothing more. */
   isOneOff?: boolean;
+  /** What is wanted would only improve the answer. */
+  isOptional?: boolean;
 }
 
 /** Stops waiting when the caller hangs up. The work goes on, since others may share it. */
@@ -74,4 +76,15 @@ export class SharedWork<T> {
       this.#waiting.delete(work);
     }
   }
+}
+
+/** For a question that has waited long enough. `what` reads as in a sentence. */
+export function stillLoading(what: string, progress: Progress | undefined): Err {
+  const share = progress?.total ? ` ${Math.floor(100 * progress.done / progress.total)}%` : "";
+  const stage = progress ? `${progress.message}${share && `:${share}`}` : "It is waiting its turn";
+  return err({
+    kind: "unavailable",
+    isLoading: true,
+    message: `Headway is still loading ${what}. ${stage}. Ask again shortly.`,
+  });
 }

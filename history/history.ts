@@ -60,7 +60,7 @@ export class History {
     query: ServiceHistoryQuery & { city: string; agency?: string },
     work: Work,
   ): Promise<Result<ServiceHistory>> {
-    const city = this.parts.transit.city(query.city);
+    const city = await this.parts.transit.cities.city(query.city, work);
     if (!city.ok) return city;
     const named = agencyIn(city.value, query.agency);
     if (!named.ok) return named;
@@ -74,7 +74,7 @@ export class History {
     query: LeaveQuery & { city: string },
     work: Work,
   ): Promise<Result<LeaveAdvice>> {
-    const city = this.parts.transit.city(query.city);
+    const city = await this.parts.transit.cities.city(query.city, work);
     if (!city.ok) return city;
     return await this.#firstToAnswer(
       city.value,
@@ -85,7 +85,7 @@ export class History {
   /** Each agency that has history, as a dataset of the on-time tools. */
   datasets(): Promise<DatasetSource[]> {
     const { transit, archives } = this.parts;
-    return recordedDatasets(this.store, transit.cities.flatMap(recordedAgencies), archives);
+    return recordedDatasets(this.store, transit.cities.all.flatMap(recordedAgencies), archives);
   }
 
   /** What an import needs, with the agency's current timetable. */

@@ -20,9 +20,12 @@ export function recordedAgencies(city: City): RecordedAgency[] {
 }
 
 /** By its id, as commands and `RECORD_CITIES` give it. */
-export function findRecordedAgency(transit: Transit, text: string): Result<RecordedAgency> {
+export async function findRecordedAgency(
+  transit: Transit,
+  text: string,
+): Promise<Result<RecordedAgency>> {
   const [code, ...agency] = text.split(":");
-  const city = transit.city(code);
+  const city = await transit.cities.city(code, { isOneOff: true });
   return city.ok ? agencyIn(city.value, agency.join(":")) : city;
 }
 

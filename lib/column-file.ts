@@ -1,5 +1,7 @@
 // A JSON header, then columns of numbers, each in its narrowest type. It opens with no parsing of rows.
 import { crc32 } from "node:zlib";
+import { readAt } from "./folders.ts";
+import { once } from "./memo.ts";
 import { sum } from "./statistics.ts";
 
 const TYPES = {
@@ -77,12 +79,7 @@ export function readColumns<About>(
 ): ColumnFile<About> {
   using file = Deno.openSync(path);
   const { size } = file.statSync();
-  return open((from, length) => {
-    const bytes = new Uint8Array(Math.max(Math.min(length, size - from), 0));
-    file.seekSync(from, Deno.SeekMode.Start);
-    for (let at = 0; at < bytes.length;) at += file.readSync(bytes.subarray(at)) ?? Infinity;
-    return bytes;
-  }, isWanted);
+  return open((from, length) => readAt(file, from, Math.min(length, size - from)), isWanted);
 }
 
 function open<About>(
@@ -111,4 +108,39 @@ function open<About>(
     at += aligned(size);
   }
   return { about: header.about, columns };
+}
+
+/** A column of texts. An array is one. */
+export interface Texts {
+  readonly length: number;
+  at(index: number): string | undefined;
+}
+
+/** Texts as two columns: all their bytes, and where each text ends. */
+export function textColumns(name: string, texts: readonly string[]): Record<string, Column> {
+  let end = 0;
+  return {
+    [name]: new TextEncoder().encode(texts.join("")),
+    [`${name} ends`]: Int32Array.from(texts, ({ length }) => end += length),
+  };
+}
+
+/** The bytes become one string on first use, which costs far less than a string for each text. */
+export function textsIn(columns: Record<string, Column>, name: string): Texts {
+  const ends = columns[`${name} ends`];
+  const whole = once(() => new TextDecoder("utf-8", { ignoreBOM: true }).decode(columns[name]));
+  return {
+    length: ends.length,
+    at: (index) => whole().slice(index > 0 ? ends[index - 1] : 0, ends[index]),
+  };
+}
+
+export function joined(parts: readonly ArrayLike<number>[]): Int32Array {
+  const whole = new Int32Array(sum(parts.map(({ length }) => length)));
+  let at = 0;
+  for (const part of parts) {
+    whole.set(part, at);
+    at += part.length;
+  }
+  return whole;
 }

@@ -13,7 +13,7 @@ export class CsvReader {
   #rest = "";
 
   constructor(delimiter = ",") {
-    this.#parser = new Papa.Parser({ delimiter, newline: "\n" });
+    this.#parser = parserFor(delimiter);
   }
 
   /** The rows that this piece completes. Throws when a row never ends. */
@@ -47,8 +47,7 @@ export class NumberedCsvReader {
   #brokenLines = 0;
 
   constructor(readonly delimiter: string, firstLine = 1) {
-    // Its "fast mode" is the slower one for rows of many short cells.
-    this.#parser = new Papa.Parser({ delimiter, newline: "\n", fastMode: false });
+    this.#parser = parserFor(delimiter);
     this.#paddedQuote = new RegExp(`(^|[${delimiter}]) +"(?!"(?! *([${delimiter}]|$)))`, "gm");
     this.#line = firstLine;
   }
@@ -98,6 +97,11 @@ export class NumberedCsvReader {
     this.#line++;
     this.#rest = this.#rest.slice(line.length + 1);
   }
+}
+
+function parserFor(delimiter: string): Papa.Parser {
+  // Its "fast mode" is the slower one for rows of many short cells.
+  return new Papa.Parser({ delimiter, newline: "\n", fastMode: false });
 }
 
 class LineEnds {

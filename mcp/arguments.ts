@@ -18,7 +18,7 @@ export const paging = {
 };
 
 export const city = text(
-  "dc (Washington), nyc (New York), or a further city's code from the server's instructions",
+  "A city's name, such as Boston or Portland, Maine; or a code: dc (Washington), nyc (New York)",
 );
 
 export function station(purpose: string): z.ZodString {

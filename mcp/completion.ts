@@ -1,5 +1,5 @@
-import type { QuestionContext } from "../transit/answers/question-context.ts";
 import { ok } from "../domain/result.ts";
+import type { QuestionContext } from "../transit/answers/question-context.ts";
 import { guarded } from "./run-tool.ts";
 import type { Services } from "./services.ts";
 
@@ -17,7 +17,7 @@ export class Completions {
   constructor(readonly services: Services) {}
 
   readonly city: Completer = (typed) =>
-    Promise.resolve(startingWith(this.services.transit.cities.map(({ code }) => code), typed));
+    Promise.resolve(startingWith(this.services.transit.cities.all.map(({ code }) => code), typed));
 
   readonly stationId: Completer = this.#inCity(({ directory }, typed) => {
     const ids = startingWith(directory.network.stations.map(({ id }) => id), typed);
@@ -66,9 +66,13 @@ export class Completions {
     return async (typed = "", chosen) => {
       const { transit } = this.services;
       if (typed.length > MAX_TYPED_LENGTH) return [];
-      const codes = chosen?.arguments?.city
-        ? [chosen.arguments.city]
-        : transit.cities.slice(0, CITIES_WHEN_NONE_IS_CHOSEN).map(({ code }) => code);
+      // Typing must start no download.
+      const given = chosen?.arguments?.city;
+      const codes = given
+        ? transit.cities.all.filter((city) =>
+          city.code === given || city === transit.cities.ownCity(given)
+        ).map(({ code }) => code)
+        : transit.cities.own.slice(0, CITIES_WHEN_NONE_IS_CHOSEN).map(({ code }) => code);
       const found = await Promise.all(
         codes.map((code) =>
           guarded(

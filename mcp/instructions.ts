@@ -4,7 +4,7 @@ import type { City } from "../transit/city/city.ts";
 export function instructionsFor(cities: readonly Pick<City, "code" | "name">[]): string {
   const named = cities.map(({ code, name }) => `${code} (${name})`).join(", ");
   return `Headway answers riders about public transit, and operators about on-time performance.
-Cities: ${named}.
+Cities: any by name (see find_city), and ${named}.
 
 Rules:
 - Pass names as the user said them. If one fits several stations, ask; never pick.

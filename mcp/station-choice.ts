@@ -78,14 +78,15 @@ export class StationChoice {
     { argument, candidates }: Ambiguity,
   ): Promise<InputRequiredResult> {
     const offered = candidates.map(({ id }) => id);
+    const thing = argument === "city" ? "city" : "station";
     const question = inputRequired.elicit({
-      message: `Which station do you mean by '${call.args[argument]}'?`,
+      message: `Which ${thing} do you mean by '${call.args[argument]}'?`,
       requestedSchema: {
         type: "object",
         properties: {
           stationId: {
             type: "string",
-            title: "Station",
+            title: thing === "city" ? "City" : "Station",
             oneOf: candidates.map(({ id, label }) => ({ const: id, title: label })),
           },
         },

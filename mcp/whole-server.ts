@@ -40,7 +40,7 @@ export function wholeServer(
 ): Server {
   const whole = new McpServer(identity, {
     requestState,
-    instructions: instructionsFor(services.transit.cities),
+    instructions: instructionsFor(services.transit.cities.own),
     capabilities: { prompts: FIXED_LIST, resources: FIXED_LIST, extensions: EXTENSIONS },
     cacheHints: CACHE_HINTS,
   });

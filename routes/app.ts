@@ -13,7 +13,7 @@ import type { createSignIn } from "./oauth/sign-in.ts";
 import { rateLimit } from "./rate-limit.ts";
 import { requestLog } from "./request-log.ts";
 import { siteRoutes } from "./site.ts";
-import { type StatusParts, statusRoutes } from "./status.ts";
+import { type OpenCity, type StatusParts, statusRoutes } from "./status.ts";
 import type { AppEnv } from "./variables.ts";
 
 const MCP_PATHS = ["/mcp", "/sse"];
@@ -33,8 +33,11 @@ export function createApp(
   const site = {
     origin: settings.MCP_PUBLIC_ORIGIN,
     signIn: signIn !== undefined,
-    cities: services.transit.cities.map(({ code, name }) => ({ code, name })),
+    cities: services.transit.cities.own.map(({ code, name }) => ({ code, name })),
   };
+  const openCities = (): OpenCity[] =>
+    services.transit.cities.all.filter(({ heldBytes }) => heldBytes > 0)
+      .map(({ code, name, heldBytes }) => ({ code, name, megabytes: Math.ceil(heldBytes / 1e6) }));
   const servicesWith = (operatorsExports: boolean): Services => ({
     ...services,
     datasets: services.datasets.limitedTo({ operatorsExports, anyFile: false }),
@@ -65,7 +68,7 @@ export function createApp(
   );
   app.on("ALL", [...MCP_PATHS, "/sse/*"], methodNotAllowed);
   if (signIn) app.route("/", signIn.routes);
-  app.route("/", statusRoutes({ ...site, feedStates, recorderStates }));
+  app.route("/", statusRoutes({ ...site, feedStates, recorderStates, openCities }));
   app.route("/", siteRoutes(site));
   app.onError((thrown, c) => {
     if (thrown instanceof HTTPException) return thrown.getResponse();

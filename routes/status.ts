@@ -7,7 +7,15 @@ import { SERVER_NAME } from "../mcp/services.ts";
 import { allTools } from "../mcp/tool-lookup.ts";
 import type { FeedState } from "../transit/feeds/feed.ts";
 
+export interface OpenCity {
+  code: string;
+  name: string;
+  /** An estimate. */
+  megabytes: number;
+}
+
 export interface StatusParts {
+  openCities(): OpenCity[];
   origin: string;
   signIn: boolean;
   cities: { code: string; name: string }[];
@@ -17,15 +25,19 @@ export interface StatusParts {
 
 /** What the server is, and how its feeds last fared. None of these calls an agency. */
 export function statusRoutes(
-  { origin, signIn, cities, feedStates, recorderStates }: StatusParts,
+  { origin, signIn, cities, feedStates, recorderStates, openCities }: StatusParts,
 ): Hono {
   return new Hono()
     .get(
       "/health",
       (c) =>
-        c.json({ status: "ok", feeds: feedStates(), recorders: recorderStates() }, 200, {
-          "cache-control": "no-store",
-        }),
+        c.json(
+          { status: "ok", feeds: feedStates(), recorders: recorderStates(), cities: openCities() },
+          200,
+          {
+            "cache-control": "no-store",
+          },
+        ),
     )
     .get("/info", async (c) =>
       c.json({

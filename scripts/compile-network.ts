@@ -2,7 +2,7 @@
 import { BUNDLED_NETWORK } from "../transit/agencies/mta-subway/agency.ts";
 import { subwayDialect } from "../transit/agencies/mta-subway/dialect.ts";
 import { compileGtfs } from "../transit/timetable/compile/compile.ts";
-import { packNetwork } from "../transit/timetable/format.ts";
+import { packNetwork } from "../transit/timetable/timetable-file.ts";
 import { fail } from "./fail.ts";
 
 const recordings = Deno.env.get("RECORDINGS_DIR");

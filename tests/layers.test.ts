@@ -5,6 +5,7 @@ import { ROOT } from "./support/headway.ts";
 // Each list runs from the top down. A part imports only from itself and from lower rows.
 const TOP = [
   ["main.ts"],
+  ["wire-cities.ts"],
   ["routes", "cli"],
   ["mcp", "auth"],
   ["history"],
@@ -48,7 +49,7 @@ function isAllowed(from, to) {
   const [a, b] = [from.split("/"), to.split("/")];
   const row = (rows, part) => rows.findIndex((parts) => parts.includes(part));
   if (from === "config.ts") return true;
-  if (to === "config.ts") return ["main.ts", "routes"].includes(a[0]);
+  if (to === "config.ts") return ["main.ts", "wire-cities.ts", "routes"].includes(a[0]);
   if (a[0] === "auth") return ["auth", "domain", "lib"].includes(b[0]);
   if (a[0] !== b[0]) return row(TOP, a[0]) < row(TOP, b[0]);
   const rows = INSIDE[a[0]];
@@ -76,7 +77,7 @@ Deno.test("no file imports itself, by however long a way", () => {
 Deno.test("only the wiring imports an agency, and only the protocol's layers know the protocol", () => {
   const agencyOf = (file) => /^transit\/agencies\/([^/]+)/.exec(file)?.[1];
   const strays = edges.filter(([from, to]) =>
-    agencyOf(to) && !agencyOf(from) && !["main.ts", "config.ts"].includes(from)
+    agencyOf(to) && !agencyOf(from) && !["main.ts", "wire-cities.ts", "config.ts"].includes(from)
   );
   assert.deepEqual(strays, []);
   const inner = [...sources].filter(([file]) =>

@@ -54,10 +54,10 @@ export function editionsOf(transit: Transit, download: Download): Editions {
   }
 
   return {
-    isCity: (reference) => transit.city(reference).ok,
+    isCity: (reference) => transit.cities.ownCity(reference) !== undefined,
     async find(reference) {
-      const city = transit.city(reference);
-      if (city.ok) return await ofCity(city.value);
+      const city = transit.cities.ownCity(reference);
+      if (city) return await ofCity(city);
       const url = /^https?:/i.test(reference) ? URL.parse(reference) : null;
       if (url) {
         return await ofZip(reference, `the timetable at ${url.host}`, async () => {

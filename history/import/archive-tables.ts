@@ -2,6 +2,7 @@ import type { Database } from "../../db/database.ts";
 import { jsonRows, jsonTable } from "../../db/sql.ts";
 import { formatDay } from "../../domain/calendar-day.ts";
 import { getOrInsert } from "../../lib/collections.ts";
+import type { Column } from "../../lib/column-file.ts";
 import type { ArchivedTrip } from "../../transit/city/archive.ts";
 import { writeVisitFile } from "../store/visit-file.ts";
 
@@ -28,7 +29,7 @@ export interface ScheduledTrip {
   /** The place of each call, under each platform of its station. */
   positions: readonly { stopId: string; position: number }[];
   /** Seconds after `start`: the arrival, then the departure, for each call. */
-  timing: readonly number[];
+  timing: Column;
 }
 
 export type MatchTrip = (trip: ArchivedTrip) => ScheduledTrip | undefined;

@@ -21,14 +21,14 @@ export class Recorder {
   }
 
   /** For the ids in `RECORD_CITIES`, or what is wrong with them. */
-  static of(
+  static async of(
     ids: readonly string[],
     transit: Transit,
     parts: RecorderParts,
-  ): Result<Recorder, string> {
+  ): Promise<Result<Recorder, string>> {
     const agencies = new Map<string, RecordedAgency>();
     for (const id of ids) {
-      const found = findRecordedAgency(transit, id);
+      const found = await findRecordedAgency(transit, id);
       if (!found.ok) return err(`RECORD_CITIES names '${id}'. ${found.error.message}`);
       if (found.value.agency.tracking.readers.length === 0) {
         return err(

@@ -1,5 +1,6 @@
 import type { Services } from "../services.ts";
 import type { Tool } from "../tool.ts";
+import { findCityTool } from "./cities.ts";
 import { getElevatorIncidents, getIncidents } from "./disruptions.ts";
 import { getServiceHistory, whenToLeaveTool } from "./history.ts";
 import { findNearbyTool, getLineStatus, planTripTool } from "./journeys.ts";
@@ -40,6 +41,7 @@ export const TOOLS: readonly Tool<Services>[] = [
   getLineStatus,
   getServiceHistory,
   whenToLeaveTool,
+  findCityTool,
   ...otpTools,
 ];
 

@@ -1,12 +1,12 @@
 import type { MiddlewareHandler } from "hono";
 import { Hono } from "hono";
 import { createAuthorizationServer } from "../../auth/authorization-server.ts";
-import { type FetchFrom, fetchThroughTunnel } from "../../auth/fetch-from.ts";
 import { SCOPE } from "../../auth/parameters.ts";
-import { type ResolveHost, resolveWithSystem } from "../../auth/public-host.ts";
 import type { User } from "../../auth/users.ts";
 import type { Settings } from "../../config.ts";
 import type { Clock } from "../../lib/clock.ts";
+import { type FetchFrom, fetchThroughTunnel } from "../../lib/fetch-from.ts";
+import { type ResolveHost, resolveWithSystem } from "../../lib/public-host.ts";
 import { clientAddress } from "../client-address.ts";
 import { tooManyRequests } from "../rate-limit.ts";
 import { browserRoutes } from "./browser-routes.ts";

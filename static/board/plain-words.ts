@@ -25,6 +25,7 @@ export const TOOL_WORDS: Readonly<Record<string, string>> = {
   otp_breakdown: "the on-time breakdown",
   otp_by_stop: "the stop-by-stop report",
   otp_briefing: "the briefing",
+  find_city: "a search for cities",
   list_datasets: "the list of datasets",
   get_service_history: "the service history",
   when_to_leave: "the advice on when to leave",

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { withDeadline } from "../../lib/deadline.ts";
-import { publicAddresses } from "../../auth/public-host.ts";
 import { DAY } from "../../lib/clock.ts";
+import { withDeadline } from "../../lib/deadline.ts";
+import { publicAddresses } from "../../lib/public-host.ts";
 import { startSignIn } from "./sign-in-server.ts";
 
 const APP = {

@@ -100,10 +100,6 @@ report(
   "250 ms",
   Math.max(...changing) <= 250,
 );
-const peak = megabytes(server, "VmHWM");
-report(
-  "Peak memory with the region",
-  `${peak} MB (${megabytes(server, "VmRSS")} MB at the end)`,
-  "768 MB",
-  peak <= 768,
-);
+const [peak, serving] = ["VmHWM", "VmRSS"].map((field) => megabytes(server, field));
+report("Peak memory, compiling and serving the region", `${peak} MB`, "768 MB", peak <= 768);
+report("Memory, serving the region", `${serving} MB`, "400 MB", serving <= 400);

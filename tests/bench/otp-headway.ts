@@ -6,6 +6,7 @@ import { median } from "../../lib/statistics.ts";
 import { otpTools } from "../../mcp/tools/otp.ts";
 import { Catalog } from "../../otp/ingest/catalog.ts";
 import { Transit } from "../../transit/answers/transit.ts";
+import { Cities } from "../../transit/city/cities.ts";
 import { editionsOf } from "../../transit/editions.ts";
 import { downloadWith } from "../../transit/feeds/download.ts";
 
@@ -32,7 +33,7 @@ const [source, dataDir, asksQuestions] = Deno.args;
 const engine = new Engine(dataDir);
 const datasets = new Catalog({
   source,
-  editions: editionsOf(new Transit([], Date.now), downloadWith(fetch)),
+  editions: editionsOf(new Transit(new Cities([]), Date.now), downloadWith(fetch)),
   engine,
   fetch,
   clock: Date.now,

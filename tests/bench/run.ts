@@ -1,4 +1,4 @@
-// deno task bench [server|pauses|journeys|otp|history] [ARGUMENTS]: one benchmark, or all in turn.
+// deno task bench [server|pauses|journeys|otp|history|cities] [ARGUMENTS]: one benchmark, or all in turn.
 const [only, ...args] = Deno.args;
 for (const name of only ? [only] : ["server", "pauses", "journeys", "otp", "history"]) {
   const script = new URL(`${name}.ts`, import.meta.url).href;

@@ -43,6 +43,7 @@ export const CASES = {
     "Rail Bridge +7.4 min to get here +7.8",
   ],
   otp_briefing: [{ dataset: "sample-stops" }, "Trips promised"],
+  find_city: [{ query: "New York" }, "The MTA Live times", "Bronx buses Timetable only"],
   get_service_history: [
     { city: "riverton", line: "Amber" },
     "Waits were as usual",

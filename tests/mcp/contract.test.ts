@@ -32,7 +32,7 @@ Deno.test("every tool is declared in full, with flat schemas and bounded argumen
   await using headway = await startHeadway();
   const { tools, resultType, ttlMs, cacheScope } = (await headway.rpc("tools/list")).result;
   assert.deepEqual([tools.length, resultType, ttlMs, cacheScope], [
-    26,
+    27,
 
     "complete",
     3_600_000,
@@ -48,7 +48,7 @@ Deno.test("every tool is declared in full, with flat schemas and bounded argumen
       readOnlyHint: true,
       destructiveHint: false,
       idempotentHint: true,
-      openWorldHint: index < 18,
+      openWorldHint: index < 19,
     });
     assert.deepEqual([inputSchema.type, outputSchema.type, _meta.ui.resourceUri], [
       "object",

@@ -4,6 +4,7 @@ import { Engine } from "../../db/engine.ts";
 import { otpTools } from "../../mcp/tools/otp.ts";
 import { Catalog } from "../../otp/ingest/catalog.ts";
 import { Transit } from "../../transit/answers/transit.ts";
+import { Cities } from "../../transit/city/cities.ts";
 import { editionsOf } from "../../transit/editions.ts";
 import { downloadWith } from "../../transit/feeds/download.ts";
 
@@ -12,7 +13,7 @@ addEventListener("unload", () => Deno.removeSync(scratch, { recursive: true }));
 
 export const engine = new Engine(join(scratch, "data"));
 
-export const editions = editionsOf(new Transit([], Date.now), downloadWith(fetch));
+export const editions = editionsOf(new Transit(new Cities([]), Date.now), downloadWith(fetch));
 export const SAMPLE = Deno.readTextFileSync(new URL("../../data/trips.csv", import.meta.url));
 export const SAMPLE_ROWS = SAMPLE.trim().split("\n").map((line) => line.split(","));
 export const HEADER = "trip_id,service_date,route_id,vehicle_plate," +

@@ -1,7 +1,7 @@
 import { readSettings } from "../../config.ts";
-import { wireCities } from "../../main.ts";
 import { downloadWith } from "../../transit/feeds/download.ts";
 import { FeedRegistry } from "../../transit/feeds/feed-registry.ts";
+import { wireCities } from "../../wire-cities.ts";
 import { compileOnce } from "./compile.ts";
 import { baseSettings } from "./headway.ts";
 import { startAgency } from "./pretend-agency.ts";
@@ -19,7 +19,7 @@ export async function openAgency(cityCode, agencyCode, files) {
     compile: compileOnce,
     download: downloadWith(fetch),
     feeds: new FeedRegistry(Date.now),
-  }).find(({ code }) => code === cityCode);
+  }).own.find(({ code }) => code === cityCode);
   const agency = city.agencies.find(({ code }) => code === agencyCode);
   const directory = (await city.directory(agency, {})).value;
   const request = { directory, now: settings.FREEZE_TIME / 1000, work: {} };

@@ -28,6 +28,8 @@ export function baseSettings(port) {
     NYC_ARCHIVE_URL: NOWHERE,
     HISTORY_FETCH_DAYS: "0",
     WMATA_API_URL: NOWHERE,
+    MTA_BUS_URL: NOWHERE,
+    CATALOG_URL: "off",
     GITHUB_URL: NOWHERE,
     GITHUB_API_URL: NOWHERE,
   };

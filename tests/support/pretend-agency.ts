@@ -1,9 +1,10 @@
 import { createServer } from "node:http";
+import { discard } from "../../lib/folders.ts";
 import { NOW } from "./agency/gtfs.ts";
 import { mtaFiles } from "./agency/mta.ts";
 import { RIVERTON, rivertonFiles } from "./agency/riverton.ts";
 import { WMATA, WMATA_KEY, wmataFiles } from "./agency/wmata.ts";
-import { startHeadway } from "./headway.ts";
+import { DATA_DIR, startHeadway } from "./headway.ts";
 
 const GENERATED = { ...mtaFiles(), ...wmataFiles(), ...rivertonFiles() };
 
@@ -12,6 +13,8 @@ const GENERATED = { ...mtaFiles(), ...wmataFiles(), ...rivertonFiles() };
  * `fault(path)` may give `{ status, body, headers }`, "stall", "trickle", "cut" or "endless".
  */
 export async function startAgency(files = {}) {
+  // Timetables are stored by their address, and an earlier agency may have had this one's port.
+  await discard(`${DATA_DIR}/derived`);
   const agency = {
     files: { ...GENERATED, ...files },
     requests: [],
@@ -65,6 +68,8 @@ export async function startAgency(files = {}) {
       MTA_STATIONS_URL: `${url}/mta/Stations.csv`,
       WMATA_API_URL: `${url}/wmata`,
       WMATA_API_KEY: WMATA_KEY,
+      MTA_BUS_URL: `${url}/bus`,
+      CATALOG_URL: "off",
       CITIES_FILE: citiesFile,
     },
     stop,

@@ -5,9 +5,9 @@ import { coveredSpans } from "../../domain/coverage.ts";
 import { CityRecorder } from "../../history/record/city-recorder.ts";
 import { replayFiles } from "../../history/record/replay.ts";
 import { recordedAgencies } from "../../history/recorded-agency.ts";
-import { wireCities } from "../../main.ts";
 import { downloadWith } from "../../transit/feeds/download.ts";
 import { FeedRegistry } from "../../transit/feeds/feed-registry.ts";
+import { wireCities } from "../../wire-cities.ts";
 import { NOW_SECONDS } from "./agency/gtfs.ts";
 import { compileOnce } from "./compile.ts";
 import { baseSettings } from "./headway.ts";
@@ -66,7 +66,7 @@ export async function recordingBench({ city = "riverton", files, riverton = () =
       compile: compileOnce,
       download: downloadWith(fetch),
       feeds: new FeedRegistry(clock),
-    }).find(({ code }) => code === city);
+    }).own.find(({ code }) => code === city);
   return Object.assign(bench, {
     wire,
     /** As in a process of its own. `kill()` cuts it off from KV and the store, with no last word. */

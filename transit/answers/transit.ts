@@ -1,9 +1,8 @@
-import { type Clock, epochSeconds } from "../../lib/clock.ts";
-import { notFound } from "../../domain/errors.ts";
-import { ok, type Result } from "../../domain/result.ts";
-import { listed } from "../../lib/wording.ts";
+import type { Result } from "../../domain/result.ts";
 import type { Work } from "../../domain/work.ts";
+import { type Clock, epochSeconds } from "../../lib/clock.ts";
 import type { Agency } from "../city/agency.ts";
+import type { Cities } from "../city/cities.ts";
 import type { City } from "../city/city.ts";
 import type { Directory } from "../places/directory.ts";
 import { Provenance } from "./provenance.ts";
@@ -19,41 +18,42 @@ export interface CityAgency {
 
 /** The cities served, and the context of each question asked of one. */
 export class Transit {
-  constructor(readonly cities: readonly City[], readonly clock: Clock) {}
-
-  /** By code or name, in any case. */
-  city(text: string): Result<City> {
-    const wanted = text.trim().toLowerCase();
-    const city = this.cities.find(({ code, name }) =>
-      code === wanted || name.toLowerCase() === wanted
-    );
-    if (city) return ok(city);
-    const codes = this.cities.map(({ code, name }) => `${code} (${name})`);
-    return notFound(`No city has the code '${text}'. Use ${listed(codes, "or")}.`);
-  }
+  constructor(readonly cities: Cities, readonly clock: Clock) {}
 
   /** For a question that names no city: the first agency that can answer it. */
   agencyWith(capability: "buses" | "vehiclePositions"): CityAgency | undefined {
-    return this.cities.flatMap((city) => city.agencies.map((agency) => ({ city, agency })))
+    return this.cities.own.flatMap((city) => city.agencies.map((agency) => ({ city, agency })))
       .find(({ agency }) => agency[capability]);
   }
 
   /** Asks a city's first agency; or, while that cannot be had, the first that can. */
   async ask<T>(cityCode: string, work: Work, answer: Answering<T>): Promise<Result<T>> {
-    const found = this.city(cityCode);
+    const found = await this.cities.city(cityCode, work);
     if (!found.ok) return found;
     const city = found.value;
+    this.cities.touch(city);
+    try {
+      return await this.#askFirst(city, work, answer);
+    } finally {
+      this.cities.touch(city);
+    }
+  }
+
+  async #askFirst<T>(city: City, work: Work, answer: Answering<T>): Promise<Result<T>> {
     const [first, ...others] = city.agencies;
     const directory = await city.directory(first, work);
     if (directory.ok) {
       return answer(this.#contextOf({ city, agency: first }, directory.value, work));
     }
-    for (const agency of directory.error.kind === "unavailable" ? others : []) {
+    const isDown = directory.error.kind === "unavailable" && !directory.error.isLoading;
+    for (const agency of isDown ? others : []) {
       const other = await city.directory(agency, work);
       if (!other.ok) continue;
       const context = this.#contextOf({ city, agency }, other.value, work);
       context.provenance.lacks("agency", `${directory.error.message} This answer leaves it out.`);
-      return answer(context);
+      const answered = await answer(context);
+      // What the others lack may well be the first's.
+      return answered.ok || answered.error.kind !== "not_found" ? answered : directory;
     }
     return directory;
   }
@@ -64,6 +64,7 @@ export class Transit {
     answer: Answering<T>,
   ): Promise<Result<T>> {
     const directory = await city.directory(agency, work);
+    this.cities.touch(city);
     return directory.ok
       ? answer(this.#contextOf({ city, agency }, directory.value, work))
       : directory;

@@ -13,9 +13,10 @@ import type { Notice } from "../realtime/notices.ts";
 import type { UnitOutage } from "../realtime/outages.ts";
 import type { Tracking } from "../realtime/tracking.ts";
 import type { Vehicles } from "../realtime/vehicles.ts";
+import type { FareLeg, Price } from "../timetable/fares/tables.ts";
 import type { Mode } from "../timetable/modes.ts";
-import type { Line, Network, Station } from "../timetable/network.ts";
-import type { CacheParts } from "../timetable/renewal/timetable-cache.ts";
+import type { Line, Network } from "../timetable/network.ts";
+import type { CacheParts, TimetableCache } from "../timetable/renewal/timetable-cache.ts";
 import type { Access } from "./access.ts";
 import type { Signage } from "./signage.ts";
 
@@ -42,6 +43,16 @@ export interface LineFeed<T> {
   reading: Result<Reading<T>>;
 }
 
+/** What can be said of an agency before anything of it is loaded. */
+export interface Listing {
+  /** Its timetable's, in the Mobility Database. */
+  catalogId?: string;
+  isLive: boolean;
+  /** The setting that would unlock one of its feeds. */
+  needsKey?: string;
+  licenseUrl?: string;
+}
+
 /** An operator's data, turned into the model. It knows nothing of questions or their answers. */
 export interface Agency {
   readonly code: string;
@@ -55,6 +66,11 @@ export interface Agency {
   readonly modes?: readonly Mode[];
   /** Its stations beside those of the city's first agency: their names, by the first's ids. */
   readonly meets?: ReadonlyMap<string, string>;
+  /** A large network beside a city's main ones, which a question about those must not download. */
+  readonly isLoadedLast?: boolean;
+  readonly listing: Listing;
+  /** What holds its timetables in memory. */
+  readonly caches: readonly TimetableCache[];
   /** How far ahead its live trips say anything; by default, any later day. */
   readonly liveReachSeconds?: number;
   /** Whether its notices tell of work that has yet to begin. */
@@ -82,7 +98,7 @@ export interface Agency {
   /** Undefined while they cannot be had. */
   stationDetails?(work: Work): Promise<StationDetails | undefined>;
   readonly elevators?: Elevators;
-  readonly fares?: Fares;
+  readonly fares: Fares;
   readonly vehiclePositions?: VehiclePositions;
   readonly buses?: Buses;
 }
@@ -104,17 +120,10 @@ export interface Elevators {
   outages(request: ReadRequest): Read<UnitOutage[]>;
 }
 
-export interface Fare {
-  peak: number;
-  offPeak: number;
-  currency: string;
-}
-
+/** Agencies that honour each other's tickets share one of these. */
 export interface Fares {
-  between(from: Station, to: Station, work: Work): Promise<Result<Fare>>;
-  isPeak(time: number, zone: TimeZone): boolean;
-  /** The hours that `isPeak` goes by, in a sentence. */
-  readonly peakRule: string;
+  /** For legs that follow one another. A ride that has no known fare is `not_found`. */
+  price(legs: readonly FareLeg[], work: Work): Result<Price> | Promise<Result<Price>>;
 }
 
 export interface VehiclePositions {

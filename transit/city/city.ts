@@ -1,6 +1,7 @@
 import { ok, type Result } from "../../domain/result.ts";
 import type { Work } from "../../domain/work.ts";
 import { perPair } from "../../lib/memo.ts";
+import { sum } from "../../lib/statistics.ts";
 import { restingAfter } from "../../lib/turns.ts";
 import { Directory, type LocalKnowledge } from "../places/directory.ts";
 import type { Geocoder } from "../places/geocoder.ts";
@@ -12,6 +13,10 @@ const NO_DETAILS: StationDetails = { names: new Map(), addresses: new Map() };
 export interface CityDefinition {
   code: string;
   name: string;
+  /** ISO 3166, where it is known. */
+  country?: string;
+  /** Its code in the gazetteer, where its name would not find that. */
+  town?: string;
   /** The first is the one that a question means unless it says otherwise. */
   agencies: readonly Agency[];
   local: LocalKnowledge;
@@ -22,14 +27,20 @@ export interface CityDefinition {
 export class City {
   readonly code: string;
   readonly name: string;
+  readonly country: string | undefined;
+  readonly town: string | undefined;
+
   readonly agencies: readonly Agency[];
   readonly local: LocalKnowledge;
   readonly geocoder: Geocoder | undefined;
   readonly #directories: Map<Agency, (network: Network, details: StationDetails) => Directory>;
 
-  constructor({ code, name, agencies, local, geocoder }: CityDefinition) {
+  constructor({ code, name, country, town, agencies, local, geocoder }: CityDefinition) {
     this.code = code;
     this.name = name;
+    this.country = country;
+    this.town = town;
+
     this.agencies = agencies;
     this.local = local;
     this.geocoder = geocoder;
@@ -44,6 +55,20 @@ export class City {
         })
       ),
     ]));
+  }
+
+  get heldBytes(): number {
+    return sum(this.agencies.flatMap(({ caches }) => caches).map(({ heldBytes }) => heldBytes));
+  }
+
+  get state(): "ready" | "loading" | "available" {
+    const [main] = this.agencies[0].caches;
+    if (main.heldBytes > 0) return "ready";
+    return main.isLoading ? "loading" : "available";
+  }
+
+  putDown(): void {
+    for (const { caches } of this.agencies) for (const cache of caches) cache.putDown();
   }
 
   /** An agency's current network, by the names that this city's riders use. */

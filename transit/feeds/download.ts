@@ -1,6 +1,7 @@
 import { err, ok, type Result } from "../../domain/result.ts";
 import { USER_AGENT } from "../../lib/about.ts";
 import { concatBytes } from "../../lib/collections.ts";
+import { PrivateAddress } from "../../lib/fetch-public.ts";
 
 /** How long an agency may take over a live feed, or stay silent in a longer download. */
 export const DEADLINE_MS = 5000;
@@ -13,6 +14,8 @@ export interface FeedFailure {
   reason: string;
   status?: number;
   retryAfterSeconds?: number;
+  /** What came was refused for what it is, so asking again soon would fetch the same. */
+  isLasting?: boolean;
 }
 
 export interface DownloadRequest {
@@ -21,6 +24,8 @@ export interface DownloadRequest {
   maxBytes?: number;
   /** For the whole body, where that may take longer than a live feed. */
   totalMs?: number;
+  /** The body is written here, and only its first piece is given back. */
+  toFile?: string;
   onBytes?: (received: number, total?: number) => void;
 }
 
@@ -42,20 +47,33 @@ export function downloadWith(fetcher: typeof fetch, deadlineMs: number = DEADLIN
       response = reply.value;
       const { maxBytes = MAX_FEED_BYTES } = request;
       const total = Number(response.headers.get("content-length")) || undefined;
-      const tooLarge = err({ reason: `the reply is over ${maxBytes / 1e6} MB, the limit` });
+      const tooLarge = err({
+        reason: `the reply is over ${maxBytes / 1e6} MB, the limit`,
+        isLasting: true,
+      });
       if (total && total > maxBytes) return tooLarge;
+      using file = request.toFile ? await Deno.create(request.toFile) : undefined;
+      const writer = file?.writable.getWriter();
       const parts: Uint8Array[] = [];
       let received = 0;
       for await (const part of response.body ?? []) {
         received += part.length;
         if (received > maxBytes) return tooLarge;
-        parts.push(part);
+        if (!writer || parts.length === 0) parts.push(part);
+        if (writer && !await writer.write(part).then(() => true, () => false)) {
+          return err({ reason: "this server's temporary folder is full" });
+        }
         request.onBytes?.(received, total);
         clearTimeout(silence);
         silence = setTimeout(giveUp, deadlineMs);
       }
+      await writer?.close();
       return ok(concatBytes(parts));
-    } catch {
+    } catch (thrown) {
+      if (thrown instanceof PrivateAddress) {
+        return err({ reason: "its address leads to a private network" });
+      }
+
       if (controller.signal.aborted) return err({ reason: "the agency did not answer in time" });
       return err({
         reason: response ? "the reply was cut short" : "the agency could not be reached",

@@ -35,7 +35,8 @@ function scheduleOn(network: Network, lines: LineDirectory, day: CalendarDay): S
       stopIds: pattern.platforms.map(({ feedId }) => feedId),
       stationIds: pattern.stations.map(({ feedId }) => feedId),
       noPickup: pattern.noPickup,
-      timings,
+      timings: timings.map((timing) => [...timing]),
+
       trips: {
         id: own.map((trip) => tripIdOf(trip) ?? ""),
         start: own.map(({ start }) => start - origin),
@@ -80,7 +81,7 @@ export function editionOf(network: Network, name: string): Edition {
     );
   };
   const all = once(() =>
-    patterns.flatMap((pattern) => pattern.trips.start.map((_, trip) => ({ pattern, trip })))
+    patterns.flatMap((pattern) => Array.from(pattern.trips.start, (_, trip) => ({ pattern, trip })))
   );
   return {
     name,

@@ -62,12 +62,22 @@ export class ClosuresInForce {
     (this.#noticesByLine.get(line) ?? []).filter((notice) => notice.meaning().isUnclear)
   );
 
-  readonly onLine = perValue((line: Line): InForce[] =>
-    (this.#noticesByLine.get(line) ?? []).flatMap((notice) =>
-      notice.meaning().closures.filter(({ lines }) => lines.includes(line))
-        .map((closure) => ({ closure, notice, spans: this.#spans.get(notice)! }))
-    )
-  );
+  readonly onLine = perValue((line: Line): InForce[] => {
+    // A vehicle whose line is not known still passes a station that is closed to every line.
+    const isListed = line.network.lines.includes(line);
+    return (isListed ? this.#noticesByLine.get(line) ?? [] : [...this.#spans.keys()]).flatMap((
+      notice,
+    ) =>
+      notice.meaning().closures.filter((closure) =>
+        isListed ? closure.lines.includes(line) : isForEveryLine(closure)
+      )
+        .map((closure) => ({
+          closure: isListed ? closure : { ...closure, lines: [line] },
+          notice,
+          spans: this.#spans.get(notice)!,
+        }))
+    );
+  });
 
   constructor(notices: readonly Notice[], span: TimeSpan, now: number) {
     for (const notice of notices) {
@@ -171,6 +181,13 @@ export class ClosuresInForce {
       noDropOff: within(whole.noDropOff),
     }));
   }
+}
+
+function isForEveryLine({ platforms, lines }: Closure): boolean {
+  return platforms !== undefined &&
+    [...platforms].every(({ station }) =>
+      station.calls.every(({ pattern }) => lines.includes(pattern.line))
+    );
 }
 
 export function holdsAt({ closure: { hours }, spans }: InForce, line: Line, time: number): boolean {

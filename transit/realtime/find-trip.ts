@@ -88,7 +88,7 @@ function tripsNamedBy(update: TripUpdate, line: Line | undefined, network: Netwo
     pattern.direction === (direction ?? pattern.direction)
   );
   const starting = patterns.flatMap((pattern) =>
-    pattern.trips.start.flatMap((start, trip) =>
+    [...pattern.trips.start].flatMap((start, trip) =>
       start % DAY === startTime % DAY ? [{ pattern, trip }] : []
     )
   );

@@ -1,4 +1,5 @@
 import { trimmed } from "../../lib/collections.ts";
+import type { Column } from "../../lib/column-file.ts";
 import { perValue } from "../../lib/memo.ts";
 import { type DatedTrip, headsignAt, headwayOf } from "../timetable/dated-trips.ts";
 import type { Direction, Line, Platform } from "../timetable/network.ts";
@@ -19,7 +20,7 @@ export interface TripInstance {
   stopPattern: StopPattern;
   /** Added to `timing`, which holds the arrival, then the departure, for each call. */
   start: number;
-  timing: number[];
+  timing: Column | number[];
   datedTrip: DatedTrip | undefined;
   live: TimedTrip | undefined;
   /** How many of the trip's calls come before this piece. */
@@ -103,7 +104,7 @@ export function timekeepingOf(trip: TripInstance, position: number): Timekeeping
   return {
     scheduled,
     delaySeconds: isKnown ? departure - scheduled : undefined,
-    trainNumber: live?.trainNumber || datedTrip?.pattern.trips.shortName?.[datedTrip.trip] ||
+    trainNumber: live?.trainNumber || datedTrip?.pattern.trips.shortName?.at(datedTrip.trip) ||
       undefined,
   };
 }

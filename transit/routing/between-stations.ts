@@ -1,6 +1,8 @@
+import { unique } from "../../lib/collections.ts";
 import type { Station } from "../timetable/network.ts";
 import type { EndWalk, Journey } from "./journey.ts";
 import { MOST_JOURNEYS, type Router, type Routing } from "./router.ts";
+import { neighboursOf } from "./transfers.ts";
 
 /** Free transfers that an agency lists from some stations to others, along the street. */
 export function listedWalksFrom(stations: readonly Station[]): (EndWalk & { end: Station })[] {
@@ -11,15 +13,16 @@ export function listedWalksFrom(stations: readonly Station[]): (EndWalk & { end:
 }
 
 export function listedWalksInto(stations: readonly Station[]): EndWalk[] {
-  return stations[0].network.stations.filter((station) => !stations.includes(station)).flatMap((
-    station,
-  ) =>
-    station.walks.filter(({ to }) => stations.includes(to)).map(({ to, seconds }) => ({
+  return unique(stations.flatMap((end) => neighboursOf(end, []))).sort((a, b) => a.index - b.index)
+    .filter((station) => !stations.includes(station)).flatMap((
       station,
-      seconds,
-      end: to,
-    }))
-  );
+    ) =>
+      station.walks.filter(({ to }) => stations.includes(to)).map(({ to, seconds }) => ({
+        station,
+        seconds,
+        end: to,
+      }))
+    );
 }
 
 /**

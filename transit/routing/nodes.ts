@@ -2,7 +2,7 @@ import { getOrInsert } from "../../lib/collections.ts";
 import type { TripInstance } from "../realtime/trip-instances.ts";
 import { tripIdOf } from "../timetable/dated-trips.ts";
 import type { Platform, Station } from "../timetable/network.ts";
-import { listTransfers, type Region, type TransferList } from "./region.ts";
+import { listTransfers, type Region, type Transfers } from "./region.ts";
 import { type Stop, stopOf } from "./transfers.ts";
 
 /**
@@ -15,7 +15,7 @@ export class Nodes {
   readonly #ruled = new Map<Station, Map<string, number>>();
   /** The stations from which a change can reach one of the further nodes. */
   readonly #nearRuled = new Set<Station>();
-  readonly #transfers = new Map<number, TransferList>();
+  readonly #transfers = new Map<number, Int32Array>();
 
   constructor(region: Region) {
     this.#region = region;
@@ -32,11 +32,15 @@ export class Nodes {
     return [...plain, ...this.#ruled.get(station)?.values() ?? []];
   }
 
-  transfers(node: number, sign: 1 | -1): TransferList {
+  /** The changes that hold wherever `ruledTransfers` gives none. */
+  usualTransfers(sign: 1 | -1): Transfers {
+    return sign === 1 ? this.#region.transfersFrom : this.#region.transfersTo;
+  }
+
+  ruledTransfers(node: number, sign: 1 | -1): Int32Array | undefined {
+    if (this.#nearRuled.size === 0) return undefined;
     const { station } = this.stops[node].platform;
-    if (this.#nearRuled.size === 0 || !this.#nearRuled.has(station)) {
-      return sign === 1 ? this.#region.transfersFrom[node] : this.#region.transfersTo[node];
-    }
+    if (!this.#nearRuled.has(station)) return undefined;
     return getOrInsert(this.#transfers, sign * (node + 1), () => {
       const others = this.#region.neighbours(station).flatMap((one) => this.at(one));
       return listTransfers(this.stops, node, others, sign);

@@ -69,7 +69,11 @@ class Raptor {
   readonly #readyAt: Int32Array;
   readonly #readyAfter: (Label | undefined)[];
   /** The nodes that this round's rides reached sooner than any before. */
-  readonly #reached = new Map<number, Label>();
+  #reached: number[] = [];
+  readonly #reachedBy: (Label | undefined)[];
+  /** By node, the round in which it was last marked. */
+  readonly #markedIn: Uint8Array;
+  readonly #isGoal: Uint8Array;
   /** The time at the goal that a journey must beat to be of any use. */
   #toBeat: number;
   #best: Label | undefined;
@@ -83,6 +87,10 @@ class Raptor {
     this.#arrivedAt = new Int32Array(count).fill(NEVER);
     this.#readyAt = new Int32Array(count).fill(NEVER);
     this.#readyAfter = new Array(count);
+    this.#reachedBy = new Array(count);
+    this.#markedIn = new Uint8Array(count);
+    this.#isGoal = new Uint8Array(count);
+    for (const node of this.#goals.keys()) this.#isGoal[node] = 1;
     this.#toBeat = table.sign * (query.limit - table.base) + 1;
   }
 
@@ -105,18 +113,17 @@ class Raptor {
       }
       if (this.#best) journeys.push(this.#toJourney(this.#best));
       this.#best = undefined;
-      marked = this.#transfer();
+      marked = round + 1 < maxRides ? this.#transfer(round + 1) : [];
     }
     return { journeys, readyAt: this.#readyAt };
   }
 
   /** Step 1: each route through a node that the last round improved, from the first such node. */
   #queue(marked: number[], scanFrom: Int32Array): number[] {
+    const { calls, firstCall } = this.#table;
     const queued: number[] = [];
     for (const node of marked) {
-      const calls = this.#table.callsAt[node];
-      if (!calls) continue;
-      for (let at = 0; at < calls.length; at += 2) {
+      for (let at = firstCall[node], end = firstCall[node + 1]; at < end; at += 2) {
         if (scanFrom[calls[at]] === NEVER) queued.push(calls[at]);
         if (calls[at + 1] < scanFrom[calls[at]]) scanFrom[calls[at]] = calls[at + 1];
       }
@@ -188,25 +195,31 @@ class Raptor {
     const node = stops[left];
     const time = times[2 * (row * stops.length + left)];
     this.#arrivedAt[node] = time;
-    this.#reached.set(node, label);
-    const egress = this.#goals.get(node);
+    if (!this.#reachedBy[node]) this.#reached.push(node);
+    this.#reachedBy[node] = label;
+    const egress = this.#isGoal[node] ? this.#goals.get(node) : undefined;
     if (!egress || time + egress.seconds >= this.#toBeat) return;
     this.#toBeat = time + egress.seconds;
     this.#best = label;
   }
 
   /** Step 3: marks each node where this round's arrivals make the rider ready sooner. */
-  #transfer(): number[] {
+  #transfer(round: number): number[] {
     const { nodes, sign } = this.#table;
     const { minTransferSeconds = 0, spareSeconds = 0, longestWalkMeters = NEVER, mayTransfer } =
       this.#query.preferences;
     const readyAt = this.#readyAt;
     const marked: number[] = [];
-    for (const [node, label] of this.#reached) {
+    const { fields, first } = nodes.usualTransfers(sign);
+    for (const node of this.#reached) {
+      const label = this.#reachedBy[node];
+      this.#reachedBy[node] = undefined;
       const arrived = this.#arrivedAt[node];
       if (arrived >= this.#toBeat) continue;
-      const list = nodes.transfers(node, sign);
-      for (let at = 0; at < list.length; at += TRANSFER_FIELDS) {
+      const ruled = nodes.ruledTransfers(node, sign);
+      const list = ruled ?? fields;
+      const end = ruled ? ruled.length : first[node + 1];
+      for (let at = ruled ? 0 : first[node]; at < end; at += TRANSFER_FIELDS) {
         const to = list[at];
         const ready = arrived + Math.max(list[at + 1] + spareSeconds, minTransferSeconds);
         if (ready >= readyAt[to] || ready >= this.#toBeat || list[at + 2] > longestWalkMeters) {
@@ -215,22 +228,23 @@ class Raptor {
         if (mayTransfer && !this.#mayTransfer(node, to)) continue;
         readyAt[to] = ready;
         this.#readyAfter[to] = label;
-        marked.push(to);
+        if (this.#markedIn[to] !== round) marked.push(to);
+        this.#markedIn[to] = round;
       }
     }
-    this.#reached.clear();
+    this.#reached = [];
     return marked;
   }
 
   #mayBoard(route: RaptorRoute, node: number, time: number): boolean {
     const { leavesWithinSeconds = NEVER } = this.#query.preferences;
-    const isTooLate = !this.#readyAfter[node] && time - this.#readyAt[node] > leavesWithinSeconds;
+    const isTooLate = time - this.#readyAt[node] > leavesWithinSeconds && !this.#readyAfter[node];
     return !isTooLate && this.#mayUse(route, node);
   }
 
   #mayUse({ stopPattern }: RaptorRoute, node: number): boolean {
-    return this.#query.preferences.mayUse?.(stopPattern, this.#table.nodes.stops[node].platform) ??
-      true;
+    const { mayUse } = this.#query.preferences;
+    return !mayUse || mayUse(stopPattern, this.#table.nodes.stops[node].platform);
   }
 
   #mayTransfer(node: number, to: number): boolean {

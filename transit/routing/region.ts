@@ -1,11 +1,18 @@
-import { trimmed } from "../../lib/collections.ts";
+import { joined } from "../../lib/column-file.ts";
 import { mapInTurns } from "../../lib/turns.ts";
 import type { Network, Pattern, Platform, Station } from "../timetable/network.ts";
 import { neighboursOf, type Stop, transferBetween } from "./transfers.ts";
 
 /** For each change: the node at its other end, its seconds, and its metres along the street. */
-export type TransferList = readonly number[];
+
 export const TRANSFER_FIELDS = 3;
+
+/** Every node's changes in one column, which a search reads far faster than a list for each. */
+export interface Transfers {
+  fields: Int32Array;
+  /** By node, where its changes begin. They end where the next node's do. */
+  first: Int32Array;
+}
 
 /** Several agencies' networks as one, with every platform numbered and the changes between them. */
 export class Region {
@@ -15,15 +22,17 @@ export class Region {
   readonly #neighbours = new Map<Station, Station[]>();
   /** For each station, one that stands for all that it is connected with. */
   readonly #parts = new Map<Station, Station>();
-  readonly transfersFrom: TransferList[] = [];
-  readonly transfersTo: TransferList[] = [];
+  transfersFrom!: Transfers;
+  transfersTo!: Transfers;
 
   static async join(networks: readonly Network[]): Promise<Region> {
     const region = new Region(networks);
     await mapInTurns(
       networks.flatMap(({ stations }) => stations),
-      (station) => region.#link(station),
+      (station) => region.#neighbours.set(station, neighboursOf(station, networks)),
     );
+    region.transfersFrom = await region.#listAll(1);
+    region.transfersTo = await region.#listAll(-1);
     return region;
   }
 
@@ -66,15 +75,17 @@ export class Region {
     return this.#parts.get(start)!;
   }
 
-  #link(station: Station): void {
-    const neighbours = neighboursOf(station, this.networks);
-    this.#neighbours.set(station, neighbours);
-    const others = neighbours.flatMap(({ platforms }) => platforms.map((one) => this.nodeOf(one)));
-    for (const platform of station.platforms) {
-      const node = this.nodeOf(platform);
-      this.transfersFrom[node] = listTransfers(this.stops, node, others, 1);
-      this.transfersTo[node] = listTransfers(this.stops, node, others, -1);
-    }
+  async #listAll(sign: 1 | -1): Promise<Transfers> {
+    const first = new Int32Array(this.stops.length + 1);
+    const lists = await mapInTurns(this.stops.entries(), ([node, { platform }]) => {
+      const others = this.neighbours(platform.station).flatMap(({ platforms }) =>
+        platforms.map((one) => this.nodeOf(one))
+      );
+      const list = listTransfers(this.stops, node, others, sign);
+      first[node + 1] = first[node] + list.length;
+      return list;
+    });
+    return { fields: joined(lists), first };
   }
 }
 
@@ -84,7 +95,7 @@ export function listTransfers(
   node: number,
   others: number[],
   sign: 1 | -1,
-): TransferList {
+): Int32Array {
   const list: number[] = [];
   for (const other of others) {
     const transfer = sign === 1
@@ -92,5 +103,5 @@ export function listTransfers(
       : transferBetween(stops[other], stops[node]);
     if (transfer) list.push(other, transfer.seconds, transfer.meters);
   }
-  return trimmed(list);
+  return Int32Array.from(list);
 }

@@ -23,8 +23,10 @@ export interface RoutingTable {
   base: number;
   nodes: Nodes;
   routes: RaptorRoute[];
-  /** By node: a route's index, then the node's position in it, for each call that can be boarded. */
-  callsAt: (number[] | undefined)[];
+  /** A route's index, then a node's position in it, for each call that can be boarded. */
+  calls: Int32Array;
+  /** By node, where its calls begin. They end where the next node's do. */
+  firstCall: Int32Array;
   /** Where a rider who stays aboard at a trip's end finds themselves. */
   through: Map<TripInstance, Seat[]>;
 }
@@ -116,13 +118,23 @@ async function toTable(
   routes: RaptorRoute[],
   links: [TripInstance, TripInstance][],
 ): Promise<RoutingTable> {
-  const callsAt = new Array<number[] | undefined>(nodes.stops.length);
+  const firstCall = new Int32Array(nodes.stops.length + 1);
+  for (const { stops, rights } of routes) {
+    for (let at = 0; at < stops.length; at++) {
+      if (rights[at] & MAY_BOARD) firstCall[stops[at] + 1] += 2;
+    }
+  }
+  for (let node = 1; node < firstCall.length; node++) firstCall[node] += firstCall[node - 1];
+  const calls = new Int32Array(firstCall.at(-1)!);
+  const next = firstCall.slice();
+
   const targets = new Set(links.map(([, next]) => next));
   const seats = new Map<TripInstance, Seat>();
   await mapInTurns(routes.entries(), ([index, route]) => {
     route.stops.forEach((node, position) => {
       if (!(route.rights[position] & MAY_BOARD)) return;
-      callsAt[node] = callsAt[node]?.concat(index, position) ?? [index, position];
+      calls[next[node]++] = index;
+      calls[next[node]++] = position;
     });
     route.trips.forEach((trip, row) => {
       if (targets.has(trip)) seats.set(trip, { route, row });
@@ -130,5 +142,5 @@ async function toTable(
   });
   const through = new Map<TripInstance, Seat[]>();
   for (const [trip, next] of links) getOrInsert(through, trip, () => []).push(seats.get(next)!);
-  return { sign, base, nodes, routes, callsAt, through };
+  return { sign, base, nodes, routes, calls, firstCall, through };
 }

@@ -30,7 +30,7 @@ export function endOfSeam({ line, direction }: Pattern, day: CalendarDay, shift:
   const startsOn = (date: CalendarDay): number[] => {
     const running = line.network.calendar.servicesOn(date);
     return line.patterns.filter((pattern) => pattern.direction === direction)
-      .flatMap(({ trips }) => trips.start.filter((_, trip) => running[trips.service[trip]]));
+      .flatMap(({ trips }) => [...trips.start].filter((_, trip) => running[trips.service[trip]]));
   };
   const last = startsOn(day - 1).reduce((a, b) => Math.max(a, b), -Infinity) - DAY;
   const first = startsOn(day).reduce((a, b) => Math.min(a, b), Infinity);

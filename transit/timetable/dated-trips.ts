@@ -1,9 +1,17 @@
 import type { CalendarDay } from "../../domain/calendar-day.ts";
 import type { TimeSpan } from "../../domain/time-span.ts";
 import { DAY, HOUR } from "../../lib/clock.ts";
-import { getOrInsert } from "../../lib/collections.ts";
+import { firstFrom, getOrInsert } from "../../lib/collections.ts";
+import type { Column } from "../../lib/column-file.ts";
 import { clockShiftBefore, endOfSeam } from "./clock-change.ts";
-import { allowsBoarding, type Line, type Network, type Pattern, type Station } from "./network.ts";
+import {
+  allowsBoarding,
+  type Line,
+  type Network,
+  type Pattern,
+  type Station,
+  timingOf,
+} from "./network.ts";
 
 /** One trip on one date. */
 export interface DatedTrip {
@@ -13,7 +21,7 @@ export interface DatedTrip {
   day: CalendarDay;
   /** The instant of its first departure. */
   start: number;
-  timing: number[];
+  timing: Column;
 }
 
 export interface Departure {
@@ -24,7 +32,7 @@ export interface Departure {
 
 /** Undefined in a timetable that was stored without its trips' ids. */
 export function tripIdOf({ pattern, trip }: DatedTrip): string | undefined {
-  return pattern.trips.id?.[trip];
+  return pattern.trips.id?.at(trip);
 }
 
 /** What the vehicle's sign says at a call, where the timetable gives that. */
@@ -49,7 +57,7 @@ export function datedTripOn(
   day: CalendarDay,
 ): DatedTrip {
   const start = network.zone.serviceDayStart(day) + pattern.trips.start[trip];
-  return { pattern, trip, day, start, timing: pattern.timings[pattern.trips.timing[trip]] };
+  return { pattern, trip, day, start, timing: timingOf(pattern, trip) };
 }
 
 export function arrivalAt(datedTrip: DatedTrip, position: number): number {
@@ -92,11 +100,12 @@ export function tripsDuring(
     if (dayStart - HOUR > span.to || dayStart + longestDaySeconds < span.from) continue;
     const running = calendar.servicesOn(day);
     const add = (pattern: Pattern, origin: number, from: number, until: number): void => {
-      const { start: starts, service, timing: timingIndexes } = pattern.trips;
-      for (let trip = 0; starts[trip] < until && origin + starts[trip] <= span.to; trip++) {
+      const { start: starts, service } = pattern.trips;
+      const first = firstFrom(starts, span.from - origin - network.longestTripSeconds);
+      for (let trip = first; starts[trip] < until && origin + starts[trip] <= span.to; trip++) {
         if (!running[service[trip]] || starts[trip] < from) continue;
         const start = origin + starts[trip];
-        const timing = pattern.timings[timingIndexes[trip]];
+        const timing = timingOf(pattern, trip);
         if (start + timing[timing.length - 1] >= span.from) {
           datedTrips.push({ pattern, trip, day, start, timing });
         }

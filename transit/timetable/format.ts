@@ -1,12 +1,11 @@
-import { gunzipSync, gzipSync } from "node:zlib";
 import type { CalendarDay } from "../../domain/calendar-day.ts";
+import type { Column, Texts } from "../../lib/column-file.ts";
 
 /**
- * A compiled timetable as it is bundled and stored. Numbers that name a thing are list indexes.
- * Fields are only ever added, as optional ones, so that every stored timetable still opens.
+ * A compiled timetable. Numbers that name a thing are list indexes. Fields are only ever added, as
+ * optional ones, so that every stored timetable still opens.
  */
 export interface CompiledNetwork {
-  format: 1;
   timeZone: string;
   stations: CompiledStation[];
   platforms: CompiledPlatform[];
@@ -24,6 +23,8 @@ export interface CompiledNetwork {
   patterns: CompiledPattern[];
   /** By id: each point's latitude, then its longitude. Only where the dialect keeps them. */
   shapes?: [string, number[]][];
+  /** `FareTables` as JSON, which only a fare needs parsed. */
+  fares?: Uint8Array;
   /** Trips left out, wholly or in part, because their rows could not be used. */
   skippedTrips: number;
 }
@@ -114,7 +115,7 @@ export interface CompiledPattern {
   direction: 0 | 1;
   platforms: number[];
   /** Each call's `stop_sequence`. Like trip ids, a stored timetable may lack them. */
-  sequences?: number[];
+  sequences?: Column;
   /** Positions at which riders may not board, or may not leave. */
   noPickup: number[];
   noDropOff: number[];
@@ -128,43 +129,43 @@ export interface CompiledPattern {
   /** Positions whose times are only estimates. */
   notTimepoints?: number[];
   shapeId?: string;
-  /** Seconds from the trip's first departure: arrival, then departure, for each call. */
-  timings: number[][];
-  /** One entry a trip in each list, by start. A start counts from the service day's start. */
-  trips: {
-    start: number[];
-    timing: number[];
-    service: number[];
-    id?: string[];
-    /** -1 for none. */
-    headsign?: number[];
-    /** The number that riders know a trip by. */
-    shortName?: string[];
-    /** Trips with one number, other than -1, are made by one vehicle. */
-    block?: number[];
-    /** For a trip that only runs about this many seconds after the last; else 0. */
-    headway?: number[];
-  };
+  /**
+   * Its distinct timings, end to end. A timing is the seconds from a trip's first departure to its
+   * arrival, then its departure, at each call.
+   */
+  times: Column;
+  trips: Trips;
+  /** A trip that has any of these runs only at their times. */
+  frequencies?: Frequency[];
 }
 
-/** Gzipped JSON. */
-export type PackedNetwork = Uint8Array;
-
-export function packNetwork(network: CompiledNetwork): PackedNetwork {
-  return new Uint8Array(gzipSync(JSON.stringify(network), { level: 9 }));
+/** One entry a trip in each column, by start. A start counts from the service day's start. */
+export interface Trips {
+  start: Column;
+  timing: Column;
+  service: Column;
+  id?: Texts;
+  /** -1 for none. */
+  headsign?: Column;
+  /** The number that riders know a trip by. */
+  shortName?: Texts;
+  /** Trips with one number, other than -1, are made by one vehicle. */
+  block?: Column;
+  /** For a trip that only runs about this many seconds after the last; else 0. */
+  headway?: Column;
 }
 
-/** Throws when the bytes are not a whole network of this format. */
-export function unpackNetwork(packed: PackedNetwork): CompiledNetwork {
-  const network: CompiledNetwork = JSON.parse(
-    new TextDecoder().decode(gunzipSync(packed, { chunkSize: 1 << 20 })),
-  );
-  if (network.format !== 1) throw new Error(`unknown timetable format ${network.format}`);
-  return network;
+/** A row of `frequencies.txt`. */
+export interface Frequency {
+  trip: number;
+  from: number;
+  until: number;
+  headway: number;
+  isExact: boolean;
 }
 
 /**
  * Raise this in a release whose compiler writes more, or differently. A timetable stored by an
  * earlier one still opens, and is renewed on its first use. One stored without a revision is 1.
  */
-export const COMPILER_REVISION = 3;
+export const COMPILER_REVISION = 4;

@@ -1,6 +1,6 @@
 import { weekdayOf } from "../../domain/calendar-day.ts";
 import { HOUR } from "../../lib/clock.ts";
-import { byWeight, runsSameWay, unique } from "../../lib/collections.ts";
+import { byWeight, firstFrom, runsSameWay, unique } from "../../lib/collections.ts";
 import type { Line, Network, Pattern, Station } from "./network.ts";
 
 /** Starts in these hours of an ordinary weekday make a line's regular service. */
@@ -72,10 +72,11 @@ function daytimeTrips({ calendar }: Network, line: Line): TripCounts {
   const running = calendar.servicesOn(calendar.ordinaryDayLike(secondWednesday));
   const daytime = byWeight(line.patterns.map((pattern): [Pattern, number] => {
     const { start, service } = pattern.trips;
-    const trips = start.filter((time, trip) =>
-      running[service[trip]] && time >= DAYTIME.from && time < DAYTIME.to
-    );
-    return [pattern, trips.length];
+    let trips = 0;
+    for (let trip = firstFrom(start, DAYTIME.from); start[trip] < DAYTIME.to; trip++) {
+      if (running[service[trip]]) trips++;
+    }
+    return [pattern, trips];
   })).filter(([, trips]) => trips > 0);
   if (daytime.length > 0) return daytime;
   return byWeight(line.patterns.map((pattern) => [pattern, pattern.trips.start.length]));

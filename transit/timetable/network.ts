@@ -1,5 +1,6 @@
 import { TimeZone } from "../../domain/time-zone.ts";
 import { getOrInsert, trimmed } from "../../lib/collections.ts";
+import type { Column } from "../../lib/column-file.ts";
 import { Calendar } from "./calendar.ts";
 import type { Dialect } from "./dialect.ts";
 import type {
@@ -10,6 +11,7 @@ import type {
   CompiledStation,
   TransferRule,
 } from "./format.ts";
+import { withEveryRun } from "./frequencies.ts";
 import { basicType, type Mode, modeOf } from "./modes.ts";
 
 /** To change platforms inside a station, or cross a complex, where `transfers.txt` gives no time. */
@@ -55,7 +57,9 @@ export interface Line extends CompiledRoute, Part {
   patterns: Pattern[];
 }
 
-export interface Pattern extends Omit<CompiledPattern, "route" | "platforms"> {
+export interface Pattern extends Omit<CompiledPattern, "route" | "platforms" | "frequencies"> {
+  /** Views of `times`, each made when it is first wanted. */
+  timings: Column[];
   line: Line;
   routeId: string;
   platforms: Platform[];
@@ -79,6 +83,8 @@ export class Network {
   readonly agencyIds: readonly string[];
   readonly shapes: ReadonlyMap<string, readonly number[]>;
   readonly skippedTrips: number;
+  readonly fares: Uint8Array | undefined;
+
   /** How long after a service day starts its last trip may end. */
   readonly longestDaySeconds: number;
   readonly longestTripSeconds: number;
@@ -86,6 +92,8 @@ export class Network {
   constructor(compiled: CompiledNetwork, readonly dialect: Dialect = {}) {
     this.zone = new TimeZone(compiled.timeZone);
     this.skippedTrips = compiled.skippedTrips;
+    this.fares = compiled.fares;
+
     this.transferRules = compiled.transferRules ?? [];
     this.agencyIds = compiled.agencyIds ?? [];
     this.shapes = new Map(compiled.shapes);
@@ -94,23 +102,23 @@ export class Network {
     this.platforms = this.#linkPlatforms(compiled);
     this.lines = this.#joinRoutes(compiled.routes);
     const tripCounts = compiled.services.map(() => 0);
-    this.patterns = compiled.patterns.map(({ route, ...rest }) => {
+    this.patterns = compiled.patterns.map(({ route, frequencies, ...rest }) => {
       const platforms = rest.platforms.map((index) => this.platforms[index]);
       const stations = platforms.map((platform) => platform.station);
       const routeId = compiled.routes[route].id;
-      const pattern = { ...rest, line: this.linesById.get(routeId)!, routeId, platforms, stations };
+      const line = this.linesById.get(routeId)!;
+      const trips = withEveryRun(rest.trips, frequencies);
+      const pattern = { ...rest, line, routeId, platforms, stations, trips, timings: [] };
       pattern.line.patterns.push(pattern);
       stations.forEach((station, position) => station.calls.push({ pattern, position }));
-      for (const service of pattern.trips.service) tripCounts[service]++;
+      for (let trip = 0; trip < trips.service.length; trip++) tripCounts[trips.service[trip]]++;
       return pattern;
     });
     for (const station of this.stations) {
       station.calls = trimmed(station.calls);
       station.platforms = trimmed(station.platforms);
     }
-    const slowest = this.patterns.map(({ timings }) =>
-      timings.reduce((most, timing) => Math.max(most, timing.at(-1)!), 0)
-    );
+    const slowest = this.patterns.map(slowestRun);
     this.longestTripSeconds = slowest.reduce((most, seconds) => Math.max(most, seconds), 0);
     this.longestDaySeconds = this.patterns.reduce(
       (longest, { trips }, index) => Math.max(longest, trips.start.at(-1)! + slowest[index]),
@@ -211,6 +219,21 @@ export function directionBetween(line: Line, from: Station, to: Station): Direct
 
 export function allowsBoarding(pattern: Pattern, position: number): boolean {
   return position < pattern.stations.length - 1 && !pattern.noPickup.includes(position);
+}
+
+export function timingOf({ times, timings, trips, platforms }: Pattern, trip: number): Column {
+  const index = trips.timing[trip];
+  const width = 2 * platforms.length;
+  return timings[index] ??= times.subarray(index * width, (index + 1) * width);
+}
+
+function slowestRun({ times, platforms }: Pattern): number {
+  const width = 2 * platforms.length;
+  let slowest = 0;
+  for (let end = width - 1; end < times.length; end += width) {
+    slowest = Math.max(slowest, times[end]);
+  }
+  return slowest;
 }
 
 function byFeedId<T extends { feedId: string }>(things: T[]): Map<string, T> {

@@ -1,6 +1,7 @@
 import type { View } from "../view.ts";
 import { busArrivals, trainArrivals } from "./arrivals.tsx";
 import { busPositions, busRoutes, busStops } from "./buses.tsx";
+import { citiesFound } from "./cities.tsx";
 import { incidents, outages } from "./disruptions.tsx";
 import { leaveAdvice } from "./history/leave.tsx";
 import { serviceHistory } from "./history/service.tsx";
@@ -40,6 +41,8 @@ export const VIEWS: readonly View[] = [
 
   serviceHistory,
   leaveAdvice,
+  citiesFound,
+
   summary,
   lateTrips,
   quality,

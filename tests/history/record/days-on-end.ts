@@ -4,9 +4,9 @@ import { readSettings } from "../../../config.ts";
 import { ok } from "../../../domain/result.ts";
 import { CityRecorder } from "../../../history/record/city-recorder.ts";
 import { recordedAgencies } from "../../../history/recorded-agency.ts";
-import { wireCities } from "../../../main.ts";
 import { downloadWith } from "../../../transit/feeds/download.ts";
 import { FeedRegistry } from "../../../transit/feeds/feed-registry.ts";
+import { wireCities } from "../../../wire-cities.ts";
 import { MIDNIGHT } from "../../support/agency/gtfs.ts";
 import { RIVERTON } from "../../support/agency/riverton.ts";
 import { simulateRailway } from "../../support/agency/simulated-railway.ts";
@@ -37,7 +37,7 @@ const city = wireCities(settings, {
     request.url.endsWith(RIVERTON.tripUpdates)
       ? Promise.resolve(ok(railway.combined(now)))
       : download(request),
-}).find(({ code }) => code === "riverton");
+}).own.find(({ code }) => code === "riverton");
 const writer = {
   append: (_city, { visits }) => Promise.resolve(ok(written += visits.length)),
 };

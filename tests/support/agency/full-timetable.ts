@@ -1,4 +1,5 @@
 import { formatDay } from "../../../domain/calendar-day.ts";
+import { timingOf } from "../../../transit/timetable/network.ts";
 import { clockTime, gtfsZip } from "./gtfs.ts";
 
 const WEEKDAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
@@ -7,7 +8,7 @@ const WEEKDAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "satur
 export function networkAsGtfs(network) {
   const date = (day) => formatDay(day).replaceAll("-", "");
   const trips = network.patterns.flatMap((pattern, at) =>
-    pattern.trips.start.map((start, trip) => ({
+    Array.from(pattern.trips.start, (start, trip) => ({
       pattern,
       start,
       trip,
@@ -15,7 +16,7 @@ export function networkAsGtfs(network) {
     }))
   );
   const stopTimes = trips.map(({ pattern, start, trip, id }) => {
-    const timing = pattern.timings[pattern.trips.timing[trip]];
+    const timing = timingOf(pattern, trip);
     return pattern.platforms.map((platform, at) =>
       `${id},${platform.id},${clockTime(start + timing[2 * at])},${
         clockTime(start + timing[2 * at + 1])

@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
-import { subwayDialect } from "../../../transit/agencies/mta-subway/dialect.ts";
+import { Buffer } from "node:buffer";
 import { BUNDLED_NETWORK } from "../../../transit/agencies/mta-subway/agency.ts";
+import { subwayDialect } from "../../../transit/agencies/mta-subway/dialect.ts";
 import { decodeTripFeed, placeTrips } from "../../../transit/agencies/mta-subway/trip-feed.ts";
 import { compileGtfs } from "../../../transit/timetable/compile/compile.ts";
-import { unpackNetwork } from "../../../transit/timetable/format.ts";
+import { packNetwork } from "../../../transit/timetable/timetable-file.ts";
 import {
   NYC_CAPTURES,
   recordedFiles,
@@ -20,10 +21,7 @@ const replay = (FREEZE_TIME, files = recordedFiles()) =>
 
 recorded("the bundled network is what today's compiler makes of the MTA's zip", async () => {
   const { value } = await compileGtfs(recording("nyc/gtfs_subway.zip"), subwayDialect);
-  assert.deepEqual(
-    JSON.stringify(unpackNetwork(Deno.readFileSync(BUNDLED_NETWORK))),
-    JSON.stringify(value),
-  );
+  assert.ok(Buffer.from(packNetwork(value)).equals(Deno.readFileSync(BUNDLED_NETWORK)));
 });
 
 recorded("every odd feed yields trains", async () => {

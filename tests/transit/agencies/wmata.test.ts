@@ -105,6 +105,7 @@ Deno.test("two lines part at their last shared station", async () => {
     currency: "USD",
     amount: 3.15,
     isPeak: true,
+    parts: [{ agency: "metrorail", amount: 3.15 }],
   }]);
 });
 

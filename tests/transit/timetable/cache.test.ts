@@ -1,9 +1,10 @@
+import { globSync } from "node:fs";
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { gzipSync } from "node:zlib";
 import { gtfsZip } from "../../support/agency/gtfs.ts";
 import { RIVERTON, rivertonTables } from "../../support/agency/riverton.ts";
-import { startHeadway } from "../../support/headway.ts";
+import { DATA_DIR, startHeadway } from "../../support/headway.ts";
 import { startWithAgency } from "../../support/pretend-agency.ts";
 
 const [HOUR, DAY] = [3600, 86_400];
@@ -12,16 +13,22 @@ const IN_A_WORKER = { compile: undefined };
 const names = async (headway) =>
   (await headway.call("get_all_stations", { city: "riverton" })).stations.map(({ name }) => name);
 
+const storedFiles = () => globSync(`${DATA_DIR}/derived/timetables/*/*`);
+
 function renamed() {
   const tables = rivertonTables();
   tables.stops[0].stop_name = "Northgate Park";
   return gtfsZip(tables);
 }
 
-Deno.test("one download serves a crowd, and a second instance finds it in KV", async () => {
-  await using first = await startWithAgency({ platform: IN_A_WORKER });
+Deno.test("one download serves a crowd, and a second instance with no lasting disk finds it in KV", async () => {
+  const settings = { DENO_DEPLOY: "1" };
+  await using first = await startWithAgency({ platform: IN_A_WORKER, settings });
   await Promise.all(Array.from({ length: 20 }, () => names(first)));
-  await using second = await startHeadway(first.agency.settings, { kv: first.kv });
+  await using second = await startHeadway({ ...first.agency.settings, ...settings }, {
+    kv: first.kv,
+  });
+  assert.deepEqual(storedFiles(), []);
   assert.equal((await names(second)).length, 8);
   assert.equal(first.agency.count(RIVERTON.timetable), 1);
 });
@@ -37,10 +44,19 @@ Deno.test("after seven days the old timetable answers while the new one is fetch
   assert.equal((await names(headway))[0], "Northgate");
   await headway.runBackground();
   assert.equal((await names(headway))[0], "Northgate Park");
-  const keys = (await Array.fromAsync(headway.kv.list({ prefix: ["v1", "timetable"] }))).map((
-    { key },
-  ) => key[4]);
-  assert.deepEqual(keys, ["chunk", "header", "tried"], "the old chunks are gone");
+  assert.equal(storedFiles().length, 1, "the old file is gone");
+});
+
+Deno.test("a stored file serves the next process, and one that is damaged is fetched again", async () => {
+  await using first = await startWithAgency();
+  await names(first);
+  for (const downloads of [1, 2]) {
+    await using next = await startHeadway(first.agency.settings);
+    assert.equal((await names(next)).length, 8);
+    assert.equal(first.agency.count(RIVERTON.timetable), downloads);
+    const [path] = storedFiles();
+    Deno.writeFileSync(path, Deno.readFileSync(path).fill(7, -200));
+  }
 });
 
 Deno.test("a broken renewal leaves the old timetable, and is tried once an hour by one instance", async () => {
@@ -82,13 +98,20 @@ Deno.test("a renewal that loses most stations is not trusted", async () => {
 
 Deno.test("a first download that fails, or is too large, is an error that heals itself", async () => {
   await using headway = await startWithAgency();
-  headway.agency.fault = () => ({ headers: { "content-length": "200000000" } });
+  headway.agency.fault = () => ({ headers: { "content-length": "2000000000" } });
   assert.match(
     await headway.refusal("get_all_stations", { city: "riverton" }),
-    /timetable for Riverton.*over 100 MB/,
+    /timetable for Riverton.*over 1000 MB/,
   );
   headway.agency.fault = () => undefined;
-  headway.skip(3);
+  headway.skip(600);
+  await headway.refusal("get_all_stations", { city: "riverton" });
+  assert.equal(
+    headway.agency.count(RIVERTON.timetable),
+    1,
+    "what was refused is not soon fetched again",
+  );
+  headway.skip(3600);
   assert.equal((await names(headway)).length, 8);
 });
 

@@ -6,8 +6,8 @@ import { BUNDLED_NETWORK } from "../../../transit/agencies/mta-subway/agency.ts"
 import { subwayDialect } from "../../../transit/agencies/mta-subway/dialect.ts";
 import { compileGtfs } from "../../../transit/timetable/compile/compile.ts";
 import { departuresFrom } from "../../../transit/timetable/dated-trips.ts";
-import { packNetwork, unpackNetwork } from "../../../transit/timetable/format.ts";
 import { Network } from "../../../transit/timetable/network.ts";
+import { packNetwork, unpackNetwork } from "../../../transit/timetable/timetable-file.ts";
 import { networkAsGtfs } from "../../support/agency/full-timetable.ts";
 import { csv, DAILY, gtfsZip } from "../../support/agency/gtfs.ts";
 import { rivertonTables } from "../../support/agency/riverton.ts";
@@ -188,7 +188,7 @@ Deno.test("a feed that cannot be used says why", async () => {
       [await compile({ trips: "trip_id\n1" }), /trips.txt has no route_id column/],
       [await compile({ agency: [{ agency_timezone: "Mars/Olympus" }] }), /Mars\/Olympus/],
       [await compile({}, { routeTypes: [4] }), /no usable trips of route types 4/],
-      [await compile({ frequencies }), /over 300,000 trips, the limit/],
+      [await compile({ frequencies: Array(30).fill(frequencies[0]) }), /over 10,000,000 runs/],
     ]
   ) assert.match(result.error.message, cause);
 });
@@ -244,7 +244,10 @@ Deno.test("a stray quote is refused, and a stop with no position is counted", as
 Deno.test("the bundled network names each trip and numbers each stop", async () => {
   const { network } = await bundledNyc();
   for (const { trips, sequences, stations } of network.patterns) {
-    assert.equal(new Set(trips.id).size, trips.start.length);
+    assert.equal(
+      new Set(Array.from(trips.start, (_, trip) => trips.id.at(trip))).size,
+      trips.start.length,
+    );
     assert.equal(sequences.length, stations.length);
   }
 });
@@ -293,7 +296,7 @@ Deno.test("a changed byte anywhere is refused, or changes nothing", async () => 
 });
 
 Deno.test("a file may not unpack past the limit, nor past its stated size", async () => {
-  for (const [size, cause] of [[600e6, /over 500 MB/], [10, /stops.txt is damaged/]]) {
+  for (const [size, cause] of [[4.2e9, /over 4000 MB/], [10, /stops.txt is damaged/]]) {
     const zip = smallZip(6);
     zip.writeUInt32LE(size, zip.indexOf("stops.txt") - 8);
     zip.writeUInt32LE(size, zip.lastIndexOf("stops.txt") - 22);
@@ -304,4 +307,36 @@ Deno.test("a file may not unpack past the limit, nor past its stated size", asyn
 Deno.test("a feed saved as Windows-1252 keeps its accents", async () => {
   const { value } = await compileGtfs(smallZip(6, "Gare de l'Opéra", "latin1"), {});
   assert.equal(value.stations[0].name, "Gare de l'Opéra");
+});
+
+Deno.test("rows in any order, and a file of columns, give the timetable that sorted rows do", async () => {
+  const day = ["TH1", "2026-09-15T00:00", "2026-09-16T00:00"];
+  const expected = departures(new Network((await compile({})).value), ...day);
+  assert.ok(expected.length > 100);
+  const rows = rivertonTables().stop_times;
+  for (
+    const stop_times of [
+      rows.toReversed(),
+      rows.toSorted((a, b) => a.stop_id.localeCompare(b.stop_id)),
+      [...rows.slice(2), ...rows.slice(0, 2)],
+    ]
+  ) {
+    const packed = packNetwork((await compile({ stop_times })).value);
+    assert.deepEqual(departures(new Network(unpackNetwork(packed)), ...day), expected);
+  }
+});
+
+Deno.test("a frequency is stored as one row, however often it runs", async () => {
+  const sizeAt = async (headway_secs) =>
+    packNetwork(
+      (await compile({
+        frequencies: [{
+          trip_id: "1-0-05:08",
+          start_time: "05:00:00",
+          end_time: "23:00:00",
+          headway_secs,
+        }],
+      })).value,
+    ).length;
+  assert.equal(await sizeAt(10), await sizeAt(90));
 });

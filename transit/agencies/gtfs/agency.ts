@@ -15,6 +15,7 @@ import type { Notice } from "../../realtime/notices.ts";
 import { standardTracking } from "../../realtime/tracking.ts";
 import { decodeTripUpdates, type TripUpdatesDecoder } from "../../realtime/trip-updates.ts";
 import { decodePositions } from "../../realtime/vehicle-reports.ts";
+import { priceByTimetable } from "../../timetable/fares/price.ts";
 import { modeOf } from "../../timetable/modes.ts";
 import type { Network } from "../../timetable/network.ts";
 import { TimetableCache } from "../../timetable/renewal/timetable-cache.ts";
@@ -42,7 +43,7 @@ const knowsAccess = perValue(({ stations }: Network) =>
 export function createGtfsAgency(
   config: GtfsAgencyConfig,
   { city, isFirst }: Seat,
-  parts: AgencyParts & { sharedFeeds: SharedFeeds },
+  parts: GtfsParts,
   quirks: Quirks = {},
 ): Agency {
   const { code, name, headers, routeTypes } = config;
@@ -67,7 +68,7 @@ export function createGtfsAgency(
   ): SharedFeed<T> | undefined =>
     url === undefined
       ? undefined
-      : parts.sharedFeeds.of({ kind, owner: name, url, headers, decode });
+      : parts.sharedFeeds.of({ kind, owner: name, url, headers, decode, download: parts.download });
   const decodeAlerts = (body: Uint8Array): AlertFeed =>
     decodeAlertFeed(
       body,
@@ -101,6 +102,11 @@ export function createGtfsAgency(
     name,
     modes: routeTypes && unique(routeTypes.map(modeOf)),
     lineKnowledge: {},
+    listing: { isLive: config.tripUpdatesUrl !== undefined },
+    caches: [cache],
+
+    fares: { price: (legs) => priceByTimetable(legs, name) },
+
     announcesFutureWork: true,
     timetable: (work) => cache.network(work),
     currentTimetable: (work) => cache.current(work),
@@ -133,3 +139,5 @@ export function createGtfsAgency(
       ),
   };
 }
+
+export type GtfsParts = AgencyParts & { sharedFeeds: SharedFeeds };

@@ -1,5 +1,6 @@
 import { getOrInsert } from "../../../lib/collections.ts";
-import type { AgencyParts } from "../../city/agency.ts";
+import type { Download } from "../../feeds/download.ts";
+import type { FeedRegistry } from "../../feeds/feed-registry.ts";
 import { type Decode, type Feed, LIVE } from "../../feeds/feed.ts";
 
 export interface LiveSource<T> {
@@ -9,6 +10,7 @@ export interface LiveSource<T> {
   url: string;
   headers: Record<string, string> | undefined;
   decode: Decode<T>;
+  download: Download;
 }
 
 export interface SharedFeed<T> {
@@ -21,15 +23,14 @@ export interface SharedFeed<T> {
 export class SharedFeeds {
   readonly #feeds = new Map<string, SharedFeed<unknown>>();
 
-  constructor(readonly parts: Pick<AgencyParts, "feeds" | "download">) {}
+  constructor(readonly registry: FeedRegistry) {}
 
   /** Sources of one kind must decode alike. */
-  of<T>({ kind, owner, url, headers, decode }: LiveSource<T>): SharedFeed<T> {
-    const { feeds, download } = this.parts;
+  of<T>({ kind, owner, url, headers, decode, download }: LiveSource<T>): SharedFeed<T> {
     const key = JSON.stringify([kind, url, headers]);
     const isShared = this.#feeds.has(key);
     const shared = getOrInsert(this.#feeds, key, () => ({
-      feed: feeds.add<unknown>({
+      feed: this.registry.add<unknown>({
         name: `the ${kind} feed for ${owner}`,
         policy: LIVE,
         decode,

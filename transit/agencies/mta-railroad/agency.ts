@@ -1,5 +1,5 @@
 import railroads from "../../../data/agencies/mta-railroads.json" with { type: "json" };
-import type { Agency, AgencyParts } from "../../city/agency.ts";
+import type { Agency } from "../../city/agency.ts";
 import type { Directory } from "../../places/directory.ts";
 import { placeNotice } from "../../realtime/alert-selectors.ts";
 import type { FeedNotice } from "../../realtime/alerts.ts";
@@ -7,15 +7,14 @@ import type { StopTimeUpdate } from "../../realtime/message-types.ts";
 import { realtimeReader } from "../../realtime/message.ts";
 import type { Notice } from "../../realtime/notices.ts";
 import { tripUpdatesDecoder } from "../../realtime/trip-updates.ts";
-import { createGtfsAgency } from "../gtfs/agency.ts";
-import type { SharedFeeds } from "../gtfs/shared-feeds.ts";
+import { createGtfsAgency, type GtfsParts } from "../gtfs/agency.ts";
 import { decodeMercuryAlerts } from "../mta/mercury.ts";
 
 /** The LIRR and Metro-North. Their zips lie beside the subway's. */
 export function createMtaRailroads(
   urls: { api: string; timetable: string },
   city: string,
-  parts: AgencyParts & { sharedFeeds: SharedFeeds },
+  parts: GtfsParts,
 ): Agency[] {
   return railroads.map(({ code, name, aliases, zip, meets }) => {
     const config = {

@@ -21,6 +21,7 @@ import { steadied } from "../../realtime/thin-polls.ts";
 import type { TripUpdateFeed } from "../../realtime/trip-updates.ts";
 import type { Network } from "../../timetable/network.ts";
 import { TimetableCache } from "../../timetable/renewal/timetable-cache.ts";
+import { mtaFares } from "../mta/fares.ts";
 import { decodeMercuryAlerts, type MercuryNotice } from "../mta/mercury.ts";
 import { subwayAccess } from "./access.ts";
 import { placeSubwayNotice } from "./alerts.ts";
@@ -31,7 +32,7 @@ import { decodeStationList, subwaySignage } from "./station-list.ts";
 import { subwayTracking } from "./tracking.ts";
 import { decodeTripFeed, placeTrips } from "./trip-feed.ts";
 
-export const BUNDLED_NETWORK = new URL("../../../data/nyc-network.json.gz", import.meta.url);
+export const BUNDLED_NETWORK = new URL("../../../data/nyc-network.bin", import.meta.url);
 
 const SUPPLEMENT_RENEWAL_SECONDS = 3 * HOUR;
 /** It holds a week of changes from the day that it is made; an older copy has too few left. */
@@ -130,6 +131,9 @@ export function createMtaSubway(urls: MtaUrls, parts: AgencyParts): Agency {
     lineKnowledge: subwayLines,
     elevators: { outages: unitOutages },
     modes: ["subway"],
+    fares: mtaFares,
+    listing: { catalogId: "mdb-516", isLive: true },
+    caches: [cache, supplemented],
     liveReachSeconds: HOUR,
     announcesFutureWork: true,
     timetable: (work) => cache.network(work),

@@ -1,5 +1,5 @@
 import local from "../../../data/agencies/wmata.json" with { type: "json" };
-import { notFound, unavailable } from "../../../domain/errors.ts";
+import { unavailable } from "../../../domain/errors.ts";
 import { ok } from "../../../domain/result.ts";
 import { HOUR, MINUTE } from "../../../lib/clock.ts";
 import type { Agency, AgencyParts } from "../../city/agency.ts";
@@ -13,6 +13,7 @@ import { decodePositions } from "../../realtime/vehicle-reports.ts";
 import type { Dialect } from "../../timetable/dialect.ts";
 import { DEFAULT_TRANSFER_SECONDS } from "../../timetable/network.ts";
 import { TimetableCache } from "../../timetable/renewal/timetable-cache.ts";
+import { createGtfsAgency, type GtfsParts } from "../gtfs/agency.ts";
 import { MISSING_KEY, WmataApi } from "./api.ts";
 import { createMetrobus } from "./buses.ts";
 import { outageRowSchema, placeOutages, wmataAccess } from "./elevators.ts";
@@ -29,9 +30,39 @@ export interface WmataSettings {
   key: string | undefined;
 }
 
-export function createWmata({ url, key }: WmataSettings, parts: AgencyParts): Agency {
-  const { feeds } = parts;
+/** Metrorail, then Metrobus. They share one key, and its quota. */
+export function createWmata(
+  settings: WmataSettings,
+  city: string,
+  parts: GtfsParts,
+): [Agency, Agency] {
+  const { url, key } = settings;
   const api = new WmataApi(url, key, parts.download, parts.clock);
+  const buses = createGtfsAgency(
+    {
+      code: "metrobus",
+      name: "Metrobus",
+      gtfsUrl: `${url}/gtfs/bus-gtfs-static.zip`,
+      tripUpdatesUrl: `${url}/gtfs/bus-gtfsrt-tripupdates.pb`,
+      vehiclePositionsUrl: `${url}/gtfs/bus-gtfsrt-vehiclepositions.pb`,
+      alertsUrl: `${url}/gtfs/bus-gtfsrt-alerts.pb`,
+    },
+    { city, isFirst: false },
+    { ...parts, download: api.downloader() },
+  );
+  const listing = { isLive: key !== undefined, needsKey: key ? undefined : "WMATA_API_KEY" };
+  return [
+    { ...createMetrorail(settings, api, parts), listing: { ...listing, catalogId: "mdb-1847" } },
+    { ...buses, listing, modes: ["bus"], isLoadedLast: true },
+  ];
+}
+
+function createMetrorail(
+  { url, key }: WmataSettings,
+  api: WmataApi,
+  parts: AgencyParts,
+): Omit<Agency, "listing"> {
+  const { feeds } = parts;
   const cache = feeds.watch(
     new TimetableCache({
       storeKey: "dc",
@@ -96,6 +127,7 @@ export function createWmata({ url, key }: WmataSettings, parts: AgencyParts): Ag
     code: "metrorail",
     name: "WMATA",
     aliases: ["Metrorail"],
+    caches: [cache],
     modes: ["subway"],
     liveReachSeconds: HOUR,
     announcesFutureWork: false,
@@ -140,15 +172,17 @@ export function createWmata({ url, key }: WmataSettings, parts: AgencyParts): Ag
       },
     },
     fares: {
-      isPeak,
-      peakRule: PEAK_RULE,
-      async between(from, to, work) {
+      async price(legs, work) {
         const table = await fares.read(work);
         if (!table.ok) return table;
+        const [from, to] = [legs[0].platforms[0].station, legs.at(-1)!.platforms.at(-1)!.station];
         const fare = table.value.value.get(`${from.id} ${to.id}`);
-        return fare
-          ? ok(fare)
-          : notFound(`WMATA's fare table has no fare from ${from.name} to ${to.name}.`);
+        if (!fare) {
+          return unavailable(`WMATA's fare table has no fare from ${from.name} to ${to.name}.`);
+        }
+        const { peak, offPeak, currency } = fare;
+        const range = { peak, offPeak, isPeak: isPeak(legs[0].departure, from.zone) };
+        return ok({ charges: [range.isPeak ? peak : offPeak], currency, range, note: PEAK_RULE });
       },
     },
   };

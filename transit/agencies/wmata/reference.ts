@@ -2,7 +2,7 @@ import { z } from "zod";
 import local from "../../../data/agencies/wmata.json" with { type: "json" };
 import { weekdayOf } from "../../../domain/calendar-day.ts";
 import type { TimeZone } from "../../../domain/time-zone.ts";
-import type { Fare, StationDetails } from "../../city/agency.ts";
+import type { StationDetails } from "../../city/agency.ts";
 import { decodeRows, looseText } from "../../feeds/json-rows.ts";
 
 const stationRowSchema = z.object({
@@ -50,4 +50,10 @@ export const PEAK_RULE =
 export function isPeak(time: number, zone: TimeZone): boolean {
   const clock = zone.format(time).split("T")[1];
   return weekdayOf(zone.dayOf(time)) < SATURDAY && clock >= PEAK_FROM && clock < PEAK_TO;
+}
+
+export interface Fare {
+  peak: number;
+  offPeak: number;
+  currency: string;
 }

@@ -12,6 +12,12 @@ import { loadAgencies, mayRun, withAgency } from "./load-agencies.ts";
 /** Stations of one name that are all this close are one place to a rider. */
 export const ONE_PLACE_METERS = 600;
 
+/** A corner, or the number on a bus stop's sign. */
+const STREET_STOP = /[/&+@]| (at|and) |^\s*\d{5,}\s*$/i;
+
+/** "5 Av/E 42 St". Riders leave the E out, and no station's name has both. */
+const AS_ON_A_BUS_STOP = /^(?=.*\/).*\b[EW] \d/i;
+
 export interface StationInCity extends FoundStation {
   context: QuestionContext;
 }
@@ -40,12 +46,18 @@ export async function stationsInCity(
     return own.ok ? inAgency(own.value, naming.rest) : own;
   }
   const inFirst = inAgency(context, text);
-  const isKnown = inFirst.ok && mayRun(context.agency, modes) &&
+  const isKnown = inFirst.ok && !AS_ON_A_BUS_STOP.test(text) && mayRun(context.agency, modes) &&
     context.directory.knowsAsWritten(text);
   if (isKnown || !inFirst.ok && inFirst.error.kind !== "not_found") return inFirst;
   // Another agency's name as written beats a typo of the first's. Its own typos are not guessed at.
-  const { loaded, failures } = await loadAgencies(context, modes);
-  const others = loaded.filter((own) => own !== context && own.directory.knowsAsWritten(text))
+  const knows = (own: QuestionContext): boolean =>
+    own !== context && own.directory.knowsAsWritten(text);
+  const mayBeStop = modes !== undefined || STREET_STOP.test(text);
+  let { loaded, failures } = await loadAgencies(context, modes, mayBeStop ? "needed" : "left out");
+  if (!inFirst.ok && !loaded.some(knows)) {
+    ({ loaded, failures } = await loadAgencies(context, modes));
+  }
+  const others = loaded.filter(knows)
     .flatMap((own) => {
       const found = inAgency(own, text);
       return found.ok ? found.value : [];
@@ -138,11 +150,15 @@ async function inFirstToKnow<T>(
     const own = await withAgency(context, naming.agency);
     return own.ok ? find(own.value, naming.rest) : own;
   }
-  const { loaded, failures } = await loadAgencies(context);
-  const inOther = loaded.filter((own) => own !== context).map((own) => find(own, text))
-    .find((found) => found.ok || found.error.kind !== "not_found");
-  return inOther ??
-    err({ ...inFirst.error, message: [inFirst.error.message, ...failures].join(" ") });
+  let failures: string[] = [];
+  for (const lastOnes of ["left out", "needed"] as const) {
+    const agencies = await loadAgencies(context, undefined, lastOnes);
+    const inOther = agencies.loaded.filter((own) => own !== context).map((own) => find(own, text))
+      .find((found) => found.ok || found.error.kind !== "not_found");
+    if (inOther) return inOther;
+    failures = agencies.failures;
+  }
+  return err({ ...inFirst.error, message: [inFirst.error.message, ...failures].join(" ") });
 }
 
 /** A further agency, by an id's prefix, or by its name before or after the rest. */
@@ -167,7 +183,10 @@ function agencyNamedIn({ city }: QuestionContext, text: string): Naming | undefi
 export function agencyNamedFor(context: QuestionContext, text: string): Naming | undefined {
   const { directory } = context;
   const naming = directory.byId(text) ? undefined : agencyNamedIn(context, text);
-  if (!naming?.rest) return undefined;
+  if (!naming?.rest || naming.agency.isLoadedLast && directory.knowsAsWritten(text)) {
+    return undefined;
+  }
+
   const isPartOfName = directory.named(text)?.complex.some(({ name }) =>
     squeezed(name).includes(squeezed(text))
   );

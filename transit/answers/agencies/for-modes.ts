@@ -4,7 +4,7 @@ import { listed } from "../../../lib/wording.ts";
 import type { Mode } from "../../timetable/modes.ts";
 import type { Line, Station } from "../../timetable/network.ts";
 import type { QuestionContext } from "../question-context.ts";
-import { loadAgencies } from "./load-agencies.ts";
+import { type LastOnes, loadAgencies } from "./load-agencies.ts";
 
 /** Without `modes`, a list stays with the city's first agency. */
 export async function agenciesForList(
@@ -18,8 +18,9 @@ export async function agenciesForList(
 export async function agenciesRunning(
   context: QuestionContext,
   modes: readonly Mode[] | undefined,
+  lastOnes: LastOnes = modes ? "needed" : "optional",
 ): Promise<Result<QuestionContext[]>> {
-  const { loaded, failures } = await loadAgencies(context, modes);
+  const { loaded, failures } = await loadAgencies(context, modes, lastOnes);
   for (const failure of failures) {
     context.provenance.lacks("agency", `${failure} This answer leaves it out.`);
   }

@@ -1,4 +1,5 @@
 import { ok, type Result } from "../../../domain/result.ts";
+import { listed } from "../../../lib/wording.ts";
 import type { Agency } from "../../city/agency.ts";
 import type { Mode } from "../../timetable/modes.ts";
 import type { Network } from "../../timetable/network.ts";
@@ -8,9 +9,10 @@ import type { QuestionContext } from "../question-context.ts";
 export async function withAgency(
   context: QuestionContext,
   agency: Agency,
+  isOptional = false,
 ): Promise<Result<QuestionContext>> {
   if (agency === context.agency) return ok(context);
-  const directory = await context.city.directory(agency, context.work);
+  const directory = await context.city.directory(agency, { ...context.work, isOptional });
   return directory.ok ? ok({ ...context, agency, directory: directory.value }) : directory;
 }
 
@@ -20,19 +22,41 @@ export interface LoadedAgencies {
   failures: string[];
 }
 
+/** How much a question wants the agencies that are loaded last. */
+export type LastOnes = "needed" | "optional" | "left out";
+
 /** The city's agencies that run any of these modes, in order. */
 export async function loadAgencies(
   context: QuestionContext,
   modes?: readonly Mode[],
+  lastOnes: LastOnes = "needed",
 ): Promise<LoadedAgencies> {
-  const wanted = context.city.agencies.filter((agency) => mayRun(agency, modes));
-  const results = await Promise.all(wanted.map((agency) => withAgency(context, agency)));
+  const wanted = context.city.agencies.filter((agency) =>
+    mayRun(agency, modes) && !(agency.isLoadedLast && lastOnes === "left out")
+  );
+  const results = await Promise.all(
+    wanted.map((agency) =>
+      withAgency(context, agency, agency.isLoadedLast && lastOnes === "optional")
+    ),
+  );
   const runsAMode = ({ directory }: QuestionContext): boolean =>
     !modes || directory.network.lines.some(({ mode }) => modes.includes(mode));
   return {
     loaded: results.flatMap((result) => result.ok ? [result.value] : []).filter(runsAMode),
-    failures: results.flatMap((result) => result.ok ? [] : [result.error.message]),
+    failures: merged(results.flatMap((result) => result.ok ? [] : [result.error.message])),
   };
+}
+
+/** Timetables that fail for one reason are named in one sentence. */
+function merged(failures: string[]): string[] {
+  const parsed = failures.map((failure) =>
+    /^Could not load the timetable for (.+?): (.*)$/.exec(failure) ?? [failure]
+  );
+  return [...Map.groupBy(parsed, ([whole, , reason]) => reason ?? whole)].map(([reason, alike]) =>
+    alike.length === 1 || !alike[0][1]
+      ? alike[0][0]
+      : `Could not load the timetables for ${listed(alike.map(([, name]) => name))}: ${reason}`
+  );
 }
 
 export function mayRun(agency: Agency, modes: readonly Mode[] | undefined): boolean {

@@ -135,7 +135,7 @@ async function namesakesToward(
   stationName: string,
   direction: string,
 ): Promise<FoundBoard[]> {
-  const { loaded } = await loadAgencies(context);
+  const { loaded } = await loadAgencies(context, undefined, "left out");
   return loaded.filter(({ agency, directory }) =>
     tried.every((own) => own.agency !== agency) && directory.knowsAsWritten(stationName) &&
     directory.knowsAsWritten(direction)
@@ -150,7 +150,11 @@ async function sameStops(
   { context, station }: FoundBoard,
   line: string | undefined,
 ): Promise<FoundBoard[]> {
-  const all = await agenciesRunning(inCity, undefined);
+  const all = await agenciesRunning(
+    inCity,
+    undefined,
+    context.agency.isLoadedLast ? "optional" : "left out",
+  );
   return (all.ok ? all.value : []).filter(({ agency }) => agency !== context.agency).flatMap(
     (own) => {
       const filter = own.directory.lines.matching(line);

@@ -1,32 +1,39 @@
-import { configure, type FileEntry, Uint8ArrayReader, ZipReader } from "@zip.js/zip.js";
+import { configure, type FileEntry, Reader, Uint8ArrayReader, ZipReader } from "@zip.js/zip.js";
 import type { Progress } from "../../../domain/work.ts";
 import { CsvReader } from "../../../lib/csv.ts";
 import { TextDecoding } from "../../../lib/decode-text.ts";
+import { readAt } from "../../../lib/folders.ts";
 import { messageOf } from "../../../lib/thrown.ts";
-import { GtfsFault } from "./gtfs-fault.ts";
+import { GtfsFault, NOT_A_ZIP } from "./gtfs-fault.ts";
 
-const MAX_UNPACKED_BYTES = 500_000_000;
+const MAX_UNPACKED_BYTES = 4_000_000_000;
 const BYTES_BETWEEN_REPORTS = 1_000_000;
 
 // The compiler already has a thread of its own. Small chunks keep its heap small.
-configure({ useWebWorkers: false, chunkSize: 4096 });
+configure({ useWebWorkers: false, chunkSize: 16_384 });
 
 /** The tables of a GTFS zip, streamed so that no file is ever whole in memory. */
 export class GtfsArchive {
   readonly #files = new Map<string, FileEntry>();
   readonly #report: (progress: Progress) => void;
 
-  static async open(zip: Uint8Array, report: (progress: Progress) => void): Promise<GtfsArchive> {
-    const reader = new ZipReader(new Uint8ArrayReader(zip), {
-      checkCrc32: true,
-      checkLocalFilename: true,
-      // Some servers append a web page to the zip.
-      maxAppendedDataSize: Infinity,
-      // Nothing is written to disk, so no name is unsafe.
-      filenameValidation: "tolerant",
-    });
+  static async open(
+    zip: Uint8Array | Deno.FsFile,
+    report: (progress: Progress) => void,
+  ): Promise<GtfsArchive> {
+    const reader = new ZipReader(
+      zip instanceof Uint8Array ? new Uint8ArrayReader(zip) : new DiskReader(zip),
+      {
+        checkCrc32: true,
+        checkLocalFilename: true,
+        // Some servers append a web page to the zip.
+        maxAppendedDataSize: 10_000_000,
+        // Nothing is written to disk, so no name is unsafe.
+        filenameValidation: "tolerant",
+      },
+    );
     const entries = await reader.getEntries().catch(() => {
-      throw new GtfsFault("it is not a whole zip file");
+      throw new GtfsFault(NOT_A_ZIP);
     });
     const files = entries.filter((entry) => !entry.directory);
     // No CRC covers a name, and an optional file with a damaged name would pass as absent.
@@ -74,6 +81,17 @@ export class GtfsArchive {
     } catch (thrown) {
       rethrowAsFault(file, thrown);
     }
+  }
+}
+
+class DiskReader extends Reader<Deno.FsFile> {
+  constructor(readonly file: Deno.FsFile) {
+    super(file);
+    this.size = file.statSync().size;
+  }
+
+  override readUint8Array(index: number, length: number): Promise<Uint8Array> {
+    return Promise.resolve(readAt(this.file, index, Math.min(length, this.size - index)));
   }
 }
 

@@ -3,13 +3,14 @@ import { unavailable } from "../../../domain/errors.ts";
 import type { Result } from "../../../domain/result.ts";
 import type { Progress } from "../../../domain/work.ts";
 import type { Dialect } from "../dialect.ts";
-import type { PackedNetwork } from "../format.ts";
+import type { PackedNetwork } from "../timetable-file.ts";
+import type { Zip } from "./compile.ts";
 
 /** A compiler that never ends would keep the others waiting for their turn. */
-const DEADLINE_MINUTES = 5;
+const DEADLINE_MINUTES = 20;
 
 export interface CompileJob {
-  zip: Uint8Array<ArrayBuffer>;
+  zip: Zip;
   dialect: Dialect;
 }
 
@@ -52,6 +53,6 @@ function compileOn(
       event.preventDefault();
       resolve(unavailable(`the compiler failed (${event.message})`));
     };
-    worker.postMessage(job, [job.zip.buffer]);
+    worker.postMessage(job);
   }).finally(() => clearTimeout(timer));
 }

@@ -14,20 +14,26 @@ import { compilePlaces, hasPosition } from "./compile-places.ts";
 import { groupTrips, type Indexes, toPattern, type TripGroup } from "./group-patterns.ts";
 import { GtfsFault } from "./gtfs-fault.ts";
 import { Numbering } from "./numbering.ts";
+import { readFares } from "./read-fares.ts";
 import { PLATFORM, readStops } from "./read-stops.ts";
 import { type OtherNames, readTranslations } from "./read-translations.ts";
 import { readTrips } from "./read-trips.ts";
+import { StopTimeLog } from "./stop-time-log.ts";
 
 const REQUIRED_FILES = ["agency.txt", "stops.txt", "routes.txt", "trips.txt", "stop_times.txt"];
 
+/** A zip's path, or its bytes. */
+export type Zip = string | Uint8Array;
+
 /** Turns any GTFS zip into a network. */
 export async function compileGtfs(
-  zip: Uint8Array,
+  zip: Zip,
   dialect: Dialect,
   report: (progress: Progress) => void = () => {},
 ): Promise<Result<CompiledNetwork>> {
   try {
-    return ok(await compile(await GtfsArchive.open(zip, report), dialect));
+    using file = typeof zip === "string" ? await Deno.open(zip) : undefined;
+    return ok(await compile(await GtfsArchive.open(file ?? zip as Uint8Array, report), dialect));
   } catch (thrown) {
     const cause = messageOf(thrown);
     return invalid(thrown instanceof GtfsFault ? cause : `the zip cannot be read (${cause})`);
@@ -50,14 +56,16 @@ async function compile(archive: GtfsArchive, dialect: Dialect): Promise<Compiled
   );
   const stopIndexes = new Map(stops.map((stop, index) => [stop.id, index]));
   const headsigns = new Numbering();
+  const log = new StopTimeLog();
   const trips = await readTrips(
     archive,
     (id) => routes.has(id),
     (id) => stopIndexes.get(id),
     headsigns,
+    log,
   );
   const dated = trips.filter((trip) => services.has(trip.serviceId));
-  const { groups, skipped } = groupTrips(dated, dialect.keepsShapes ?? false);
+  const { groups, skipped } = groupTrips(dated, log, dialect.keepsShapes ?? false);
   if (groups.length === 0) {
     const scope = dialect.routeTypes ? ` of route types ${dialect.routeTypes.join(", ")}` : "";
     throw new GtfsFault(`it has no usable trips${scope}`);
@@ -79,8 +87,9 @@ async function compile(archive: GtfsArchive, dialect: Dialect): Promise<Compiled
   const runs = [...byRoute.values()].flat().flatMap((group) => group.runs);
   const serviceIds = unique(runs.map(({ trip }) => trip.serviceId));
   const serviceIndexes = new Map(serviceIds.map((id, index) => [id, index]));
+  const routeIndexes = new Map(routeIds.map((id, index) => [id, index]));
   const indexes: Indexes = {
-    route: (id) => routeIds.indexOf(id),
+    route: (id) => routeIndexes.get(id)!,
     service: (id) => serviceIndexes.get(id)!,
     platform: (stop) => platformIndexes.get(stops[stop])!,
   };
@@ -97,7 +106,6 @@ async function compile(archive: GtfsArchive, dialect: Dialect): Promise<Compiled
     });
   });
   return {
-    format: 1,
     timeZone,
     ...places,
     agencyIds,
@@ -105,6 +113,8 @@ async function compile(archive: GtfsArchive, dialect: Dialect): Promise<Compiled
     routes: routeIds.map((id) => routes.get(id)!),
     services: serviceIds.map((id) => services.get(id)!),
     patterns,
+    fares: await readFares(archive, allStops, services, (id) => dialect.lineIds?.get(id) ?? id),
+
     shapes: dialect.keepsShapes
       ? await readShapes(archive, new Set(groups.map(({ shapeId }) => shapeId)))
       : undefined,

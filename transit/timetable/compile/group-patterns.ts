@@ -1,7 +1,15 @@
 import { getOrInsert } from "../../../lib/collections.ts";
+import { type Column, joined } from "../../../lib/column-file.ts";
 import type { Arrangement, CompiledPattern } from "../format.ts";
 import { completeStopTimes, type GtfsTrip } from "./read-trips.ts";
-import { BY_DRIVER, BY_PHONE, FLEXIBLE, NOT_SERVED, type StopTime } from "./stop-time-log.ts";
+import {
+  BY_DRIVER,
+  BY_PHONE,
+  FLEXIBLE,
+  NOT_SERVED,
+  type StopTime,
+  type StopTimeLog,
+} from "./stop-time-log.ts";
 
 const ARRANGEMENTS = new Map<number, Arrangement>([
   [BY_PHONE, "phone"],
@@ -16,47 +24,56 @@ export interface TripGroup {
   hasSteps: boolean;
   shapeId: string | undefined;
   stopTimes: StopTime[];
-  timings: Map<string, number>;
+  timings: Int32Array[];
   /** Earliest first. */
-  runs: { trip: GtfsTrip; start: number; headway: number; timing: number }[];
+  runs: { trip: GtfsTrip; start: number; timing: number }[];
 }
+
+/** A timing's place in its group, and how long after its trips' `base` they leave. */
+type Timing = { index: number; lead: number } | undefined;
 
 export function groupTrips(
   trips: GtfsTrip[],
+  log: StopTimeLog,
   keepsShapes: boolean,
 ): { groups: TripGroup[]; skipped: number } {
-  const groups = new Map<string, TripGroup>();
+  const groups = new Map<string, { group: TripGroup; byTimes: Map<number, Timing> }>();
   let skipped = 0;
   for (const trip of trips) {
-    const stopTimes = completeStopTimes(trip);
-    if (!stopTimes || trip.starts?.length === 0) {
-      if (!trip.isFlexible) skipped++;
-      continue;
-    }
     const { routeId, direction, hasSteps } = trip;
     const shapeId = keepsShapes && trip.shapeId || undefined;
-    const stops = stopTimes.map((stopTime) =>
-      `${stopTime.sequence}:${stopTime.stop}:${stopTime.pickup}${stopTime.dropOff}:${stopTime.headsign}:${+stopTime
-        .isTimepoint}`
-    );
-    const group = getOrInsert(
+    const { group, byTimes } = getOrInsert(
       groups,
-      `${routeId} ${direction} ${hasSteps} ${shapeId} ${stops}`,
-      () => (
-        { routeId, direction, hasSteps, shapeId, stopTimes, timings: new Map(), runs: [] }
-      ),
+      `${trip.calls} ${direction} ${hasSteps} ${routeId}\n${shapeId}`,
+      () => ({
+        group: { routeId, direction, hasSteps, shapeId, stopTimes: [], timings: [], runs: [] },
+        byTimes: new Map(),
+      }),
     );
-    const first = stopTimes[0].departure;
-    const offsets = stopTimes.map((stopTime) =>
-      `${stopTime.arrival - first},${stopTime.departure - first}`
-    ).join();
-    const timing = getOrInsert(group.timings, offsets, () => group.timings.size);
-    for (const { time, headway } of trip.starts ?? [{ time: first, headway: 0 }]) {
-      group.runs.push({ trip, start: time, headway, timing });
+    if (!byTimes.has(trip.times)) {
+      byTimes.set(trip.times, addTiming(group, log.stopTimesOf(trip), trip.base));
     }
+    const timing = byTimes.get(trip.times);
+    if (timing && trip.frequencies?.length !== 0) {
+      group.runs.push({ trip, start: trip.base + timing.lead, timing: timing.index });
+    } else if (!trip.isFlexible) skipped++;
   }
-  for (const { runs } of groups.values()) runs.sort((a, b) => a.start - b.start);
-  return { groups: [...groups.values()], skipped };
+  const used = [...groups.values()].map(({ group }) => group).filter(({ runs }) => runs.length > 0);
+  for (const { runs } of used) runs.sort((a, b) => a.start - b.start);
+  return { groups: used, skipped };
+}
+
+function addTiming(group: TripGroup, rows: StopTime[], base: number): Timing {
+  const stopTimes = completeStopTimes(rows);
+  if (!stopTimes) return undefined;
+  if (group.timings.length === 0) group.stopTimes = stopTimes;
+  const first = stopTimes[0].departure;
+  const timing = new Int32Array(2 * stopTimes.length);
+  stopTimes.forEach(({ arrival, departure }, position) => {
+    timing[2 * position] = arrival - first;
+    timing[2 * position + 1] = departure - first;
+  });
+  return { index: group.timings.push(timing) - 1, lead: first - base };
 }
 
 export interface Indexes {
@@ -71,13 +88,21 @@ export function toPattern(
   indexes: Indexes,
 ): CompiledPattern {
   const { runs } = group;
+  const numbered = (field: "headsign" | "block"): Column | undefined =>
+    runs.some(({ trip }) => trip[field] >= 0)
+      ? Int32Array.from(runs, ({ trip }) => trip[field])
+      : undefined;
+  const frequencies = runs.flatMap((run, trip) =>
+    run.trip.frequencies?.map((row) => ({ ...row, trip })) ?? []
+  );
+
   const positions = (test: (stopTime: StopTime) => boolean): number[] =>
     group.stopTimes.flatMap((stopTime, position) => test(stopTime) ? [position] : []);
   return {
     route: indexes.route(group.routeId),
     direction,
     platforms: group.stopTimes.map((stopTime) => indexes.platform(stopTime.stop)),
-    sequences: group.stopTimes.map((stopTime) => stopTime.sequence),
+    sequences: Int32Array.from(group.stopTimes, (stopTime) => stopTime.sequence),
     noPickup: positions(({ pickup }) => pickup === NOT_SERVED || pickup === FLEXIBLE),
     noDropOff: positions(({ dropOff }) => dropOff === NOT_SERVED || dropOff === FLEXIBLE),
     pickupBy: byPosition(group.stopTimes, ({ pickup }) => ARRANGEMENTS.get(pickup)),
@@ -89,17 +114,17 @@ export function toPattern(
     hasSteps: group.hasSteps || undefined,
     notTimepoints: omittedIfAll(-1, positions(({ isTimepoint }) => !isTimepoint)),
     shapeId: group.shapeId,
-    timings: [...group.timings.keys()].map((offsets) => offsets.split(",").map(Number)),
+    times: joined(group.timings),
     trips: {
-      start: runs.map((datedTrip) => datedTrip.start),
-      timing: runs.map((datedTrip) => datedTrip.timing),
-      service: runs.map((datedTrip) => indexes.service(datedTrip.trip.serviceId)),
-      id: runs.map((datedTrip) => datedTrip.trip.id),
-      headsign: omittedIfAll(-1, runs.map((datedTrip) => datedTrip.trip.headsign)),
-      shortName: omittedIfAll("", runs.map((datedTrip) => datedTrip.trip.shortName)),
-      block: omittedIfAll(-1, runs.map((datedTrip) => datedTrip.trip.block)),
-      headway: omittedIfAll(0, runs.map((datedTrip) => datedTrip.headway)),
+      start: Int32Array.from(runs, ({ start }) => start),
+      timing: Int32Array.from(runs, ({ timing }) => timing),
+      service: Int32Array.from(runs, ({ trip }) => indexes.service(trip.serviceId)),
+      id: runs.map(({ trip }) => trip.id),
+      headsign: numbered("headsign"),
+      shortName: omittedIfAll("", runs.map(({ trip }) => trip.shortName)),
+      block: numbered("block"),
     },
+    frequencies: frequencies.length > 0 ? frequencies : undefined,
   };
 }
 

@@ -1,5 +1,5 @@
-import type { Point } from "../../../lib/geography.ts";
 import { TimeZone } from "../../../domain/time-zone.ts";
+import type { Point } from "../../../lib/geography.ts";
 import { flattened } from "../../../lib/wording.ts";
 import type { GtfsArchive } from "./archive.ts";
 import type { OtherNames } from "./read-translations.ts";
@@ -18,6 +18,7 @@ export interface GtfsStop extends Point {
   signCode: string | undefined;
   track: string | undefined;
   timeZone: string | undefined;
+  zoneId: string;
 }
 
 const WHEELCHAIR_BOARDING = new Map([["1", true], ["2", false]]);
@@ -38,6 +39,7 @@ export async function readStops(archive: GtfsArchive, otherNames: OtherNames): P
       signCode: row("stop_code") || undefined,
       track: row("platform_code") || undefined,
       timeZone: row("stop_timezone") || undefined,
+      zoneId: row("zone_id"),
     });
   });
   for (const [name, inZone] of Map.groupBy(stops, ({ timeZone }) => timeZone)) {

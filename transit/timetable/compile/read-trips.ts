@@ -1,4 +1,6 @@
 import { DAY, HOUR } from "../../../lib/clock.ts";
+import type { Frequency } from "../format.ts";
+import { runCount } from "../frequencies.ts";
 import { NO_TIME, readTime } from "../service-time.ts";
 import type { GtfsArchive } from "./archive.ts";
 import { GtfsFault } from "./gtfs-fault.ts";
@@ -6,16 +8,19 @@ import { Numbering } from "./numbering.ts";
 import {
   BY_DRIVER,
   FLEXIBLE,
+  type LoggedTrip,
   NOT_SERVED,
   REGULAR,
   type StopTime,
-  StopTimeLog,
+  type StopTimeLog,
 } from "./stop-time-log.ts";
 
-const MAX_STOP_TIMES = 3_000_000;
-const MAX_TRIPS = 300_000;
+const MAX_STOP_TIMES = 30_000_000;
+const MAX_TRIPS = 3_000_000;
+/** A row of `frequencies.txt` is kept as it is, but each of its runs takes 20 bytes in a server. */
+const MAX_RUNS = 10_000_000;
 
-export interface GtfsTrip {
+export interface GtfsTrip extends LoggedTrip {
   id: string;
   routeId: string;
   serviceId: string;
@@ -29,11 +34,8 @@ export interface GtfsTrip {
   isFlexible?: true;
   /** Whether a row names a stop that has no place. */
   hasUnknownStop?: true;
-  log: StopTimeLog;
-  /** Its latest row in the log. */
-  lastRow: number;
-  /** Start times from `frequencies.txt`, which replace the trip's own. An exact one has no headway. */
-  starts?: { time: number; headway: number }[];
+  /** These replace the trip's own start. */
+  frequencies?: Omit<Frequency, "trip">[];
 }
 
 /** The trips that `keep` accepts, with their stop times. One at an unknown stop is dropped. */
@@ -42,8 +44,8 @@ export async function readTrips(
   keep: (routeId: string) => boolean,
   stopIndex: (stopId: string) => number | undefined,
   headsigns: Numbering,
+  log: StopTimeLog,
 ): Promise<GtfsTrip[]> {
-  const log = new StopTimeLog();
   const blocks = new Numbering();
   const trips = new Map<string, GtfsTrip>();
   await archive.eachRow("trips.txt", ["route_id", "service_id", "trip_id"], (row) => {
@@ -59,14 +61,18 @@ export async function readTrips(
       shortName: row("trip_short_name"),
       block: blocks.of(row("block_id")),
       shapeId: row("shape_id"),
-      log,
-      lastRow: -1,
+      calls: -1,
+      times: -1,
+      base: 0,
+      lastStray: -1,
     });
     if (trips.size > MAX_TRIPS) throw tooLarge(MAX_TRIPS, "trips");
   });
 
+  let trip: GtfsTrip | undefined;
   await archive.eachRow("stop_times.txt", ["trip_id", "stop_sequence"], (row) => {
-    const trip = trips.get(row("trip_id"));
+    const id = row("trip_id");
+    if (id !== trip?.id) trip = trips.get(id);
     if (!trip) return;
     const isFlexible = row("start_pickup_drop_off_window") !== "";
     if (isFlexible) trip.isFlexible = true;
@@ -77,39 +83,45 @@ export async function readTrips(
       return;
     }
     if (log.length >= MAX_STOP_TIMES) throw tooLarge(MAX_STOP_TIMES, "stop times");
-    trip.lastRow = log.add({
+    const [arrival, departure] = [row("arrival_time"), row("departure_time")];
+    const arrives = readTime(arrival);
+    log.add(trip, {
       sequence: Number(row("stop_sequence")),
       stop,
-      arrival: readTime(row("arrival_time")),
-      departure: readTime(row("departure_time")),
+      arrival: arrives,
+      departure: departure === arrival ? arrives : readTime(departure),
       pickup: readServiceType(row("pickup_type"), isFlexible),
       dropOff: readServiceType(row("drop_off_type"), isFlexible),
       headsign: headsigns.of(row("stop_headsign")),
       isTimepoint: row("timepoint") !== "0" &&
-        (row("arrival_time") || row("departure_time")) !== "",
-    }, trip.lastRow);
+        (arrival || departure) !== "",
+    });
   });
+  log.finish(trips.values());
 
-  let runs = trips.size;
+  let runs = 0;
   await archive.eachRow("frequencies.txt", [], (row) => {
     const trip = trips.get(row("trip_id"));
     const start = readTime(row("start_time"));
     const end = readTime(row("end_time"));
     const headway = Number(row("headway_secs"));
     if (!trip || start === NO_TIME || !(headway >= 1)) return;
-    trip.starts ??= [];
-    for (let time = start; time < end; time += Math.round(headway)) {
-      trip.starts.push({ time, headway: row("exact_times") === "1" ? 0 : Math.round(headway) });
-      runs++;
-      if (runs > MAX_TRIPS) throw tooLarge(MAX_TRIPS, "trips");
-    }
+    const frequency = {
+      from: start,
+      until: end,
+      headway: Math.round(headway),
+      isExact: row("exact_times") === "1",
+    };
+    trip.frequencies ??= [];
+    if (end > start) trip.frequencies.push(frequency);
+    runs += runCount(frequency);
+    if (runs > MAX_RUNS) throw tooLarge(MAX_RUNS, "runs in frequencies.txt");
   });
   return [...trips.values()];
 }
 
 /** A trip's stop times in order, each with both times; undefined when they cannot be made sense of. */
-export function completeStopTimes({ log, lastRow }: GtfsTrip): StopTime[] | undefined {
-  const stopTimes = log.upTo(lastRow);
+export function completeStopTimes(stopTimes: StopTime[]): StopTime[] | undefined {
   for (const stopTime of stopTimes) {
     if (stopTime.arrival === NO_TIME) stopTime.arrival = stopTime.departure;
     if (stopTime.departure === NO_TIME) stopTime.departure = stopTime.arrival;

@@ -72,6 +72,10 @@ function tripsInAWeek({ calendar, lines }: Network, from: CalendarDay): Map<Line
   const daysRun = calendar.services.map((_, service) => week.filter((on) => on[service]).length);
   return new Map(lines.map((line) => [
     line,
-    sum(line.patterns.map(({ trips }) => sum(trips.service.map((service) => daysRun[service])))),
+    sum(
+      line.patterns.map(({ trips }) =>
+        sum(Array.from(trips.service, (service) => daysRun[service]))
+      ),
+    ),
   ]));
 }

@@ -1,8 +1,9 @@
 import type { CalendarDay } from "../../../domain/calendar-day.ts";
 import { type Clock, DAY, epochSeconds, HOUR } from "../../../lib/clock.ts";
 import type { Dialect } from "../dialect.ts";
-import { COMPILER_REVISION, type PackedNetwork } from "../format.ts";
+import { COMPILER_REVISION } from "../format.ts";
 import type { Network } from "../network.ts";
+import type { PackedNetwork } from "../timetable-file.ts";
 import { openNetwork } from "./open-network.ts";
 import type { FeedVersion } from "./store.ts";
 
@@ -13,6 +14,8 @@ const RENEW_WHEN_ENDED_SECONDS = HOUR;
 
 interface InForce extends Pick<FeedVersion, "fetchedAt" | "revision"> {
   network: Network;
+  /** Of its file, which it keeps in memory. */
+  bytes: number;
 }
 
 /** The timetable in force, and a newer one that is held back until it starts. */
@@ -74,7 +77,7 @@ export class FeedVersions {
       this.#heldBack = { ...version, startsAt: network.zone.instantAt(firstDay * DAY) * 1000 };
       return this.#heldBack;
     }
-    this.#inForce = { network, fetchedAt, revision: COMPILER_REVISION };
+    this.#inForce = { network, bytes: packed.length, fetchedAt, revision: COMPILER_REVISION };
     this.#heldBack = undefined;
     return version;
   }
@@ -96,7 +99,8 @@ export class FeedVersions {
 
   async #open({ packed, fetchedAt, revision }: FeedVersion): Promise<boolean> {
     try {
-      this.#inForce = { network: await openNetwork(packed, this.#dialect), fetchedAt, revision };
+      const network = await openNetwork(packed, this.#dialect);
+      this.#inForce = { network, bytes: packed.length, fetchedAt, revision };
       return true;
     } catch {
       return false;

@@ -1,6 +1,7 @@
 import { type BoundedKv, unlessKvFails } from "../../../lib/bounded-kv.ts";
 import { concatBytes } from "../../../lib/collections.ts";
-import type { PackedNetwork } from "../format.ts";
+import type { PackedNetwork } from "../timetable-file.ts";
+import { convertFormat1 } from "./format-1.ts";
 
 /** Under Deno KV's limit of 65,536 bytes a value. */
 const CHUNK_BYTES = 60_000;
@@ -19,7 +20,10 @@ export interface FeedVersion {
 
 /** Written after its chunks, so that a reader never meets half a network. */
 interface Header {
+  /** Of the chunks, once they are joined and gunzipped. One stored without it is 1. */
+  format?: number;
   generation: string;
+
   chunks: number;
   fetchedAt: number;
   revision?: number;
@@ -34,7 +38,7 @@ export interface Tries {
 }
 
 /**
- * One agency's compiled networks in Deno KV, shared by every instance: the one in force, and any
+ * One agency's compiled networks in Deno KV, for a server that has nowhere to keep files: the one in force, and any
  * that is held back. It is a cache: when KV fails, the timetable lives on in memory.
  */
 export class NetworkStore {
@@ -53,7 +57,8 @@ export class NetworkStore {
     for (const { value: header } of entries) {
       if (!header || header.fetchedAt <= newerThan) continue;
       const { fetchedAt, revision = 1, startsAt } = header;
-      const packed = await unlessKvFails(this.#readChunks(header));
+      const zipped = await unlessKvFails(this.#readChunks(header));
+      const packed = zipped && await unzipped(zipped, header).catch(() => undefined);
       if (packed) versions.push({ packed, fetchedAt, revision, startsAt });
     }
     return versions.sort((a, b) => b.fetchedAt - a.fetchedAt);
@@ -81,11 +86,15 @@ export class NetworkStore {
     }));
   }
 
-  async #save({ packed, startsAt, ...about }: FeedVersion, inForceSince: number): Promise<void> {
+  async #save(
+    { packed: whole, startsAt, ...about }: FeedVersion,
+    inForceSince: number,
+  ): Promise<void> {
+    const packed = await through(whole, new CompressionStream("gzip"));
     const [inForce, next] = await this.#headers();
     const earlierChunks = await this.#chunkKeys();
     const chunks = Math.ceil(packed.length / CHUNK_BYTES);
-    const header: Header = { generation: crypto.randomUUID(), chunks, ...about };
+    const header: Header = { format: 2, generation: crypto.randomUUID(), chunks, ...about };
     await this.#writeChunks(header, packed);
 
     const stillInForce = next.value?.fetchedAt === inForceSince ? next.value : inForce.value;
@@ -155,6 +164,18 @@ export class NetworkStore {
   #key(...parts: Deno.KvKey): Deno.KvKey {
     return [...this.#prefix, ...parts];
   }
+}
+
+async function unzipped(zipped: PackedNetwork, { format = 1 }: Header): Promise<PackedNetwork> {
+  const bytes = await through(zipped, new DecompressionStream("gzip"));
+  return format === 1 ? convertFormat1(new TextDecoder().decode(bytes)) : bytes;
+}
+
+function through(
+  bytes: PackedNetwork,
+  stream: CompressionStream | DecompressionStream,
+): Promise<PackedNetwork> {
+  return new Response(new Blob([bytes]).stream().pipeThrough(stream)).bytes();
 }
 
 function inBatches<T>(items: T[]): T[][] {

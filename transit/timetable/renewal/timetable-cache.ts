@@ -1,22 +1,23 @@
-import pLimit from "p-limit";
 import { createHash } from "node:crypto";
+import type { Storage } from "../../../db/storage.ts";
 import { unavailable } from "../../../domain/errors.ts";
-import { err, ok, type Result } from "../../../domain/result.ts";
-import { type Progress, SharedWork, type Work } from "../../../domain/work.ts";
+import { ok, type Result } from "../../../domain/result.ts";
+import { type Progress, SharedWork, stillLoading, type Work } from "../../../domain/work.ts";
 import { BoundedKv } from "../../../lib/bounded-kv.ts";
 import { type Clock, DAY, HOUR } from "../../../lib/clock.ts";
 import { Lease } from "../../../lib/lease.ts";
 import { BackOff } from "../../feeds/back-off.ts";
-import type { Download, FeedFailure } from "../../feeds/download.ts";
+import type { FeedFailure } from "../../feeds/download.ts";
 import { type FeedState, feedState } from "../../feeds/feed.ts";
-import { compileInWorker } from "../compile/compile-in-worker.ts";
-import type { Dialect } from "../dialect.ts";
-import { COMPILER_REVISION, type PackedNetwork } from "../format.ts";
+import type { compileInWorker } from "../compile/compile-in-worker.ts";
+import { COMPILER_REVISION } from "../format.ts";
 import type { Network } from "../network.ts";
 import { shortfallOf } from "./completeness.ts";
 import { FeedVersions } from "./feed-versions.ts";
+import { fetchTimetable, type TimetableSource } from "./fetch-timetable.ts";
 import { openNetwork } from "./open-network.ts";
 import { NetworkStore } from "./store.ts";
+import { TimetableFiles } from "./timetable-files.ts";
 
 const BETWEEN_TRIES_MS = HOUR * 1000;
 /** How soon to look again while another instance is renewing. */
@@ -25,7 +26,14 @@ const LONGEST_BACK_OFF_SECONDS = 120;
 /** A smaller timetable that the agency stands by for this long is a real cut in service. */
 const SHORTFALL_MS = 3 * DAY * 1000;
 
+/** How long a question waits for a bucket, with a bundled timetable to fall back on and without. */
+const BUCKET_PATIENCE_MS = { bundled: 1000, download: 5000 };
+/** Measured on a city of 43,000 stops, with its names indexed and a few journeys planned. */
+const BYTES_A_STATION = 5000;
+
 export interface CacheParts {
+  /** Where timetables are kept. Without it, they are in Deno KV. */
+  storage?: Storage;
   clock: Clock;
   transitClock: Clock;
   openKv(): Promise<Deno.Kv>;
@@ -34,13 +42,14 @@ export interface CacheParts {
   compile?: typeof compileInWorker;
 }
 
-/** Keeps one agency's network: from KV, the bundle or a download, and renewed as it ages. */
+/** Keeps one agency's network: from its store, the bundle or a download, and renewed as it ages. */
 export class TimetableCache {
   readonly #source: TimetableSource;
   readonly #parts: CacheParts;
   readonly #store: NetworkStore;
+  readonly #files: TimetableFiles | undefined;
   readonly #lease: Lease;
-  readonly #versions: FeedVersions;
+  #versions: FeedVersions;
   readonly #backOff: BackOff;
   #failure?: string;
   #firstLoad?: SharedWork<Network>;
@@ -54,6 +63,12 @@ export class TimetableCache {
     this.#parts = parts;
     const origin = createHash("sha256").update(`${source.url} ${source.dialect.routeTypes ?? ""}`);
     const prefix = ["v1", "timetable", source.storeKey, origin.digest("hex").slice(0, 16)];
+    const name = createHash("sha256").update(
+      `${source.url} ${source.dialect.routeTypes ?? ""} ${source.dialect.keepsShapes ?? ""}`,
+    );
+    const patience = BUCKET_PATIENCE_MS[source.bundled ? "bundled" : "download"];
+    this.#files = parts.storage &&
+      new TimetableFiles(parts.storage, name.digest("hex").slice(0, 24), patience);
     const kv = new BoundedKv(parts.openKv);
     this.#store = new NetworkStore(kv, prefix);
     this.#lease = new Lease(kv, [...prefix, "lease"], parts.clock);
@@ -65,14 +80,33 @@ export class TimetableCache {
     return feedState(this.#source.name, this.#versions.fetchedAt, this.#failure);
   }
 
-  /** Waits for the first load, and never for a renewal. */
+  get url(): string {
+    return this.#source.url;
+  }
+
+  get isLoading(): boolean {
+    return this.#firstLoad !== undefined;
+  }
+
+  /** An estimate of the memory that it takes while it is open. */
+  get heldBytes(): number {
+    const { inForce } = this.#versions;
+    return inForce ? inForce.bytes + inForce.network.stations.length * BYTES_A_STATION : 0;
+  }
+
+  /** Frees its memory. The next question opens it again from where it is stored. */
+  putDown(): void {
+    if (this.#firstLoad || this.#renewing) return;
+    this.#versions = new FeedVersions(this.#parts.transitClock, this.#source.dialect);
+  }
+
+  /** Waits a while for the first load, and never for a renewal. */
   async network(work: Work): Promise<Result<Network>> {
     await this.#versions.startHeldBack();
-    if (!this.#versions.inForce) {
-      const loaded = await this.#joinFirstLoad(work);
-      if (!loaded.ok) return loaded;
-    }
-    return ok(this.networkIfReady()!);
+    const loaded = this.#versions.inForce
+      ? ok(this.#versions.inForce.network)
+      : await this.#joinFirstLoad(work);
+    return loaded.ok ? ok(this.networkIfReady() ?? loaded.value) : loaded;
   }
 
   /** Waits for a renewal that is due. If that fails, the old network stands. */
@@ -81,7 +115,7 @@ export class TimetableCache {
     if (!loaded.ok || !this.#needsRenewal()) return loaded;
     work.onProgress?.({ done: 0, message: `Fetching ${this.#source.name}` });
     await this.#renew();
-    return ok(this.#versions.inForce!.network);
+    return ok(this.#versions.inForce?.network ?? loaded.value);
   }
 
   /** Never waits: any load or renewal that is due is started in the background. */
@@ -108,25 +142,41 @@ export class TimetableCache {
     });
   }
 
-  #joinFirstLoad(work: Work): Promise<Result<Network>> {
-    if (this.#backOff.isWaiting) return Promise.resolve(this.#unavailable());
+  async #joinFirstLoad(work: Work): Promise<Result<Network>> {
+    if (this.#backOff.isWaiting) return this.#unavailable();
     this.#firstLoad ??= new SharedWork((report) =>
-      this.#loadFirst(report).finally(() => {
+      this.#loadFirst(report, work).finally(() => {
         this.#firstLoad = undefined;
       })
     );
-    return this.#firstLoad.join(work);
+    const load = this.#firstLoad;
+    return await load.joinBriefly(work) ?? stillLoading(this.#source.name, load.progress);
   }
 
-  async #loadFirst(report: (progress: Progress) => void): Promise<Result<Network>> {
-    const { bundled } = this.#source;
-    await this.#versions.takeStored(await this.#store.load(0));
+  async #loadFirst(report: (progress: Progress) => void, work: Work): Promise<Result<Network>> {
+    const { bundled, name } = this.#source;
+    await this.#versions.takeStored(await this.#files?.load(0) ?? []);
+    if (!this.#versions.inForce) await this.#takeFromKv();
     if (!this.#versions.inForce) {
       if (bundled) await this.#versions.takeBundled(await Deno.readFile(bundled));
-      else await this.#download(report);
+      else if (work.isOneOff && work.isOptional) {
+        return unavailable(
+          `Could not load ${name}: it has not been downloaded, which \`headway prepare CITY\` does.`,
+        );
+      } else await this.#download(report);
     }
     const { inForce } = this.#versions;
     return inForce ? ok(inForce.network) : this.#unavailable();
+  }
+
+  /** Where there are files, what is found in KV moves to them. */
+  async #takeFromKv(): Promise<void> {
+    const versions = await this.#store.load(0);
+    await this.#versions.takeStored(versions);
+    const { inForce } = this.#versions;
+    for (const version of inForce ? versions.toReversed() : []) {
+      await this.#files?.save(version, inForce!.fetchedAt);
+    }
   }
 
   #needsRenewal(): boolean {
@@ -152,7 +202,9 @@ export class TimetableCache {
 
   async #renewUnlessDone(): Promise<void> {
     const { clock } = this.#parts;
-    await this.#versions.takeStored(await this.#store.load(this.#versions.fetchedAt ?? 0));
+    await this.#versions.takeStored(
+      await (this.#files ?? this.#store).load(this.#versions.fetchedAt ?? 0),
+    );
     if (!this.#needsRenewal()) {
       this.#failure = undefined;
       return;
@@ -181,7 +233,8 @@ export class TimetableCache {
     this.#failure = undefined;
     this.#doubtedSince = undefined;
     this.#backOff.succeeded();
-    await this.#store.save(version, this.#versions.inForce!.fetchedAt);
+    const { fetchedAt } = this.#versions.inForce!;
+    if (!await this.#files?.save(version, fetchedAt)) await this.#store.save(version, fetchedAt);
   }
 
   #reasonToRefuse(fresh: Network): string | undefined {
@@ -198,53 +251,12 @@ export class TimetableCache {
     return hasLasted && !isOldBetter ? undefined : shortfall.reason;
   }
 
-  #fail({ reason, retryAfterSeconds }: FeedFailure): void {
+  #fail({ reason, retryAfterSeconds, isLasting }: FeedFailure): void {
     this.#failure = reason;
-    this.#backOff.failed(retryAfterSeconds);
+    this.#backOff.failed(isLasting ? HOUR : retryAfterSeconds);
   }
 
   #unavailable(): Result<never> {
     return unavailable(`Could not load ${this.#source.name}: ${this.#failure}.`);
   }
-}
-
-const MAX_ZIP_BYTES = 100_000_000;
-const DOWNLOAD_MS = 120_000;
-
-// Each zip takes memory, which the whole process shares.
-const amongDownloads = pLimit(4);
-
-/** Downloads and compiles a timetable, waiting its turn when many are wanted at once. */
-function fetchTimetable(
-  { name, url, headers, download, dialect }: TimetableSource,
-  report: (progress: Progress) => void,
-  compile: typeof compileInWorker = compileInWorker,
-): Promise<Result<PackedNetwork, FeedFailure>> {
-  return amongDownloads(async () => {
-    const zip = await download({
-      url,
-      headers,
-      maxBytes: MAX_ZIP_BYTES,
-      totalMs: DOWNLOAD_MS,
-      onBytes: (done, total) => report({ done, total, message: `Downloading ${name}` }),
-    });
-    if (!zip.ok) return zip;
-    const compiled = await compile({ zip: zip.value, dialect }, report);
-    return compiled.ok ? compiled : err({ reason: compiled.error.message });
-  });
-}
-
-interface TimetableSource {
-  /** Names the stored copy, so it never changes for an agency. */
-  storeKey: string;
-  /** As it reads in a sentence: "the timetable for Riverton". */
-  name: string;
-  url: string;
-  headers?: Record<string, string>;
-  download: Download;
-  dialect: Dialect;
-  /** A packed network to use until the first download succeeds. */
-  bundled?: URL;
-  /** The age at which it is fetched again, where that is not a week. */
-  renewAfterSeconds?: number;
 }

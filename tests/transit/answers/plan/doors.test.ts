@@ -148,9 +148,9 @@ Deno.test("in the built-in cities", async (t) => {
     );
   });
 
-  await t.step("a missing fare says why", async () => {
+  await t.step("the subway has one fare", async () => {
     const { itineraries: [{ fare, fareNote }] } = await plan("120", "137");
-    assert.deepEqual([fare, fareNote], [null, "Headway has no fare data for the MTA."]);
+    assert.deepEqual([fare.parts, fareNote], [[{ agency: "subway", amount: 3 }], null]);
   });
 
   await t.step("Washington's fare is the one for that hour", async () => {

@@ -56,3 +56,14 @@ async function skipConnectRequest(conn: Deno.Conn): Promise<void> {
     length += read;
   }
 }
+
+/** The same, for http too. With no certificate to check, the address can stand in for the host. */
+export const fetchFromAddresses: FetchFrom = async (addresses, url, init) => {
+  const target = new URL(url);
+  if (target.protocol === "https:") return await fetchThroughTunnel(addresses, url, init);
+  const headers = new Headers(init.headers);
+  headers.set("host", target.host);
+  target.hostname = addresses.find((address) => !address.includes(":")) ?? `[${addresses[0]}]`;
+  using client = Deno.createHttpClient({ allowHost: true, poolMaxIdlePerHost: 0 });
+  return await fetch(target, { ...init, headers, client });
+};

@@ -18,7 +18,7 @@ Deno.test("a document comes from the checked address, under its own name's certi
     (request) => new Response(new URL(request.url).hostname + "!".repeat(15_000)),
   );
   // Neither name resolves, so only the given address can have been used.
-  const script = `import { fetchThroughTunnel } from "${ROOT}auth/fetch-from.ts";
+  const script = `import { fetchThroughTunnel } from "${ROOT}lib/fetch-from.ts";
     for (const name of ["app.invalid", "other.invalid"]) {
       const url = "https://" + name + ":${host.addr.port}/client.json";
       const reply = fetchThroughTunnel(["127.0.0.1"], url, { signal: AbortSignal.timeout(9000) });
