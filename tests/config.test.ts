@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { readSettings, SETTING_NAMES } from "../config.ts";
+import { parseCities } from "../transit/agencies/gtfs/cities-file.ts";
 
 const problems = (environment, use = "server") => readSettings(environment, use).error;
 
@@ -104,13 +105,17 @@ Deno.test("the example cities file is valid", () => {
   const { value } = readSettings({
     CITIES_FILE: new URL("../cities.example.json", import.meta.url).pathname,
   }, "local");
-  assert.deepEqual(value.cities.map(({ code }) => code), ["bart", "mbta", "nyc", "dc"]);
+  assert.deepEqual(value.cities.map(({ code }) => code), ["bart", "mbta"]);
 });
 
 Deno.test("a cities file's variable with a fallback may be left unset", () => {
-  const CITIES_FILE = new URL("../cities.example.json", import.meta.url).pathname;
+  const text = JSON.stringify([{
+    code: "a",
+    name: "A",
+    gtfsUrl: "https://a.example/?key=${MTA_BUS_KEY:-}",
+  }]);
   const busFeed = (more) =>
-    readSettings({ CITIES_FILE, ...more }, "local").value.cities[2].agencies[1].tripUpdatesUrl;
+    parseCities(text, new Map(), (name) => more[name]).value[0].agencies[0].gtfsUrl;
   assert.match(busFeed({}), /\?key=$/);
   assert.match(busFeed({ MTA_BUS_KEY: "k1" }), /\?key=k1$/);
 });

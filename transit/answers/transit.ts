@@ -1,3 +1,4 @@
+import { formatDay } from "../../domain/calendar-day.ts";
 import type { Result } from "../../domain/result.ts";
 import type { Work } from "../../domain/work.ts";
 import { type Clock, epochSeconds } from "../../lib/clock.ts";
@@ -72,12 +73,21 @@ export class Transit {
 
   #contextOf({ city, agency }: CityAgency, directory: Directory, work: Work): QuestionContext {
     const now = epochSeconds(this.clock);
+    const { zone, calendar } = directory.network;
+    const provenance = new Provenance(zone, now);
+    if (!this.cities.own.includes(city) && calendar.last < zone.dayOf(now)) {
+      provenance.warn(
+        `The catalogue's timetable for ${agency.name} ended on ${
+          formatDay(calendar.last)
+        }. Check with the agency; this server's operator can give a current one in CITIES_FILE.`,
+      );
+    }
     return {
       city,
       agency,
       directory,
       now,
-      provenance: new Provenance(directory.network.zone, now),
+      provenance,
       work,
     };
   }

@@ -161,11 +161,16 @@ Deno.test(
       "/rtt/public/utility/gtfs.aspx": recording("region/ferry-gtfs.zip"),
       "/rtt/public/utility/gtfsrealtime.aspx/tripupdate": recording("region/ferry_tu_a.pb"),
     });
-    const example = Deno.readTextFileSync(new URL("../../../cities.example.json", import.meta.url));
-    const { agencies } = JSON.parse(example.replaceAll(/https:\/\/[^/]+/g, agency.url))[2];
+    const at = `${agency.url}/rtt/public/utility`;
+    const agencies = [{
+      code: "ferry",
+      name: "NYC Ferry",
+      gtfsUrl: `${at}/gtfs.aspx`,
+      tripUpdatesUrl: `${at}/gtfsrealtime.aspx/tripupdate`,
+    }];
     Deno.writeTextFileSync(
       agency.settings.CITIES_FILE,
-      JSON.stringify([{ code: "nyc", agencies: agencies.slice(0, 1) }]),
+      JSON.stringify([{ code: "nyc", agencies }]),
     );
     const { timestamp } = decodeRealtime(recording("region/ferry_tu_a.pb")).header;
     const FREEZE_TIME = new Date(timestamp * 1000).toISOString();

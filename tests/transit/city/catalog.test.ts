@@ -139,6 +139,14 @@ Deno.test("a dead address falls to the mirror, and with none says what to do", a
   assert.match(await server.noBoard("Turku"), /gives no zip.*CITIES_FILE/);
 });
 
+Deno.test("a timetable that has ended says so, and what to do", async () => {
+  await using server = await startCatalog({ settings: { FREEZE_TIME: "2027-06-01T12:00:00Z" } });
+  assert.match(
+    (await server.board("Turku")).warnings.join(),
+    /Föli ended on 2026-12-31.*CITIES_FILE/,
+  );
+});
+
 Deno.test("a key is asked for by its setting, and goes to one host only", async () => {
   const changes = () => ({
     "t-1": KEYED,
