@@ -153,7 +153,7 @@ Deno.test("New York's railroads", async (t) => {
 });
 
 Deno.test(
-  "recorded: the example file's ferry joins the subway",
+  "recorded: a cities file's ferry joins the subway",
   { ignore: !RECORDINGS },
   async () => {
     await using agency = await startAgency({
