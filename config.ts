@@ -82,6 +82,9 @@ const variablesSchema = z.object({
   CATALOG_URL: z.union([z.literal("off"), url], "must be an http or https URL, or off").default(
     "https://files.mobilitydatabase.org/feeds_v2.csv",
   ),
+  CATALOG_STREETS: z.enum(["on", "off"], { error: "must be on or off" }).default("on"),
+  NYC_STREETS_URL: z.string().optional(),
+  DC_STREETS_URL: z.string().optional(),
   CITY_MEMORY_MB: wholeNumber(1, 1_000_000).default(400),
   MTA_BUS_URL: baseUrl.default("https://gtfsrt.prod.obanyc.com"),
   MTA_BUS_KEY: z.string().optional(),

@@ -1,9 +1,12 @@
 import type { Settings } from "./config.ts";
+import airportLinks from "./data/agencies/airport-links.json" with { type: "json" };
 import inCatalog from "./data/agencies/in-catalog.json" with { type: "json" };
 import dcLocal from "./data/cities/dc.json" with { type: "json" };
 import nycLocal from "./data/cities/nyc.json" with { type: "json" };
 import dcNames from "./data/station-names/dc.json" with { type: "json" };
 import nycNames from "./data/station-names/nyc.json" with { type: "json" };
+import extracts from "./data/street-extracts.json" with { type: "json" };
+import { createAirportLink } from "./transit/agencies/airport-link/agency.ts";
 import { createGtfsAgency, type GtfsParts } from "./transit/agencies/gtfs/agency.ts";
 import { catalogCity, createCatalogAgency } from "./transit/agencies/gtfs/catalog-agency.ts";
 import { SharedFeeds } from "./transit/agencies/gtfs/shared-feeds.ts";
@@ -18,6 +21,7 @@ import { Cities } from "./transit/city/cities.ts";
 import { City, type CityDefinition } from "./transit/city/city.ts";
 import type { Download } from "./transit/feeds/download.ts";
 import { Geocoder } from "./transit/places/geocoder.ts";
+import { StreetCache } from "./transit/streets/street-cache.ts";
 import type { Mode } from "./transit/timetable/modes.ts";
 
 /** The built-in cities, then those of `CITIES_FILE`, and the catalogue for all others. */
@@ -35,24 +39,61 @@ export function wireCities(
     });
   const gtfsParts = { ...parts, sharedFeeds: new SharedFeeds(parts.feeds) };
   const cities = builtInCities(settings, catalog, gtfsParts);
-  for (const { code, name = code, agencies } of settings.cities) {
+  const maps = new Map([["nyc", settings.NYC_STREETS_URL], ["dc", settings.DC_STREETS_URL]]);
+  for (const { code, name = code, agencies, streetsUrl } of settings.cities) {
     const builtIn = cities.find((city) => city.code === code);
     const added = agencies.map((config, index) =>
       createGtfsAgency(config, { city: code, isFirst: !builtIn && index === 0 }, gtfsParts)
     );
+    maps.set(code, streetsUrl ?? maps.get(code));
     if (builtIn) builtIn.agencies = withAdded(builtIn.agencies, added);
     else cities.push({ code, name, agencies: added, local: { names: { fillers: [name, code] } } });
   }
   const geocoder = settings.GEOCODER_URL
     ? new Geocoder(settings.GEOCODER_URL, settings.GEOCODER_PER_SECOND, parts.download, parts.clock)
     : undefined;
-  return new Cities(cities.map((definition) => new City({ ...definition, geocoder })), {
-    clock: parts.clock,
-    memoryBytes: settings.CITY_MEMORY_MB * 1e6,
-    catalog,
-    create: (found, list, catalog) =>
-      new City({ ...catalogCity(found, list, catalog, parts), geocoder }),
-  });
+  return new Cities(
+    cities.map((definition) => {
+      const streets = streetsOf(definition, maps.get(definition.code), settings, parts);
+      return new City({ ...definition, geocoder, streets: streets && parts.feeds.watch(streets) });
+    }),
+    {
+      clock: parts.clock,
+      memoryBytes: settings.CITY_MEMORY_MB * 1e6,
+      catalog,
+      create: (found, list, catalog) =>
+        new City({
+          ...catalogCity(found, list, catalog, parts),
+          geocoder,
+          streets: streetsOf(
+            found,
+            settings.CATALOG_STREETS === "off" ? "off" : undefined,
+            settings,
+            parts,
+          ),
+        }),
+    },
+  );
+}
+
+/** From `given`, or else BBBike's extract, where it has one. */
+function streetsOf(
+  { code, name }: { code: string; name: string },
+  given: string | undefined,
+  { isEphemeral }: Settings,
+  parts: AgencyParts,
+): StreetCache | undefined {
+  const extract = new Map(Object.entries(extracts)).get(code);
+  const location = given ??
+    (extract && parts.storage &&
+      `https://download.bbbike.org/osm/bbbike/${extract}/${extract}.osm.pbf`);
+  if (!location || location === "off") return undefined;
+  return new StreetCache({
+    name: `the street map of ${name}`,
+    location,
+    download: parts.download,
+    isStoredOnly: isEphemeral && !given,
+  }, parts);
 }
 
 function builtInCities(
@@ -73,6 +114,14 @@ function builtInCities(
       modes: entry.modes as Mode[],
       isLoadedLast: true,
     }));
+  const surroundingsOf = (
+    city: keyof typeof airportLinks,
+  ): Pick<CityDefinition, "water" | "links"> => ({
+    water: new URL(`data/water/${city}.json`, import.meta.url),
+    links: airportLinks[city].map((link) =>
+      createAirportLink(link, "America/New_York", link.code === "lga-bus" ? mtaFares : undefined)
+    ),
+  });
   return [{
     code: "dc",
     name: "Washington, DC",
@@ -83,6 +132,7 @@ function builtInCities(
       ...fromCatalog("dc"),
     ],
     local: { ...dcLocal, names: dcNames },
+    ...surroundingsOf("dc"),
   }, {
     code: "nyc",
     name: "New York City",
@@ -95,6 +145,7 @@ function builtInCities(
       ...createMtaBuses(buses, "nyc", parts),
     ],
     local: { ...nycLocal, names: nycNames },
+    ...surroundingsOf("nyc"),
   }];
 }
 

@@ -6,7 +6,7 @@ import { counted } from "../lib/wording.ts";
 import type { Cities } from "../transit/city/cities.ts";
 import type { Network } from "../transit/timetable/network.ts";
 
-/** Downloads and compiles each city's timetables. Only a city's main agency must succeed. */
+/** Downloads and compiles each city's timetables and streets. Only a city's main agency must succeed. */
 export async function prepareCities(
   cities: Cities,
   names: string[],
@@ -39,6 +39,15 @@ export async function prepareCities(
       );
       cache.putDown();
     }
+    const map = await city.streets?.current(work);
+    if (map) {
+      lines.push(
+        `  ${
+          map.ok ? `Streets: ${counted(map.value.columns.lat.length, "node")}.` : map.error.message
+        }`,
+      );
+    }
+    city.putDown();
   }
   return isReady ? ok(lines.join("\n")) : unavailable(lines.join("\n"));
 }

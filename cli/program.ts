@@ -60,7 +60,9 @@ export async function runCommandLine(args: string[], commands: Commands): Promis
       outcome = await commands.record();
     });
   program.command("prepare")
-    .description("Download and compile cities' timetables now, so that no rider waits for them")
+    .description(
+      "Download and compile cities' timetables and streets now, so that no rider waits for them",
+    )
     .usage("CITY...")
     .argument("<cities...>", "Names or codes")
     .addHelpText("after", examples('prepare nyc Boston "Portland, Maine"'))

@@ -35,3 +35,12 @@ export function isWithin(a: Point, b: Point, meters: number): boolean {
 export function metersIfPlaced(a: Point, b: Point): number {
   return isPlaced(a) && isPlaced(b) ? metersBetween(a, b) : 0;
 }
+
+export function meanOf(points: readonly Point[]): Point {
+  let [lat, lon] = [0, 0];
+  for (const point of points) {
+    lat += point.lat;
+    lon += point.lon;
+  }
+  return { lat: lat / points.length, lon: lon / points.length };
+}

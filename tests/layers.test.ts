@@ -21,6 +21,7 @@ const INSIDE = {
     ["city", "routing"],
     ["realtime"],
     ["places"],
+    ["streets"],
     ["timetable"],
     ["feeds"],
   ],

@@ -1,6 +1,7 @@
 import { HOUR } from "../../lib/clock.ts";
 import { unique } from "../../lib/collections.ts";
-import type { Ends } from "../../transit/answers/plan/ends.ts";
+import { linksAsWalks } from "../../transit/answers/plan/airports.ts";
+import type { End, Ends } from "../../transit/answers/plan/ends.ts";
 import type { StepFreeRules } from "../../transit/answers/plan/step-free.ts";
 import type { QuestionContext } from "../../transit/answers/question-context.ts";
 import type { Notice } from "../../transit/realtime/notices.ts";
@@ -67,19 +68,22 @@ export class PathFinder {
     private readonly stepFree?: StepFreeRules,
   ) {
     const { network } = context.directory;
-    const own = (walks: EndWalk[]): EndWalk[] =>
-      walks.filter(({ station }) => station.network === network);
+    const links = ends.contexts.filter(({ directory }) => directory.network.dialect.isEstimate);
+    const walksOf = ({ walks, airport }: End): EndWalk[] => [
+      ...walks.filter(({ station }) => station.network === network),
+      ...airport ? linksAsWalks(airport, links, network) : [],
+    ];
     this.#network = network;
-    this.#router = Router.over([network]);
+    this.#router = Router.over([network], ends.walker);
     this.#routing = {
       services: [{ network, feeds: [], notices: NO_NOTICES }],
-      access: own(ends.from.walks),
-      egress: own(ends.to.walks),
+      access: walksOf(ends.from),
+      egress: walksOf(ends.to),
       arriveBy: true,
       time: deadline,
       now: context.now,
       maxRides: MOST_RIDES,
-      longestWalkMeters: ends.maxWalkMeters,
+      longestWalkMeters: ends.reach.street,
       ...stepFree?.preferences([...ends.from.stations, ...ends.to.stations], false),
     };
   }

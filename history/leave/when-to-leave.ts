@@ -9,6 +9,7 @@ import { type End, type Ends, readEnds } from "../../transit/answers/plan/ends.t
 import { type Place, toPlace } from "../../transit/answers/plan/legs.ts";
 import { readAccess, StepFreeRules } from "../../transit/answers/plan/step-free.ts";
 import { readAskedTime } from "../../transit/answers/time-arguments.ts";
+import { noteWalks } from "../../transit/answers/walks.ts";
 import type { EndWalk } from "../../transit/routing/journey.ts";
 import type { Station } from "../../transit/timetable/network.ts";
 import { type HistoryContext, inferredWarning, recordedDays } from "../history-context.ts";
@@ -77,6 +78,7 @@ export async function whenToLeave(
   const { path, lines, allowance } = best;
   const leaveBy = deadline - allowance.minutes * MINUTE;
   const evidence = evidenceOf(best, zone, kind);
+  noteWalks(provenance, [path.access, path.egress]);
   provenance.warn(inferredWarning(context, coverage.value));
   const [closes, midnight] = [ARCHIVE_CLOSES_SECONDS, date * DAY];
   const isAtClosing = zone.wallTime(deadline) > midnight + closes.from &&
@@ -154,15 +156,15 @@ async function stepFreeRules(
 
 function noPath(
   { agency }: HistoryContext,
-  { from, to, metersOnFoot }: Ends,
+  { from, to, onFoot }: Ends,
   stepFree?: StepFreeRules,
 ): Result<never> {
-  const onFoot = metersOnFoot === undefined ? "" : ` They are ${metersOnFoot} m apart on foot.`;
+  const apart = onFoot ? ` They are ${onFoot.meters} m apart on foot.` : "";
   return notFound(
     `${agency.name}, whose history is kept, has no ${
       stepFree ? "step-free " : ""
     }ride from ${from.name} to ${to.name} in the ` +
-      `hours before that time.${onFoot}${
+      `hours before that time.${apart}${
         stepFree?.explainPartial([...from.stations, ...to.stations]) ?? ""
       } plan_trip can say what else there is.`,
   );
@@ -216,7 +218,7 @@ function evidenceOf(
 
 function warnOfLimits(
   { provenance, now }: HistoryContext,
-  { from, to, metersOnFoot }: Ends,
+  { from, to, onFoot }: Ends,
   { holiday, days }: Comparable,
   advice: { leaveBy: number; deadline: number; evidence: LeaveAdvice["evidence"] },
 ): void {
@@ -241,14 +243,14 @@ function warnOfLimits(
   }
   for (const end of [from, to]) {
     if (end.airport) {
-      provenance.warn(`The way between ${end.name} and its station is not included in the times.`);
-    } else if (end.stations.length === 0) {
-      provenance.warn("Walks are estimates, at one second for each metre of straight line.");
+      provenance.warn(
+        `The link to ${end.name} has no record, so its longest wait and usual running time are allowed, as a walk.`,
+      );
     }
   }
-  if (metersOnFoot !== undefined && metersOnFoot < deadline - leaveBy) {
+  if (onFoot && onFoot.seconds < deadline - leaveBy) {
     provenance.warn(
-      `Walking all the way is surer: about ${Math.ceil(metersOnFoot / MINUTE)} minutes.`,
+      `Walking all the way is surer: about ${Math.ceil(onFoot.seconds / MINUTE)} minutes.`,
     );
   }
 }

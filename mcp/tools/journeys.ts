@@ -11,11 +11,13 @@ export const planTripTool = cityTool({
   description:
     'Use for "how do I get there?", "when is the last train?" and "are any elevators out on my way?". Gives up ' +
     "to three itineraries, door to door and over all the city's agencies, that keep off closed track, with " +
-    "the incidents and elevator outages along each, and Washington's fare. Within the next hour it rides " +
+    "the incidents and elevator outages along each, and the fare. Within the next hour it rides " +
     "what is really running.",
   input: z.object({
     city,
-    from: text('Where it starts: a station, a landmark, "latitude,longitude", or an address'),
+    from: text(
+      'Where it starts: a station, an address, a corner, a named place, or "latitude,longitude"',
+    ),
     to: text("Where it ends, in the same forms"),
     departAt: text("When to leave, such as 2026-09-15T08:30 (local time); now by default")
       .optional(),
@@ -26,7 +28,9 @@ export const planTripTool = cityTool({
     modes,
     avoidLines: z.array(line).max(20).optional(),
     via: station("A station to go through").optional(),
-    maxWalkMeters: z.number().min(0).max(5000).describe("For any one walk; 1000 by default")
+    maxWalkMeters: z.number().min(0).max(5000).describe(
+      "For any one walk; 1400 of street by default",
+    )
       .optional(),
     minChangeMinutes: z.number().min(0).max(60).describe("The least time to allow for a change")
       .optional(),
@@ -42,10 +46,10 @@ export const findNearbyTool = cityTool({
   title: "Stations nearby",
   description:
     'Use for "what can I walk to?" and "which station is nearest?", from a station, a landmark or ' +
-    "coordinates. Nearest first, with straight-line distance, walking time and step-free access.",
+    "coordinates. Nearest first, with the walk's length and time, and step-free access.",
   input: z.object({
     city,
-    place: station("A station or landmark").optional(),
+    place: station("A station, an address or a named place").optional(),
     latitude: latitude.optional(),
     longitude: longitude.optional(),
     radiusMeters: radius("800 by default"),

@@ -13,7 +13,7 @@ tarball=$scratch/$(cd "$root" && npm pack --silent --pack-destination "$scratch"
 if tar -tzf "$tarball" | grep -E '^package/(tests|static/board|static/try)/'; then exit 1; fi
 
 nowhere=http://127.0.0.1:1
-export MTA_API_URL=$nowhere MTA_GTFS_URL=$nowhere MTA_STATIONS_URL=$nowhere CATALOG_URL=off KV_PATH=:memory:
+export MTA_API_URL=$nowhere MTA_GTFS_URL=$nowhere MTA_STATIONS_URL=$nowhere CATALOG_URL=off NYC_STREETS_URL=off DC_STREETS_URL=off KV_PATH=:memory:
 export NYC_ARCHIVE_URL FREEZE_TIME=2026-09-15T12:00:00Z
 initialize='{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"smoke","version":"1"}}}'
 

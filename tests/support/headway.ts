@@ -30,6 +30,10 @@ export function baseSettings(port) {
     WMATA_API_URL: NOWHERE,
     MTA_BUS_URL: NOWHERE,
     CATALOG_URL: "off",
+    CATALOG_STREETS: "off",
+    NYC_STREETS_URL: "off",
+    DC_STREETS_URL: "off",
+
     GITHUB_URL: NOWHERE,
     GITHUB_API_URL: NOWHERE,
   };

@@ -70,6 +70,10 @@ export async function startAgency(files = {}) {
       WMATA_API_KEY: WMATA_KEY,
       MTA_BUS_URL: `${url}/bus`,
       CATALOG_URL: "off",
+      CATALOG_STREETS: "off",
+      NYC_STREETS_URL: "off",
+      DC_STREETS_URL: "off",
+
       CITIES_FILE: citiesFile,
     },
     stop,

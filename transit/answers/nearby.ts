@@ -1,8 +1,9 @@
 import { z } from "zod";
-import { unique } from "../../lib/collections.ts";
 import { invalid } from "../../domain/errors.ts";
-import { nearestFirst, type Point } from "../../lib/geography.ts";
 import { ok, type Result } from "../../domain/result.ts";
+import { MINUTE } from "../../lib/clock.ts";
+import { unique } from "../../lib/collections.ts";
+import { nearestFirst, type Point } from "../../lib/geography.ts";
 import { withId } from "../../lib/wording.ts";
 import type { Mode } from "../timetable/modes.ts";
 import type { Station } from "../timetable/network.ts";
@@ -14,9 +15,12 @@ import { findPoint } from "./points.ts";
 import { notesShape } from "./provenance.ts";
 import type { QuestionContext } from "./question-context.ts";
 import { endOfList, recorderFor, type StationRecord, stationSchema } from "./stations.ts";
+import { noteWalks, walkerFor } from "./walks.ts";
 
 const DEFAULT_RADIUS_METERS = 800;
-const WALK_METERS_A_MINUTE = 80;
+/** A station that is further round by the streets than this many radiuses cannot be walked to. */
+const LONGEST_WAY_ROUND = 2;
+
 const MOST_STATIONS = 60;
 
 export const nearbySchema = z.object({
@@ -69,7 +73,18 @@ export async function findNearby(
     .filter((station) => station.complex !== own?.complex && isServedBy(station, query.modes));
   const byComplex = Map.groupBy(nearestFirst(origin.value, others), ({ place }) => place.complex);
   const ranked = [...byComplex.values()].map(([nearest]) => nearest);
-  const within = ranked.filter(({ meters }) => meters <= radius);
+  const inRadius = ranked.filter(({ meters }) => meters <= radius);
+  const reach = {
+    straight: radius,
+    street: LONGEST_WAY_ROUND * Math.max(radius, DEFAULT_RADIUS_METERS),
+  };
+  const walks = (await walkerFor(context)).walksTo(
+    own ?? { lat, lon },
+    inRadius.map(({ place }) => place),
+    reach,
+  );
+  const within = inRadius.flatMap(({ place }, at) => walks[at] ? [{ place, ...walks[at] }] : [])
+    .sort((a, b) => a.seconds - b.seconds);
 
   const [toRecord, accesses] = await Promise.all([
     recorderFor(contexts),
@@ -79,7 +94,7 @@ export async function findNearby(
     ...toRecord(station),
     lines: unique(station.complex.flatMap((record) => toRecord(record).lines)),
   });
-  provenance.warn("Distances are straight lines, so the walk will be somewhat longer.");
+  noteWalks(provenance, within);
   for (const access of accesses) {
     if (!access.ok) {
       provenance.lacks("access", `Step-free access is unknown. ${access.error.message}`);
@@ -92,12 +107,12 @@ export async function findNearby(
     const { place, meters } = ranked[0];
     const none = own ? `${own.name} is at this place, and no other station` : "No station";
     provenance.warn(
-      `${none} is within ${radius} m. The nearest is ${withId(place.name, place.id)}, ${
-        Math.round(meters)
-      } m away.`,
+      `${none} is within ${inRadius.length > 0 ? "a walk" : `${radius} m`}. The nearest is ${
+        withId(place.name, place.id)
+      }, ${Math.round(meters)} m away.`,
     );
   }
-  const stations = within.slice(0, MOST_STATIONS).map(({ place, meters }) => {
+  const stations = within.slice(0, MOST_STATIONS).map(({ place, meters, seconds }) => {
     const access = accesses[contexts.indexOf(ownerOf(contexts, place))];
     const built = place.complex.map((record) =>
       access.ok ? access.value.isBuiltStepFree(record) : null
@@ -108,7 +123,7 @@ export async function findNearby(
     return {
       ...wholeComplex(place),
       distanceMeters: Math.round(meters),
-      walkMinutes: Math.ceil(meters / WALK_METERS_A_MINUTE),
+      walkMinutes: Math.ceil(seconds / MINUTE),
       stepFree: built.includes(true) || (built.includes(null) ? null : false),
     };
   });

@@ -26,6 +26,7 @@ const missingSchema = z.enum([
   "addresses",
   "agency",
   "history",
+  "streets",
 ]);
 
 /** The fields that end an answer which can go on without one of its sources. */

@@ -1,10 +1,15 @@
 import { ok, type Result } from "../../domain/result.ts";
 import type { Work } from "../../domain/work.ts";
-import { perPair } from "../../lib/memo.ts";
+import { getOrInsert } from "../../lib/collections.ts";
+import { once, perPair } from "../../lib/memo.ts";
 import { sum } from "../../lib/statistics.ts";
 import { restingAfter } from "../../lib/turns.ts";
 import { Directory, type LocalKnowledge } from "../places/directory.ts";
 import type { Geocoder } from "../places/geocoder.ts";
+import type { StreetCache } from "../streets/street-cache.ts";
+import type { StreetMap } from "../streets/street-map.ts";
+import { Walker } from "../streets/walker.ts";
+import { Water } from "../streets/water.ts";
 import type { Network } from "../timetable/network.ts";
 import type { Agency, StationDetails } from "./agency.ts";
 
@@ -21,6 +26,11 @@ export interface CityDefinition {
   agencies: readonly Agency[];
   local: LocalKnowledge;
   geocoder?: Geocoder;
+  streets?: StreetCache;
+  /** A file of `WaterLines`. */
+  water?: URL;
+  /** Ways to an airport that have no feed. They are ridden only to or from one. */
+  links?: readonly Agency[];
 }
 
 /** A place that riders ask about: its agencies, and its local names. */
@@ -33,9 +43,18 @@ export class City {
   readonly agencies: readonly Agency[];
   readonly local: LocalKnowledge;
   readonly geocoder: Geocoder | undefined;
+  readonly streets: StreetCache | undefined;
+  readonly links: readonly Agency[];
+  readonly #water: () => Promise<Water | undefined>;
+  /** With steps and without. A router is kept for each, so they are the same for every question. */
+  readonly #walkers = new WeakMap<object, Walker[]>();
+
   readonly #directories: Map<Agency, (network: Network, details: StationDetails) => Directory>;
 
-  constructor({ code, name, country, town, agencies, local, geocoder }: CityDefinition) {
+  constructor(
+    { code, name, country, town, agencies, local, geocoder, streets, water, links = [] }:
+      CityDefinition,
+  ) {
     this.code = code;
     this.name = name;
     this.country = country;
@@ -44,7 +63,11 @@ export class City {
     this.agencies = agencies;
     this.local = local;
     this.geocoder = geocoder;
-    this.#directories = new Map(agencies.map((agency, index) => [
+    this.streets = streets;
+    this.links = links;
+    this.#water = once(async () => water && new Water(JSON.parse(await Deno.readTextFile(water))));
+
+    this.#directories = new Map([...agencies, ...links].map((agency, index) => [
       agency,
       perPair((network: Network, details: StationDetails) =>
         new Directory(network, {
@@ -58,7 +81,8 @@ export class City {
   }
 
   get heldBytes(): number {
-    return sum(this.agencies.flatMap(({ caches }) => caches).map(({ heldBytes }) => heldBytes));
+    return sum(this.agencies.flatMap(({ caches }) => caches).map(({ heldBytes }) => heldBytes)) +
+      (this.streets?.heldBytes ?? 0);
   }
 
   get state(): "ready" | "loading" | "available" {
@@ -69,6 +93,17 @@ export class City {
 
   putDown(): void {
     for (const { caches } of this.agencies) for (const cache of caches) cache.putDown();
+    this.streets?.putDown();
+  }
+
+  async walker(map: StreetMap | undefined, isStepFree: boolean): Promise<Walker> {
+    const water = await this.#water();
+    const walkers = getOrInsert(
+      this.#walkers,
+      map ?? this,
+      () => [false, true].map((each) => new Walker(map, water, each)),
+    );
+    return walkers[Number(isStepFree && map !== undefined)];
   }
 
   /** An agency's current network, by the names that this city's riders use. */

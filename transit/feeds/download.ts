@@ -26,6 +26,8 @@ export interface DownloadRequest {
   totalMs?: number;
   /** The body is written here, and only its first piece is given back. */
   toFile?: string;
+  /** How long it may send nothing, where that is longer than for an agency. */
+  silenceMs?: number;
   onBytes?: (received: number, total?: number) => void;
 }
 
@@ -39,7 +41,8 @@ export function downloadWith(fetcher: typeof fetch, deadlineMs: number = DEADLIN
     const controller = new AbortController();
     const giveUp = (): void => controller.abort();
     const overall = setTimeout(giveUp, request.totalMs ?? deadlineMs);
-    let silence = setTimeout(giveUp, deadlineMs);
+    const { silenceMs = deadlineMs } = request;
+    let silence = setTimeout(giveUp, silenceMs);
     let response: Response | undefined;
     try {
       const reply = await followRedirects(fetcher, request, controller.signal);
@@ -65,7 +68,7 @@ export function downloadWith(fetcher: typeof fetch, deadlineMs: number = DEADLIN
         }
         request.onBytes?.(received, total);
         clearTimeout(silence);
-        silence = setTimeout(giveUp, deadlineMs);
+        silence = setTimeout(giveUp, silenceMs);
       }
       await writer?.close();
       return ok(concatBytes(parts));

@@ -20,10 +20,16 @@ import {
 const MOST_CANDIDATES = 12;
 const MANY_STATIONS = 2000;
 
-/** A place that no station is at, and the ways on to it from those that serve it. */
 export interface Airport extends Point {
   names: readonly string[];
-  ways: readonly { stationIds: readonly string[]; onward: string }[];
+  terminals: readonly Terminal[];
+  /** Its names alone are a station's, and stay so. */
+  hasStation?: boolean;
+}
+
+/** `name` is "Terminal 4". */
+export interface Terminal extends Point {
+  name: string;
 }
 
 /** What riders know of a city that its timetable does not say. */
@@ -32,6 +38,8 @@ export interface LocalKnowledge {
   areas?: readonly Area[];
   /** Directions that mean something only on a sign, never as part of a station's name. */
   signWords?: readonly string[];
+  /** Streets whose names have no "Street" or "Avenue" to tell an address by. */
+  untypedStreets?: readonly string[];
   airports?: readonly Airport[];
   /** Agencies that serve the city and are not built in. */
   uncovered?: readonly string[];

@@ -25,8 +25,8 @@ function changesAtOnePlace(before: TransitLeg, after: TransitLeg): [TransitLeg, 
       ? []
       : onward.flatMap((platform, boarded): [TransitLeg, TransitLeg][] =>
         platform.station.complex !== station.complex ? [] : [[
-          legOf(before.trip, before.boarded, left, before.staysAboard),
-          legOf(after.trip, boarded, after.left, false),
+          legOf(before.trip, before.boarded, left, before.staysAboard, before.walks),
+          legOf(after.trip, boarded, after.left, false, after.walks),
         ]]
       )
   );

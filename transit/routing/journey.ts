@@ -4,7 +4,7 @@ import type { TripInstance } from "../realtime/trip-instances.ts";
 import type { Mode } from "../timetable/modes.ts";
 import type { Platform, Station } from "../timetable/network.ts";
 import { stopOfTrip } from "./nodes.ts";
-import { type Transfer, transferBetween } from "./transfers.ts";
+import { type StreetWalks, type Transfer, transferBetween } from "./transfers.ts";
 
 /** With less than this in hand, a change is tight. */
 export const MARGIN_SECONDS = 2 * MINUTE;
@@ -23,14 +23,17 @@ export interface TransitLeg {
   arrival: number;
   /** Whether the vehicle is the last leg's, going on as another trip. */
   staysAboard: boolean;
+  /** How the search that found it walked between stations. */
+  walks?: StreetWalks;
 }
 
 /** The way between one end of a journey and a station. It takes no time when the end is the station. */
 export interface EndWalk {
   station: Station;
   seconds: number;
-  /** In a straight line, for a walk that is worked out from the map. */
+  /** For a walk that is worked out, and not listed by an agency. */
   meters?: number;
+  isEstimated?: boolean;
   /** The station at its other end, when the journey's end is one. */
   end?: Station;
 }
@@ -56,7 +59,11 @@ export function rideCount({ legs }: Journey): number {
 
 export function transferOf(before: TransitLeg, leg: TransitLeg): Transfer | undefined {
   if (leg.staysAboard) return { seconds: 0, meters: 0, isTimed: true };
-  return transferBetween(stopOfTrip(before.trip, before.to), stopOfTrip(leg.trip, leg.from));
+  return transferBetween(
+    stopOfTrip(before.trip, before.to),
+    stopOfTrip(leg.trip, leg.from),
+    leg.walks,
+  );
 }
 
 /** How far the rider walks along the street, not counting walks that an agency lists. */
@@ -70,6 +77,7 @@ export function legOf(
   boarded: number,
   left: number,
   staysAboard: boolean,
+  walks?: StreetWalks,
 ): TransitLeg {
   const { stopPattern: { platforms }, start, timing } = trip;
   return {
@@ -81,6 +89,7 @@ export function legOf(
     departure: start + timing[2 * boarded + 1],
     arrival: start + timing[2 * left],
     staysAboard,
+    walks,
   };
 }
 

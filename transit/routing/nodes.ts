@@ -3,7 +3,7 @@ import type { TripInstance } from "../realtime/trip-instances.ts";
 import { tripIdOf } from "../timetable/dated-trips.ts";
 import type { Platform, Station } from "../timetable/network.ts";
 import { listTransfers, type Region, type Transfers } from "./region.ts";
-import { type Stop, stopOf } from "./transfers.ts";
+import { type Stop, stopOf, type StreetWalks } from "./transfers.ts";
 
 /**
  * The places that a search tells apart: every platform, and a further node wherever a transfer rule
@@ -20,6 +20,10 @@ export class Nodes {
   constructor(region: Region) {
     this.#region = region;
     this.stops = [...region.stops];
+  }
+
+  get walks(): StreetWalks | undefined {
+    return this.#region.walks;
   }
 
   /** Adds any that are new. */
@@ -43,7 +47,7 @@ export class Nodes {
     if (!this.#nearRuled.has(station)) return undefined;
     return getOrInsert(this.#transfers, sign * (node + 1), () => {
       const others = this.#region.neighbours(station).flatMap((one) => this.at(one));
-      return listTransfers(this.stops, node, others, sign);
+      return listTransfers(this.stops, node, others, sign, this.walks);
     });
   }
 

@@ -4,6 +4,7 @@ import { type EndWalk, type Journey, legOf, secondsInHand, type TransitLeg } fro
 import { MAY_BOARD, MAY_LEAVE, NEVER, type RaptorRoute } from "./raptor-routes.ts";
 import { TRANSFER_FIELDS } from "./region.ts";
 import type { RoutingTable } from "./routing-table.ts";
+import type { StreetWalks } from "./transfers.ts";
 
 /** What a rider will and will not do. */
 export interface Preferences {
@@ -272,14 +273,17 @@ class Raptor {
   /** Follows the labels back from the goal, and puts the legs in the order that they are ridden. */
   #toJourney(last: Label): Journey {
     const isForward = this.#table.sign === 1;
+    const { walks } = this.#table.nodes;
     const labels = [last];
     while (labels.at(-1)!.before) labels.push(labels.at(-1)!.before!);
     const first = labels.at(-1)!;
     const start = this.#starts.get(first.route.stops[first.boarded])!;
     const goal = this.#goals.get(last.route.stops[last.left])!;
     const legs = isForward
-      ? labels.toReversed().map((label) => toLeg(label, true, label.isThrough))
-      : labels.map((label, index) => toLeg(label, false, labels[index - 1]?.isThrough ?? false));
+      ? labels.toReversed().map((label) => toLeg(label, true, label.isThrough, walks))
+      : labels.map((label, index) =>
+        toLeg(label, false, labels[index - 1]?.isThrough ?? false, walks)
+      );
     const access = isForward ? start : goal;
     const egress = isForward ? goal : start;
     const departure = legs[0].departure - access.seconds;
@@ -288,14 +292,19 @@ class Raptor {
   }
 }
 
-function toLeg(label: Label, isForward: boolean, staysAboard: boolean): TransitLeg {
+function toLeg(
+  label: Label,
+  isForward: boolean,
+  staysAboard: boolean,
+  walks: StreetWalks | undefined,
+): TransitLeg {
   const trip = label.route.trips[label.row];
   const { length } = trip.stopPattern.platforms;
   // A route and its trips end together, though a trip may start later.
   const gone = label.route.stops.length - length;
   const boarded = isForward ? label.boarded - gone : length - 1 - label.left;
   const left = isForward ? label.left - gone : length - 1 - label.boarded;
-  return legOf(trip, boarded, left, staysAboard);
+  return legOf(trip, boarded, left, staysAboard, walks);
 }
 
 /** The first of the rows before `end` that leaves at or after `ready`; `end` if none does. */

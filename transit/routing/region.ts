@@ -1,7 +1,7 @@
 import { joined } from "../../lib/column-file.ts";
 import { mapInTurns } from "../../lib/turns.ts";
 import type { Network, Pattern, Platform, Station } from "../timetable/network.ts";
-import { neighboursOf, type Stop, transferBetween } from "./transfers.ts";
+import { neighboursOf, type Stop, type StreetWalks, transferBetween } from "./transfers.ts";
 
 /** For each change: the node at its other end, its seconds, and its metres along the street. */
 
@@ -25,8 +25,8 @@ export class Region {
   transfersFrom!: Transfers;
   transfersTo!: Transfers;
 
-  static async join(networks: readonly Network[]): Promise<Region> {
-    const region = new Region(networks);
+  static async join(networks: readonly Network[], walks?: StreetWalks): Promise<Region> {
+    const region = new Region(networks, walks);
     await mapInTurns(
       networks.flatMap(({ stations }) => stations),
       (station) => region.#neighbours.set(station, neighboursOf(station, networks)),
@@ -36,7 +36,7 @@ export class Region {
     return region;
   }
 
-  private constructor(readonly networks: readonly Network[]) {
+  private constructor(readonly networks: readonly Network[], readonly walks?: StreetWalks) {
     let count = 0;
     for (const network of networks) {
       this.#firstNode.set(network, count);
@@ -81,7 +81,7 @@ export class Region {
       const others = this.neighbours(platform.station).flatMap(({ platforms }) =>
         platforms.map((one) => this.nodeOf(one))
       );
-      const list = listTransfers(this.stops, node, others, sign);
+      const list = listTransfers(this.stops, node, others, sign, this.walks);
       first[node + 1] = first[node] + list.length;
       return list;
     });
@@ -95,12 +95,13 @@ export function listTransfers(
   node: number,
   others: number[],
   sign: 1 | -1,
+  walks?: StreetWalks,
 ): Int32Array {
   const list: number[] = [];
   for (const other of others) {
     const transfer = sign === 1
-      ? transferBetween(stops[node], stops[other])
-      : transferBetween(stops[other], stops[node]);
+      ? transferBetween(stops[node], stops[other], walks)
+      : transferBetween(stops[other], stops[node], walks);
     if (transfer) list.push(other, transfer.seconds, transfer.meters);
   }
   return Int32Array.from(list);

@@ -4,6 +4,7 @@ import { HOUR, MINUTE } from "../../lib/clock.ts";
 import { getOrInsert } from "../../lib/collections.ts";
 import { Latest, perValue } from "../../lib/memo.ts";
 import { closuresDuring } from "../realtime/closures-in-force.ts";
+import type { Walker } from "../streets/walker.ts";
 import type { Network, Station } from "../timetable/network.ts";
 import type { Service } from "./available-trips.ts";
 import { withEasiestChanges } from "./easy-changes.ts";
@@ -11,6 +12,7 @@ import { type EndWalk, type Journey, rideCount } from "./journey.ts";
 import { type Found, type Preferences, search } from "./raptor.ts";
 import { Region } from "./region.ts";
 import { buildTables, type Tables } from "./routing-table.ts";
+import { walksBetween } from "./transfers.ts";
 
 /** Nearly every journey fits in the first; the second waits out a night's closure. */
 const REACHES = [3 * HOUR, 27 * HOUR];
@@ -45,7 +47,7 @@ export interface Routing extends Preferences {
 }
 
 const idOf = perValue((_: object) => crypto.randomUUID());
-const routers = perValue((_: Network) => new LRUCache<string, Router>({ max: 4 }));
+const routers = perValue((_: Network) => new LRUCache<string, Router>({ max: 6 }));
 
 /** Finds journeys over some networks, keeping the tables that recent questions needed. */
 export class Router {
@@ -59,12 +61,13 @@ export class Router {
   readonly #liveTables = new Latest<LRUCache<string, Tables>>();
 
   /** Shared by every question about the same networks. */
-  static over(networks: readonly Network[]): Router {
-    return getOrInsert(routers(networks[0]), networks.map(idOf).join(), () => new Router(networks));
+  static over(networks: readonly Network[], walker?: Walker): Router {
+    const key = [...networks, ...walker ? [walker] : []].map(idOf).join();
+    return getOrInsert(routers(networks[0]), key, () => new Router(networks, walker));
   }
 
-  private constructor(networks: readonly Network[]) {
-    this.#region = Region.join(networks);
+  private constructor(networks: readonly Network[], walker?: Walker) {
+    this.#region = Region.join(networks, walker && walksBetween(networks, walker));
   }
 
   /** The best journey first, then those with fewer changes. None wastes time at its free end. */

@@ -1,7 +1,8 @@
 import { getOrInsert, unique } from "../../lib/collections.ts";
-import { isWithin, metersBetween, metersIfPlaced } from "../../lib/geography.ts";
+import { metersIfPlaced } from "../../lib/geography.ts";
 import { perValue } from "../../lib/memo.ts";
 import { stationsWithin } from "../places/spatial-index.ts";
+import { usualReach, type Walk, Walker } from "../streets/walker.ts";
 import type { TransferRule } from "../timetable/format.ts";
 import {
   DEFAULT_TRANSFER_SECONDS,
@@ -27,11 +28,32 @@ export interface Transfer {
   meters: number;
   /** Whether the second vehicle waits for the first. */
   isTimed?: boolean;
+  isEstimated?: boolean;
 }
 
-/** A walk takes a second for each metre of straight line, which allows for corners. */
-export function walkSeconds(meters: number): number {
-  return Math.round(meters);
+/** The walk between two stations that no agency lists. Undefined when it is too long, or there is no way. */
+export type StreetWalks = (from: Station, to: Station) => Walk | undefined;
+
+const straightWalker = new Walker();
+const inStraightLines: StreetWalks = (from, to) =>
+  straightWalker.walksTo(from, [to], usualReach(LONGEST_STREET_TRANSFER_METERS))[0];
+
+/** Each station's are found by one search, when the first is wanted. */
+export function walksBetween(networks: readonly Network[], walker: Walker): StreetWalks {
+  const walksFrom = perValue((station: Station) => {
+    const stations = neighboursOnFoot(station, networks);
+    return {
+      stations,
+      walks: walker.walksTo(station, stations, usualReach(LONGEST_STREET_TRANSFER_METERS)),
+    };
+  });
+  return (from, to) => {
+    if (!walker.map) {
+      return walker.walksTo(from, [to], usualReach(LONGEST_STREET_TRANSFER_METERS))[0];
+    }
+    const { stations, walks } = walksFrom(from);
+    return walks[stations.indexOf(to)];
+  };
 }
 
 const rulesOf = perValue(({ transferRules }: Network) => {
@@ -73,18 +95,22 @@ export function stopOf(
 }
 
 /** Undefined when the change cannot be made. */
-export function transferBetween(from: Stop, to: Stop): Transfer | undefined {
+export function transferBetween(
+  from: Stop,
+  to: Stop,
+  walks = inStraightLines,
+): Transfer | undefined {
   const here = from.platform.station;
   const there = to.platform.station;
   const rule = here.network === there.network ? ruleFor(from, to) : undefined;
-  if (!rule) return usualTransfer(from.platform, to.platform);
+  if (!rule) return usualTransfer(from.platform, to.platform, walks);
   if (rule.kind === "forbidden") return undefined;
   const isTimed = rule.kind === "timed";
-  const onFoot = walkSeconds(metersIfPlaced(here, there));
+  const onFoot = Math.round(metersIfPlaced(here, there));
   if (isTimed || rule.seconds !== undefined) {
     return { seconds: rule.seconds ?? onFoot, meters: 0, isTimed };
   }
-  return usualTransfer(from.platform, to.platform) ??
+  return usualTransfer(from.platform, to.platform, walks) ??
     { seconds: Math.max(DEFAULT_TRANSFER_SECONDS, onFoot), meters: 0 };
 }
 
@@ -106,19 +132,25 @@ const listedNeighbours = perValue((network: Network) => {
 
 /** Every station that a change might lead to from this one, or from to this one; itself included. */
 export function neighboursOf(station: Station, networks: readonly Network[]): Station[] {
-  const onFoot = networks.filter((network) => joinsOnFoot(station.network, network));
   return unique([
     station,
     ...listedNeighbours(station.network).get(station) ?? [],
-    ...stationsWithin(onFoot, station, LONGEST_STREET_TRANSFER_METERS).map((near) => near.station),
+    ...neighboursOnFoot(station, networks),
   ]);
+}
+
+function neighboursOnFoot(station: Station, networks: readonly Network[]): Station[] {
+  const onFoot = networks.filter((network) => joinsOnFoot(station.network, network));
+  return stationsWithin(onFoot, station, LONGEST_STREET_TRANSFER_METERS).map((near) =>
+    near.station
+  );
 }
 
 export function joinsOnFoot(a: Network, b: Network): boolean {
   return a !== b || !a.dialect.hasCompleteTransfers;
 }
 
-function usualTransfer(from: Platform, to: Platform): Transfer | undefined {
+function usualTransfer(from: Platform, to: Platform, walks: StreetWalks): Transfer | undefined {
   const here = from.station;
   const there = to.station;
   if (here === there) {
@@ -128,9 +160,8 @@ function usualTransfer(from: Platform, to: Platform): Transfer | undefined {
   const listed = here.walks.find((walk) => walk.to === there);
   if (listed) return { seconds: listed.seconds, meters: 0 };
   if (here.barred.includes(there) || !joinsOnFoot(here.network, there.network)) return undefined;
-  if (!isWithin(here, there, LONGEST_STREET_TRANSFER_METERS)) return undefined;
-  const meters = metersBetween(here, there);
-  return { seconds: Math.max(SAME_STOP_SECONDS, walkSeconds(meters)), meters: Math.round(meters) };
+  const walk = walks(here, there);
+  return walk && { ...walk, seconds: Math.max(SAME_STOP_SECONDS, walk.seconds) };
 }
 
 function secondsWithin(from: Platform, to: Platform): number {

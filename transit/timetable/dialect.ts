@@ -22,6 +22,8 @@ export interface Dialect {
   keepsNamesakeRoutes?: boolean;
   /** Whether riders take the next train and know no timetable, so that none is called late. */
   isTurnUpAndGo?: boolean;
+  /** Whether it is made from usual running times and headways, for a link that has no feed. */
+  isEstimate?: boolean;
   /** Whether `shapes.txt` is read, for placing vehicles along their trips. */
   keepsShapes?: boolean;
   /** The mode of all its lines, where their route types mislead. */

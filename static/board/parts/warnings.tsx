@@ -10,7 +10,7 @@ const ONLY_A_QUOTE = /^(?:The agency says|The usual way is closed by this notice
 
 /** These say how every such answer is made, and would crowd out what is wrong with this one. */
 const METHOD =
-  /^Walk(s|ing times) are estimates|^Distances are straight|^[\d.]+% of the time asked about was|^Times are inferred|^Left out of the waits/;
+  /^Walking times are estimates|^Streets and places are ©|^[\d.]+% of the time asked about was|^Times are inferred|^Left out of the waits/;
 
 export function MethodNotes({ warnings }: { warnings: string[] }): JSX.Element | null {
   const notes = warnings.filter((warning) => METHOD.test(warning));

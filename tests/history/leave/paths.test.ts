@@ -3,6 +3,7 @@ import { lineChoices } from "../../../history/leave/leg-lines.ts";
 import { PathFinder } from "../../../history/leave/paths.ts";
 import { DAY, HOUR, MINUTE } from "../../../lib/clock.ts";
 import { atStations } from "../../../transit/routing/journey.ts";
+import { usualReach } from "../../../transit/streets/walker.ts";
 import { compileGtfs } from "../../../transit/timetable/compile/compile.ts";
 import { Network } from "../../../transit/timetable/network.ts";
 import { gtfsZip } from "../../support/agency/gtfs.ts";
@@ -24,7 +25,7 @@ Deno.test("the paths are the best at three times, without each line, and with no
   const end = (id) => ({ walks: atStations([network.stationsById.get(id)]) });
   const finder = new PathFinder(
     { directory: { network }, now: at("07:00") },
-    { from: end("Ash"), to: end("Zoo"), maxWalkMeters: 1000 },
+    { from: end("Ash"), to: end("Zoo"), reach: usualReach(1000), contexts: [] },
     at("09:00"),
   );
   assert.deepEqual(

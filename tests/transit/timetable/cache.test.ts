@@ -13,7 +13,7 @@ const IN_A_WORKER = { compile: undefined };
 const names = async (headway) =>
   (await headway.call("get_all_stations", { city: "riverton" })).stations.map(({ name }) => name);
 
-const storedFiles = () => globSync(`${DATA_DIR}/derived/timetables/*/*`);
+const storedFiles = () => globSync(`${DATA_DIR}/derived/compiled/*/*`);
 
 function renamed() {
   const tables = rivertonTables();

@@ -30,7 +30,10 @@ const agencySchema = z.strictObject({
 });
 
 const citySchema = agencySchema.partial({ name: true, gtfsUrl: true })
-  .extend({ agencies: z.array(agencySchema).max(30).default([]) });
+  .extend({
+    streetsUrl: z.string().min(1).optional(),
+    agencies: z.array(agencySchema).max(30).default([]),
+  });
 
 export type GtfsAgencyConfig = z.infer<typeof agencySchema>;
 
@@ -39,6 +42,7 @@ export interface CityConfig {
   code: string;
   name: string | undefined;
   agencies: GtfsAgencyConfig[];
+  streetsUrl?: string;
 }
 
 /** The codes of each built-in city's own agencies. */
@@ -109,7 +113,12 @@ function problemsOf(entry: Entry, ownCodes: readonly string[] | undefined): stri
   return problems;
 }
 
-function toConfig({ agencies, gtfsUrl, name, ...rest }: Entry): CityConfig {
+function toConfig({ agencies, gtfsUrl, name, streetsUrl, ...rest }: Entry): CityConfig {
   const own = gtfsUrl ? [{ ...rest, name: name ?? rest.code, gtfsUrl }] : [];
-  return { code: rest.code, name, agencies: [...own, ...agencies] };
+  return {
+    code: rest.code,
+    name,
+    agencies: [...own, ...agencies],
+    ...streetsUrl && { streetsUrl },
+  };
 }

@@ -116,7 +116,7 @@ async function lessWalking(planner: Planner, journeys: Journey[]): Promise<Journ
   const found = await planner.best({
     access: short(access),
     egress: short(egress),
-    longestWalkMeters: Math.min(ABOUT_AS_NEAR_METERS, planner.request.maxWalkMeters),
+    longestWalkMeters: Math.min(ABOUT_AS_NEAR_METERS, planner.request.reach.street),
     isSoonOnly: true,
   });
   if (!found || found.legs.length === 0 || streetMeters(found) > least - WORTHWHILE_METERS) {

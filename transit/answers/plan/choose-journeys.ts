@@ -65,10 +65,10 @@ async function plannerOf(context: QuestionContext, query: JourneyQuery): Promise
 }
 
 async function chooseWith(planner: Planner, { stepFree }: JourneyQuery): Promise<Result<Choice>> {
-  const { from, to, time, metersOnFoot, contexts: [context] } = planner.request;
+  const { from, to, time, onFoot, contexts: [context] } = planner.request;
   const access = stepFree ? await readAccess(planner.conditions) : ok(undefined);
   if (!access.ok) return access;
-  if (metersOnFoot === undefined && !await planner.router.connects(planner.routing)) {
+  if (onFoot === undefined && !await planner.router.connects(planner.routing)) {
     return notFound(
       `No line or transfer in ${context.city.name}'s timetable links ${from.name} with ${to.name}: ` +
         `the way between them is not covered. ${howToCover(context)}`,

@@ -1,17 +1,20 @@
 import { invalid, notFound } from "../../../domain/errors.ts";
 import { ok, type Result } from "../../../domain/result.ts";
 import { unique } from "../../../lib/collections.ts";
-import { isWithin, metersBetween, nearestFirst, type Point } from "../../../lib/geography.ts";
+import { metersBetween, nearestFirst, type Point } from "../../../lib/geography.ts";
 import { withId } from "../../../lib/wording.ts";
 import { stationsWithin } from "../../places/spatial-index.ts";
 import { listedWalksFrom, listedWalksInto } from "../../routing/between-stations.ts";
 import { atStations, type EndWalk } from "../../routing/journey.ts";
-import { joinsOnFoot, walkSeconds } from "../../routing/transfers.ts";
+import { joinsOnFoot } from "../../routing/transfers.ts";
+import { type Reach, usualReach, type Walk, type Walker } from "../../streets/walker.ts";
 import type { Mode } from "../../timetable/modes.ts";
 import type { Station } from "../../timetable/network.ts";
 import { ONE_PLACE_METERS } from "../agencies/find-in-city.ts";
 import { agenciesRunning, howToCover, isServedBy } from "../agencies/for-modes.ts";
 import type { QuestionContext } from "../question-context.ts";
+import { walkerFor } from "../walks.ts";
+import { linksTo, stationsAtTerminals } from "./airports.ts";
 import { type NamedEnd, nameEnd, onAgencyOf, onePlaceNamed } from "./named-end.ts";
 
 const DEFAULT_WALK_METERS = 1000;
@@ -24,6 +27,8 @@ export interface EndsQuery {
   via?: string;
   modes?: Mode[];
   maxWalkMeters?: number;
+  stepFree?: boolean;
+
   /** Whether a closure lets a named station be walked from or to, with any agency ridden. */
   isRoundClosure?: boolean;
 }
@@ -41,15 +46,18 @@ export interface Ends {
   from: End;
   to: End;
   via: Station[] | undefined;
-  maxWalkMeters: number;
+  reach: Reach;
+  /** Undefined within one system, where no walk is worked out. */
+  walker: Walker | undefined;
+
   /** Between two stations of an agency whose own transfers are complete: no other walks are taken. */
   isWithinOneSystem: boolean;
-  /** The length of the walk all the way, if that may be taken. */
-  metersOnFoot: number | undefined;
+  /** The walk all the way, if that may be taken. */
+  onFoot: Walk | undefined;
 }
 
 export async function readEnds(context: QuestionContext, query: EndsQuery): Promise<Result<Ends>> {
-  const { modes, maxWalkMeters = DEFAULT_WALK_METERS } = query;
+  const { modes } = query;
   const [start, finish] = [
     await nameEnd(context, query.from, "from", modes),
     await nameEnd(context, query.to, "to", modes),
@@ -74,12 +82,15 @@ export async function readEnds(context: QuestionContext, query: EndsQuery): Prom
     context.directory.network.dialect.hasCompleteTransfers && from.value.found.length > 0 &&
     to.value.found.length > 0 &&
     named.every((one) => one.context.agency === context.city.agencies[0]);
-  const running = staysWithFirst ? ok([context]) : await agenciesRunning(context, modes);
+  const [running, walker] = staysWithFirst
+    ? [ok([context]), undefined]
+    : await Promise.all([agenciesRunning(context, modes), walkerFor(context, query.stepFree)]);
   if (!running.ok) return running;
+  const airports = [from.value.airport ?? [], to.value.airport ?? []].flat();
   // A timetable may have been renewed since the names were found in it.
   const contexts = running.value.map((own) =>
     named.find((one) => one.context.agency === own.agency)?.context ?? own
-  );
+  ).concat(await linksTo(context, airports, running.value));
   const [{ directory: { network } }] = contexts;
   const isWithinOneSystem = contexts.length === 1 && !query.isRoundClosure &&
     network.dialect.hasCompleteTransfers === true &&
@@ -87,14 +98,27 @@ export async function readEnds(context: QuestionContext, query: EndsQuery): Prom
       found.length > 0 && found[0].station.network === network
     );
 
-  const origin = withWalks(from.value, contexts, query, isWithinOneSystem, listedWalksFrom);
-  const destination = withWalks(to.value, contexts, query, isWithinOneSystem, listedWalksInto);
-  const apart = metersBetween(origin, destination);
-  const mayWalk = isWithin(origin, destination, maxWalkMeters) && via.value.length === 0 &&
-    !isWithinOneSystem &&
-    !origin.airport && !destination.airport;
+  const origin = withWalks(
+    from.value,
+    contexts,
+    query,
+    isWithinOneSystem ? undefined : walker,
+    listedWalksFrom,
+  );
+  const destination = withWalks(
+    to.value,
+    contexts,
+    query,
+    isWithinOneSystem ? undefined : walker,
+    listedWalksInto,
+  );
+  const reach = reachOf(query, DEFAULT_WALK_METERS);
+  const mayWalk = via.value.length === 0 && !isWithinOneSystem && airports.length === 0;
+  const onFoot = mayWalk
+    ? walker?.walksTo(spotOf(origin), [spotOf(destination)], reach)[0]
+    : undefined;
   const stranded = [origin, destination].find(({ walks }) => walks.length === 0);
-  if (stranded && !mayWalk) return notCovered(contexts, stranded, query);
+  if (stranded && !onFoot) return notCovered(contexts, stranded, query);
   const endStations = [...origin.stations, ...destination.stations];
   const viaStations = via.value.flatMap(({ station }) => station.complex);
   if (viaStations.some((station) => endStations.includes(station))) {
@@ -114,46 +138,68 @@ export async function readEnds(context: QuestionContext, query: EndsQuery): Prom
     from: origin,
     to: destination,
     via: viaStations.length > 0 ? viaStations : undefined,
-    maxWalkMeters,
+    reach,
+    walker: isWithinOneSystem ? undefined : walker,
     isWithinOneSystem,
-    metersOnFoot: mayWalk ? Math.round(apart) : undefined,
+    onFoot,
   });
 }
 
+/** In a leg, a landmark is a point of its own and not its station. */
+export function spotOf(end: NamedEnd): Station | Point & { id: string; name: string } {
+  return end.found.at(0)?.station ??
+    { id: `${end.lat},${end.lon}`, name: end.name, lat: end.lat, lon: end.lon };
+}
+
+function reachOf({ maxWalkMeters }: EndsQuery, usual: number): Reach {
+  return maxWalkMeters === undefined
+    ? usualReach(usual)
+    : { street: maxWalkMeters, straight: maxWalkMeters };
+}
+
+/** With no `walker`, the end is its stations alone. */
 function withWalks(
   end: NamedEnd,
   contexts: readonly QuestionContext[],
-  { modes, maxWalkMeters, isRoundClosure }: EndsQuery,
-  isWithinOneSystem: boolean,
+  query: EndsQuery,
+  walker: Walker | undefined,
   listedWalks: (stations: readonly Station[]) => EndWalk[],
 ): End {
   const networks = contexts.map(({ directory }) => directory.network);
   const isPlanned = ({ network }: Station): boolean => networks.includes(network);
-  const stations = stationsAt(end, contexts, isWithinOneSystem).filter(isPlanned);
-  if (isWithinOneSystem || end.airport) return { ...end, stations, walks: atStations(stations) };
-
+  const stations = end.airport
+    ? stationsAtTerminals(end.airport, networks)
+    : stationsAt(end, contexts, !walker).filter(isPlanned);
+  const isLinked = end.airport && stations.some(({ network }) => network.dialect.isEstimate);
+  if (!walker || isLinked) return { ...end, stations, walks: atStations(stations) };
   const own = end.found.at(0)?.station;
   const walkable = networks.filter((network) =>
-    !own || isRoundClosure || joinsOnFoot(own.network, network)
+    !own || query.isRoundClosure || joinsOnFoot(own.network, network)
   );
   const usual = end.usualStations.filter(isPlanned);
-  const onFoot = [
-    ...stationsWithin(walkable, end, maxWalkMeters ?? DEFAULT_WALK_METERS),
-    ...usual.map((station) => ({ station, meters: metersBetween(end, station) }))
-      .filter(({ meters }) => meters <= (maxWalkMeters ?? LANDMARK_WALK_METERS)),
-  ];
   const listed = own && isPlanned(own) ? listedWalks(own.complex) : [];
-  const isSpokenFor = (station: Station): boolean =>
-    stations.includes(station) || listed.some((walk) => walk.station === station);
+  const walked = (among: Station[], reach: Reach): EndWalk[] => {
+    const wanted = among.filter((station) =>
+      !stations.includes(station) && !listed.some((walk) => walk.station === station) &&
+      isServedBy(station, query.modes)
+    );
+    return walker.walksTo(spotOf(end), wanted, reach).flatMap((walk, at) =>
+      walk ? [{ ...walk, station: wanted[at] }] : []
+    );
+  };
+  const reach = reachOf(query, DEFAULT_WALK_METERS);
+  const near = walked(
+    stationsWithin(walkable, end, walker.map ? reach.street : reach.straight).map(({ station }) =>
+      station
+    ),
+    reach,
+  );
+  const further = usual.filter((station) => !near.some((walk) => walk.station === station));
   const walks = [
     ...atStations(stations),
     ...listed,
-    ...onFoot.filter(({ station }) => !isSpokenFor(station) && isServedBy(station, modes))
-      .map(({ station, meters }) => ({
-        station,
-        seconds: walkSeconds(meters),
-        meters: Math.round(meters),
-      })),
+    ...near,
+    ...walked(further, reachOf(query, LANDMARK_WALK_METERS)),
   ];
   if (walks.length > 0 || usual.length === 0) return { ...end, stations, walks };
   contexts[0].provenance.warn(
@@ -169,12 +215,6 @@ function stationsAt(
   contexts: readonly QuestionContext[],
   isWithinOneSystem: boolean,
 ): Station[] {
-  if (end.airport) {
-    return end.airport.ways.flatMap(({ stationIds }) => stationIds)
-      .flatMap((id) =>
-        contexts.flatMap(({ directory }) => directory.byId(id)?.station.complex ?? [])
-      );
-  }
   const others = isWithinOneSystem || end.found.length === 0
     ? []
     : contexts.flatMap(({ agency, directory }) => {

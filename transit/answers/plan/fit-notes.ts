@@ -1,8 +1,7 @@
 import { HOUR, MINUTE } from "../../../lib/clock.ts";
 import { duration, withId } from "../../../lib/wording.ts";
 import { listedWalksFrom } from "../../routing/between-stations.ts";
-import { hasTightChange, type Journey, rideCount, streetMeters } from "../../routing/journey.ts";
-import type { Station } from "../../timetable/network.ts";
+import { hasTightChange, type Journey, rideCount } from "../../routing/journey.ts";
 import { ownerOf } from "../agencies/load-agencies.ts";
 import { vehicleWords } from "../vehicle-words.ts";
 import { type Choice, LONG_WAIT_SECONDS } from "./choose-journeys.ts";
@@ -15,25 +14,15 @@ const SMALL_SAVING_SECONDS = 3 * MINUTE;
 
 /** What a rider should know of how the journeys answer the question. */
 export async function fitWarnings(choice: Choice): Promise<string[]> {
-  const { planner, options, obstacles } = choice;
+  const { planner, obstacles } = choice;
   const { from, to } = planner.request;
-  const journeys = options.map(({ journey }) => journey);
-  const isEstimated = journeys.some((one) =>
-    streetMeters(one) > 0 || one.legs.length === 0 && !one.access
-  );
   return [
     ...obstacles ? explainObstacles(planner, obstacles, !isLongAfter(choice)) : [],
     ...timingWarnings(choice),
     ...await lastJourneyWarnings(choice),
     ...smallSavingWarnings(choice),
     ...nearbyTransferWarnings(choice),
-    ...journeys.flatMap(({ access, egress }) => [
-      ...airportWarnings(from, access?.station),
-      ...airportWarnings(to, egress?.station),
-    ]),
-    ...isEstimated
-      ? ["Walking times are estimates, at one second for each metre in a straight line."]
-      : [],
+    ...[from, to].flatMap(terminalWarnings),
   ];
 }
 
@@ -137,12 +126,13 @@ function nearbyTransferWarnings(
     );
 }
 
-function airportWarnings({ airport, name }: End, station: Station | undefined): string[] {
-  const way = airport?.ways.find(({ stationIds }) =>
-    station?.complex.some(({ id }) => stationIds.includes(id))
-  );
-  if (!way) return [];
-  return [
-    `Between ${station!.name} and ${name}, take ${way.onward}; the times do not include that.`,
-  ];
+function terminalWarnings({ airport, name }: End): string[] {
+  const names = airport?.terminals.map((terminal) => terminal.name) ?? [];
+  return names.length > 1
+    ? [
+      `The times are for the terminal that is quickest to reach. Name yours, as in '${name} ${
+        names.at(-1)
+      }'.`,
+    ]
+    : [];
 }

@@ -57,10 +57,10 @@ export async function withoutLongWaits(planner: Planner): Promise<Chosen> {
 
 /** The last journey that leaves before the night is over, and does not wait it out at a change. */
 export async function lastOfTheDay(planner: Planner): Promise<Journey | undefined> {
-  const { time, via, metersOnFoot, contexts: [{ provenance: { zone } }] } = planner.request;
+  const { time, via, onFoot, contexts: [{ provenance: { zone } }] } = planner.request;
   const end = zone.instantAt((nightOf(zone, time) + 1) * DAY + DEAD_OF_NIGHT_SECONDS);
   const riding = async (changes: Partial<Routing>): Promise<Journey | undefined> =>
-    metersOnFoot === undefined
+    onFoot === undefined
       ? await planner.best(changes)
       : (await planner.router.journeys({ ...planner.routing, ...changes, isBestOnly: true })).at(0);
   const fits = (journey: Journey): boolean =>

@@ -13,14 +13,16 @@ import {
   transferOf,
   type TransitLeg,
 } from "../../routing/journey.ts";
+import type { Walk } from "../../streets/walker.ts";
 import type { Station } from "../../timetable/network.ts";
 import { ownerOf } from "../agencies/load-agencies.ts";
 import { noticesDuring } from "../live/relevant-notices.ts";
 import { coordinatesSchema } from "../stations.ts";
 import { vehicleSchema } from "../vehicle-words.ts";
+import { noteWalks } from "../walks.ts";
 import { afterMissing } from "./alternatives.ts";
 import { noticesOf } from "./conditions.ts";
-import type { End } from "./ends.ts";
+import { spotOf } from "./ends.ts";
 import type { Planner } from "./planner.ts";
 
 export const placeSchema = z.object({
@@ -43,8 +45,11 @@ export const legSchema = z.object({
   vehicle: vehicleSchema.nullable(),
   agency: z.string().nullable(),
   track: z.string().nullable().describe("Where it is boarded"),
-  distanceMeters: z.int().nullable().describe("Of a walk along the street, in a straight line"),
+  distanceMeters: z.int().nullable().describe("Of a walk along the street"),
   outside: z.boolean().describe("A walk along the street"),
+  estimated: z.boolean().describe("A walk in a straight line, or a link that has no timetable"),
+  streets: z.array(z.string()).describe("Those that a walk follows, in order"),
+  path: z.string().nullable().describe("A walk's way, as an encoded polyline"),
   entrance: z.string().nullable().describe(
     "The station's way in or out that is nearest the walk's other end",
   ),
@@ -75,8 +80,24 @@ export function toPlace({ id, name, lat, lon }: Spot): Place {
 export async function toLegs(planner: Planner, journey: Journey): Promise<Leg[]> {
   const { request } = planner;
   const { access, legs: ridden, egress, departure, arrival } = journey;
-  const { zone } = request.contexts[0].provenance;
-  const walk = (from: Spot, to: Spot, start: number, seconds: number, outside: boolean): Leg => ({
+  const [{ provenance }] = request.contexts;
+  const { zone } = provenance;
+  const worked = (from: Point, to: Point, way: Partial<Walk> | undefined): Partial<Leg> => {
+    if (way?.isEstimated === undefined) return {};
+    noteWalks(provenance, [way]);
+    const directions = way.isEstimated
+      ? undefined
+      : request.walker!.directions(from, to, way.meters!);
+    return { distanceMeters: way.meters, estimated: way.isEstimated, ...directions };
+  };
+  const walk = (
+    from: Spot,
+    to: Spot,
+    start: number,
+    seconds: number,
+    outside: boolean,
+    way?: Partial<Walk>,
+  ): Leg => ({
     ...BLANK_LEG,
     from: toPlace(from),
     to: toPlace(to),
@@ -87,13 +108,21 @@ export async function toLegs(planner: Planner, journey: Journey): Promise<Leg[]>
       ? Math.round(metersBetween(from, to))
       : null,
     outside,
+    ...worked(from, to, way),
   });
   const entranceFor = ({ station, end }: EndWalk, point: Point): string | null =>
     end ? null : nearestEntrance(planner, station, point, { from: departure, to: arrival });
   if (ridden.length === 0) {
     const from = access?.end ?? spotOf(request.from);
     return [
-      walk(from, access?.station ?? spotOf(request.to), departure, arrival - departure, true),
+      walk(
+        from,
+        access?.station ?? spotOf(request.to),
+        departure,
+        arrival - departure,
+        true,
+        access ? undefined : request.onFoot,
+      ),
     ];
   }
 
@@ -113,6 +142,7 @@ export async function toLegs(planner: Planner, journey: Journey): Promise<Leg[]>
         before.arrival,
         transferOf(before, leg)?.seconds ?? 0,
         left.complex !== station.complex,
+        transferOf(before, leg),
       ),
       ride,
     ];
@@ -124,6 +154,7 @@ export async function toLegs(planner: Planner, journey: Journey): Promise<Leg[]>
       departure,
       access.seconds,
       true,
+      access,
     );
     legs.unshift({ ...leg, entrance: entranceFor(access, request.from) });
   }
@@ -134,6 +165,7 @@ export async function toLegs(planner: Planner, journey: Journey): Promise<Leg[]>
       arrival - egress.seconds,
       egress.seconds,
       true,
+      egress,
     );
     legs.push({ ...leg, entrance: entranceFor(egress, request.to) });
   }
@@ -151,6 +183,10 @@ const BLANK_LEG = {
   track: null,
   distanceMeters: null,
   outside: false,
+  estimated: false,
+  streets: [] as string[],
+  path: null,
+
   entrance: null,
   staysAboard: false,
   tight: false,
@@ -190,6 +226,8 @@ async function rideLeg(
     stops: called.length,
     tracked: isPredicted(trip, boarded) && live!.tracked,
     vehicle: line.mode,
+    estimated: line.network.dialect.isEstimate ?? false,
+
     agency: agency.code,
     track: live?.calls[offset + boarded].track ?? from.track ?? null,
     staysAboard,
@@ -205,11 +243,6 @@ async function rideLeg(
     delayMinutes: toMinutes(delaySeconds ?? null),
     trainNumber: trainNumber ?? null,
   };
-}
-
-/** In a leg, a landmark is a point of its own and not its station. */
-function spotOf(end: End): Spot {
-  return end.found.at(0)?.station ?? { ...end, id: `${end.lat},${end.lon}` };
 }
 
 function nearestEntrance(

@@ -1,7 +1,6 @@
 import { ok, type Result } from "../../../domain/result.ts";
-import { nameKey, splitPlain } from "../../../domain/words/words.ts";
+import { nameKey } from "../../../domain/words/words.ts";
 import { isWithin, type Point } from "../../../lib/geography.ts";
-import type { Airport } from "../../places/directory.ts";
 import type { Mode } from "../../timetable/modes.ts";
 import type { Station } from "../../timetable/network.ts";
 import {
@@ -13,6 +12,7 @@ import {
 } from "../agencies/find-in-city.ts";
 import { findPoint } from "../points.ts";
 import type { QuestionContext } from "../question-context.ts";
+import { type AirportEnd, airportNamed } from "./airports.ts";
 
 /** What the text for one end of a journey names. */
 export interface NamedEnd extends Point {
@@ -23,7 +23,7 @@ export interface NamedEnd extends Point {
   found: StationInCity[];
   /** Those that a local would use for a landmark. */
   usualStations: Station[];
-  airport?: Airport;
+  airport?: AirportEnd;
 }
 
 export async function nameEnd(
@@ -33,18 +33,29 @@ export async function nameEnd(
   modes: readonly Mode[] | undefined,
 ): Promise<Result<NamedEnd>> {
   const { city, directory } = context;
-  const airport = city.local.airports?.find(({ names }) =>
-    names.some((name) => spelled(name) === spelled(text))
-  );
+  const airport = airportNamed(city, text);
   if (airport) {
-    const { lat, lon, names: [name], ways: [{ stationIds: [id] }] } = airport;
-    return ok({ text, id, name, lat, lon, found: [], usualStations: [], airport });
+    if (!airport.ok) return airport;
+    const { lat, lon, name } = airport.value;
+    return ok({
+      text,
+      id: `${lat},${lon}`,
+      name,
+      lat,
+      lon,
+      found: [],
+      usualStations: [],
+      airport: airport.value,
+    });
   }
   return await findPoint<NamedEnd>(context, text, argument, (point) => {
-    const usual = directory.landmark(text) && directory.findStations(text, argument);
-    const usualStations = usual?.ok ? usual.value.flatMap(({ station }) => station.complex) : [];
+    const usual = directory.landmark(text)?.lat === point.lat &&
+      directory.findStations(text, argument);
+    const usualStations = usual && usual.ok
+      ? usual.value.flatMap(({ station }) => station.complex)
+      : [];
     // A landmark goes by its station's id, which the other tools take.
-    const id = usual?.ok ? usual.value[0].station.id : `${point.lat},${point.lon}`;
+    const id = usual && usual.ok ? usual.value[0].station.id : `${point.lat},${point.lon}`;
     return { ...point, text, id, found: [], usualStations };
   }, async () => {
     const found = await onePlaceNamed(context, text, argument, modes);
@@ -82,8 +93,4 @@ export async function onePlaceNamed(
 ): Promise<Result<StationInCity[]>> {
   const found = await stationsInCity(context, text, argument, modes);
   return !found.ok || isOnePlace(found.value) ? found : askWhich(found.value, text, argument);
-}
-
-function spelled(text: string): string {
-  return splitPlain(text).filter((word) => word !== "the").join("");
 }

@@ -1,7 +1,6 @@
 import { journeysBetweenStations, orOnFoot } from "../../routing/between-stations.ts";
 import type { Journey } from "../../routing/journey.ts";
 import { Router, type Routing } from "../../routing/router.ts";
-import { walkSeconds } from "../../routing/transfers.ts";
 import { journeysVia } from "../../routing/via.ts";
 import { isOfModes } from "../agencies/for-modes.ts";
 import { type Conditions, serviceOf } from "./conditions.ts";
@@ -19,7 +18,7 @@ export class Planner {
   ) {
     const { contexts, from, to, time, arriveBy, isPast, modes, avoided } = request;
     const [{ now }] = contexts;
-    this.router = Router.over(contexts.map(({ directory }) => directory.network));
+    this.router = Router.over(contexts.map(({ directory }) => directory.network), request.walker);
     this.routing = {
       services: conditions.map(serviceOf),
       access: from.walks,
@@ -30,9 +29,10 @@ export class Planner {
       earliest: isPast ? undefined : now,
       maxRides: request.maxRides,
       minTransferSeconds: request.minTransferSeconds,
-      longestWalkMeters: request.maxWalkMeters,
+      longestWalkMeters: request.reach.street,
       mayRide: modes || avoided.size > 0
-        ? (line) => isOfModes(line, modes) && !avoided.has(line)
+        ? (line) =>
+          (isOfModes(line, modes) || line.network.dialect.isEstimate === true) && !avoided.has(line)
         : undefined,
       ...changes,
     };
@@ -44,13 +44,13 @@ export class Planner {
 
   /** The best journey first, then those with fewer changes, down to a walk alone. */
   async find(changes: Partial<Routing> = {}): Promise<Journey[]> {
-    const { via, isWithinOneSystem, metersOnFoot } = this.request;
+    const { via, isWithinOneSystem, onFoot } = this.request;
     const routing = { ...this.routing, ...changes };
     if (via) return await journeysVia(this.router, routing, via);
     if (isWithinOneSystem) return await journeysBetweenStations(this.router, routing);
-    if (metersOnFoot === undefined) return await this.router.journeys(routing);
+    if (!onFoot) return await this.router.journeys(routing);
     const riding = await this.router.journeys({ ...routing, isSoonOnly: true });
-    return orOnFoot(riding, walkSeconds(metersOnFoot), routing)
+    return orOnFoot(riding, onFoot.seconds, routing)
       .filter(({ departure }) => departure >= (routing.earliest ?? -Infinity));
   }
 

@@ -21,7 +21,8 @@ export function noteSources(all: readonly Conditions[], legs: readonly TransitLe
     noteTimes(conditionsFor(leg), leg);
     noteUnclearNotices(conditionsFor(leg), leg);
   }
-  for (const { context, notices, outages } of unique(legs.map(conditionsFor))) {
+  const published = legs.filter(({ from }) => !from.station.network.dialect.isEstimate);
+  for (const { context, notices, outages } of unique(published.map(conditionsFor))) {
     const { provenance } = context;
     if (notices.ok) provenance.use(notices.value);
     else provenance.lacks("notices", `Incidents could not be checked. ${notices.error.message}`);

@@ -36,9 +36,22 @@ export function compileInWorker(
   });
 }
 
+/** For another compiler that speaks the same messages. It takes its turn with the timetables'. */
+export function compileInOwnWorker(
+  module: URL,
+  job: string,
+  report: (progress: Progress) => void,
+): Promise<Result<PackedNetwork>> {
+  return amongCompilers(() => {
+    for (const idle of handedOver.splice(0)) idle.terminate();
+    const worker = new Worker(module, { type: "module" });
+    return compileOn(worker, job, report).finally(() => worker.terminate());
+  });
+}
+
 function compileOn(
   worker: Worker,
-  job: CompileJob,
+  job: CompileJob | string,
   report: (progress: Progress) => void,
 ): Promise<Result<PackedNetwork>> {
   let timer: ReturnType<typeof setTimeout>;

@@ -2,7 +2,7 @@ import pLimit from "p-limit";
 import { err, type Result } from "../../../domain/result.ts";
 import type { Progress } from "../../../domain/work.ts";
 import { discard } from "../../../lib/folders.ts";
-import type { Download, FeedFailure } from "../../feeds/download.ts";
+import type { Download, DownloadRequest, FeedFailure } from "../../feeds/download.ts";
 import { compileInWorker } from "../compile/compile-in-worker.ts";
 import { NOT_A_ZIP } from "../compile/gtfs-fault.ts";
 import type { Dialect } from "../dialect.ts";
@@ -33,28 +33,36 @@ export function fetchTimetable(
   report: (progress: Progress) => void,
   compile: typeof compileInWorker = compileInWorker,
 ): Promise<Result<PackedNetwork, FeedFailure>> {
+  const request = { url, headers, maxBytes: MAX_ZIP_BYTES };
+  return withDownloaded(name, request, download, report, async (zip) => {
+    const compiled = await compile({ zip, dialect }, report);
+    if (compiled.ok) return compiled;
+    const { kind, message } = compiled.error;
+    return err({ reason: message, isLasting: kind === "invalid" && message !== NOT_A_ZIP });
+  });
+}
+
+/** Lends `use` a large download as a temporary file. */
+export function withDownloaded<T>(
+  name: string,
+  request: DownloadRequest,
+  download: Download,
+  report: (progress: Progress) => void,
+  use: (path: string) => Promise<Result<T, FeedFailure>>,
+): Promise<Result<T, FeedFailure>> {
   return amongDownloads(async () => {
-    const zip = await Deno.makeTempFile({ prefix: "headway-" }).catch(() => undefined);
-    if (!zip) return err({ reason: "this server's temporary folder cannot be written" });
-    const remove = (): void => Deno.removeSync(zip);
+    const toFile = await Deno.makeTempFile({ prefix: "headway-" }).catch(() => undefined);
+    if (!toFile) return err({ reason: "this server's temporary folder cannot be written" });
+    const remove = (): void => Deno.removeSync(toFile);
     addEventListener("unload", remove);
     try {
-      const fetched = await download({
-        url,
-        headers,
-        toFile: zip,
-        maxBytes: MAX_ZIP_BYTES,
-        totalMs: DOWNLOAD_MS,
-        onBytes: (done, total) => report({ done, total, message: `Downloading ${name}` }),
-      });
-      if (!fetched.ok) return fetched;
-      const compiled = await compile({ zip, dialect }, report);
-      if (compiled.ok) return compiled;
-      const { kind, message } = compiled.error;
-      return err({ reason: message, isLasting: kind === "invalid" && message !== NOT_A_ZIP });
+      const onBytes = (done: number, total?: number): void =>
+        report({ done, total, message: `Downloading ${name}` });
+      const fetched = await download({ ...request, toFile, totalMs: DOWNLOAD_MS, onBytes });
+      return fetched.ok ? await use(toFile) : fetched;
     } finally {
       removeEventListener("unload", remove);
-      await discard(zip);
+      await discard(toFile);
     }
   });
 }

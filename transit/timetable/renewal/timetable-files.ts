@@ -3,12 +3,12 @@ import type { Storage } from "../../../db/storage.ts";
 import { trimFolders } from "../../../lib/folders.ts";
 import type { FeedVersion } from "./store.ts";
 
-const FOLDER = "timetables";
+const FOLDER = "compiled";
 /** Past this, those that were opened longest ago are removed from this machine. */
 const MOST_BYTES = 2_000_000_000;
 const NAME = /\/(\d+)-(\d+)(?:-(\d+))?\.bin$/;
 
-/** One source's compiled networks, a file each: the one in force, and any that is held back. */
+/** One source's compiled timetables or maps, a file each: the one in force, and any that is held back. */
 export class TimetableFiles {
   readonly #folder: string;
 

@@ -100,7 +100,9 @@ function Walk({ leg, before, isLast }: LegProps): JSX.Element {
           {dotted(
             isStreetTransfer && "Street transfer",
             !isStreetTransfer && (leg.outside ? "Along the street" : "Inside the station"),
-            Boolean(leg.distanceMeters) && `about ${figure(leg.distanceMeters, "\u00a0m")}`,
+            Boolean(leg.distanceMeters) &&
+              `${leg.path ? "" : "about "}${figure(leg.distanceMeters, "\u00a0m")}`,
+            leg.streets?.length > 0 && `by ${leg.streets.join(", ")}`,
             leg.entrance && `${before ? "leave" : "enter"} by ${leg.entrance}`,
           )}
         </p>

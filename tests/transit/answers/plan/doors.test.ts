@@ -141,10 +141,10 @@ Deno.test("in the built-in cities", async (t) => {
     assert.ok(best.legs.some(({ to }) => /Grand Central/.test(to.name)));
   });
 
-  await t.step("an airport says what is left", async () => {
+  await t.step("an airport with no terminal named says so", async () => {
     assert.match(
       (await plan("Times Square", "JFK")).warnings.join(),
-      /take .*AirTrain.*do not include/,
+      /terminal that is quickest.*'JFK Airport Terminal 8'/,
     );
   });
 

@@ -56,6 +56,9 @@ Deno.test("a late train's own times are ridden, and its stall is passed on", asy
     distanceMeters: null,
     outside: false,
     entrance: null,
+    estimated: false,
+    path: null,
+    streets: [],
     staysAboard: false,
     tight: false,
   }]);
@@ -113,11 +116,14 @@ Deno.test("on the timetable", async (t) => {
     ]);
     assert.match(weekend.warnings.join(), /closed by this notice: "Uptown 6 skips Astor Pl"/);
   });
-  await t.step("an airport says what is left", async () => {
-    assert.match(
-      (await plan(headway, "127", "LaGuardia")).warnings.join(),
-      /LaGuardia Airport, take the Q70 bus; the times do not include that/,
-    );
+  await t.step("an airport is reached by its bus", async () => {
+    const { to, vehicle, estimated } = (await plan(headway, "127", "LaGuardia")).itineraries[0].legs
+      .at(-1);
+    assert.deepEqual([to.name.slice(0, -2), vehicle, estimated], [
+      "LaGuardia Terminal",
+      "bus",
+      true,
+    ]);
   });
   await t.step("stations across the street are a walk", async () => {
     const { itineraries: [{ legs, durationMinutes }] } = await plan(
