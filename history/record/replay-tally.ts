@@ -93,7 +93,7 @@ export class ReplayTally {
   #describeCoverage(): string {
     const lines = [...this.#covered.values()].map(joinSpans);
     if (lines.length === 0) {
-      return `No span counts as heard: the snapshots are over ${LONGEST_SILENCE_SECONDS} seconds apart.`;
+      return `No span counts as covered: the snapshots are over ${LONGEST_SILENCE_SECONDS} seconds apart.`;
     }
     const gaps = joinSpans(
       lines.flatMap((spans) =>
@@ -101,8 +101,8 @@ export class ReplayTally {
       ),
     );
     const inAll = gaps.length > 0 ? ` (${duration(secondsIn(gaps))} in all)` : "";
-    return `Heard for ${duration(secondsIn(joinSpans(lines.flat())))}, with ` +
-      `${counted(gaps.length, "hole")}${inAll}.`;
+    return `Covered for  ${duration(secondsIn(joinSpans(lines.flat())))}, with ` +
+      `${counted(gaps.length, "coverage gap")}${inAll}.`;
   }
 }
 

@@ -81,15 +81,15 @@ export function mergeVisitFiles(
         epoch(coalesce(actual_arrival_time, actual_departure_time)) AS came,
         coalesce(schedule_arrival_time, schedule_departure_time) AS due
       FROM ${parquet("paths")}
-    ), heard AS (
+    ), covered_spans AS (
       FROM ${jsonTable("spans", { route: "VARCHAR", since: "DOUBLE", until: "DOUBLE" })}
     ), offered AS MATERIALIZED (
       SELECT *, part + 5e5 * (due IS NOT NULL)::INTEGER + 1e6 * (origin = 'feed')::INTEGER + 2e6 * (came IS NOT NULL)::INTEGER AS rank
       FROM written
       WHERE origin = 'feed' OR (
         part = (SELECT max(part) FROM written WHERE origin = 'archive')
-        AND NOT EXISTS (FROM heard WHERE route = route_id AND came >= since AND came < until)
-        AND NOT EXISTS (FROM heard WHERE route IS NULL AND came >= since AND came < until))
+        AND NOT EXISTS (FROM covered_spans WHERE route = route_id AND came >= since AND came < until)
+        AND NOT EXISTS (FROM covered_spans WHERE route IS NULL AND came >= since AND came < until))
     ), kept AS (
       -- As an ANTI JOIN, the engine would join on the ranks, and compare every row with every other.
       FROM offered AS old WHERE NOT EXISTS (

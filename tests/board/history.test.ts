@@ -27,8 +27,8 @@ Deno.test("the Board draws history", needsBrowser, async (t) => {
     const board = await host.show(HISTORY, { ...AMBER, from: "2026-09-08", to: "2026-09-14" });
     assert.match(await textOf(board, "h1"), /^Only 78.6% was recorded; /);
     assert.equal(await board.locator(".column").count(), 7);
-    assert.deepEqual(await titlesOf(board, ".is-hole"), ["Thu, Sep 10: not recorded"]);
-    assert.equal(await board.locator(".is-hole .fill").count(), 0);
+    assert.deepEqual(await titlesOf(board, ".is-unrecorded"), ["Thu, Sep 10: not recorded"]);
+    assert.equal(await board.locator(".is-unrecorded .fill").count(), 0);
     assert.match((await titlesOf(board, ".is-partial")).join(), /^Fri, Sep 11: .* 50% recorded$/);
     assert.equal(await board.locator(".column .reference").count(), 6);
     assert.match(
@@ -48,7 +48,7 @@ Deno.test("the Board draws history", needsBrowser, async (t) => {
       fromTime: "10:00",
       toTime: "14:00",
     });
-    assert.deepEqual(await titlesOf(hours, ".is-hole"), [
+    assert.deepEqual(await titlesOf(hours, ".is-unrecorded"), [
       "10:00: not recorded",
       "11:00: not recorded",
     ]);

@@ -110,7 +110,7 @@ export function secondsInHand(walk: EndWalk, platform: Platform): number {
 
 export function isTight(before: TransitLeg, leg: TransitLeg): boolean {
   const change = transferOf(before, leg);
-  return !change?.isTimed &&
+  return !change?.isTimed && !leg.from.station.network.dialect.isEstimate &&
     leg.departure - before.arrival - (change?.seconds ?? 0) < MARGIN_SECONDS;
 }
 

@@ -113,8 +113,11 @@ export async function brief(
       { day },
     ) => day),
   ).length >= LEAST_USUAL_DAYS;
+  const missing = score(overall).missing_trips;
   const quiet = canJudge
-    ? "Nothing was out of the ordinary."
+    ? missing
+      ? `No route was far from its usual, but ${count(missing, "scheduled trip")} had no record.`
+      : "Nothing was out of the ordinary."
     : `Under ${LEAST_USUAL_DAYS} like days came before, so nothing can be called unusual.`;
   return ok({
     summary: found.length === 0

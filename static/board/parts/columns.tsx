@@ -10,9 +10,9 @@ export interface Column {
   label: string;
   /** All that it shows, in words. */
   title: string;
-  /** Null for none: the column is then empty, or hatched if it is a `hole`. */
+  /** Null for none: the column is then empty, or hatched if it is `unrecorded`. */
   value: number | null;
-  kind?: "late" | "hole" | "partial";
+  kind?: "late" | "unrecorded" | "partial";
   /** Drawn as a mark across it, to compare with. */
   reference?: number | null;
   /** Written on it, or above a late one. */

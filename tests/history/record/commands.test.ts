@@ -123,7 +123,7 @@ Deno.test("import reports what it found, and names the files that it passed over
   assert.equal(code, 0);
   assert.match(said, new RegExp(`Imported ${timed.length} stop visits`));
   assert.match(said, /100% of the trips matched/);
-  assert.match(said, /Heard for 30 minutes, with 0 holes/);
+  assert.match(said, /Covered for 30 minutes, with 0 coverage gaps/);
   assert.match(said, /Passed over cut.pb and error.pb. It is damaged/);
   assert.match(
     (await run("nyc")).said,

@@ -125,7 +125,7 @@ Deno.test("a journey to an airport ends at the terminal, with the link's time an
     "airtrain-jfk:AirTrain",
     arrival,
   ]);
-  assert.ok(minutes >= 14);
+  assert.ok([22, 23].includes(minutes), "14 or 15 minutes, after a wait of up to 8");
   assert.deepEqual(fare.parts.map(({ amount }) => amount), [3, 8.5]);
   assert.match(await headway.refusal(...ask("JFK Terminal 3")), /no Terminal 3. It has Terminal 1/);
 });

@@ -13,7 +13,10 @@ import { decodeTripUpdates } from "../../realtime/trip-updates.ts";
 import type { CompiledNetwork } from "../../timetable/format.ts";
 import { Network } from "../../timetable/network.ts";
 
-/** A way to an airport that has no feed, by its usual running times. It runs all day and night. */
+/**
+ * A way to an airport that has no feed, by its usual running times. Nobody knows when it leaves, so it
+ * may be boarded at any minute of the day or night, and a ride takes its longest wait as well.
+ */
 export interface AirportLink {
   code: string;
   name: string;
@@ -70,6 +73,7 @@ export function createAirportLink(link: AirportLink, timeZone: string, fares?: F
 function compiled({ mode, stops, runs }: AirportLink, timeZone: string): CompiledNetwork {
   const lines = unique(runs.map(({ line }) => line));
   const only = Int32Array.of(0);
+  const isTerminal = (stop: string): boolean => stop.includes("Terminal");
   return {
     timeZone,
     stations: stops.map((stop, complex) => ({
@@ -100,16 +104,17 @@ function compiled({ mode, stops, runs }: AirportLink, timeZone: string): Compile
       platforms: run.stops.map((stop) => stops.findIndex(({ name }) => name === stop)),
       noPickup: [],
       noDropOff: [],
-      times: Int32Array.from(
-        run.minutes.flatMap((minutes) => [minutes * MINUTE, minutes * MINUTE]),
-      ),
+      times: Int32Array.from(run.minutes.flatMap((minutes, at) => {
+        const wait = isTerminal(run.stops[at]) === isTerminal(run.stops[0]) ? 0 : run.everyMinutes;
+        return [(minutes + wait) * MINUTE, (minutes + wait) * MINUTE];
+      })),
       trips: { start: only, timing: only, service: only },
       frequencies: [{
         trip: 0,
         from: 0,
         until: DAY,
-        headway: run.everyMinutes * MINUTE,
-        isExact: false,
+        headway: MINUTE,
+        isExact: true,
       }],
     })),
     skippedTrips: 0,

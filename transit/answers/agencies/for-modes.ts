@@ -22,7 +22,12 @@ export async function agenciesRunning(
 ): Promise<Result<QuestionContext[]>> {
   const { loaded, failures } = await loadAgencies(context, modes, lastOnes);
   for (const failure of failures) {
-    context.provenance.lacks("agency", `${failure} This answer leaves it out.`);
+    context.provenance.lacks(
+      "agency",
+      `${failure} This answer leaves ${
+        /^Could not load the timetables/.test(failure) ? "them" : "it"
+      } out.`,
+    );
   }
   if (loaded.length > 0) return ok(loaded);
   if (failures.length > 0) return unavailable(failures.join(" "));

@@ -85,12 +85,12 @@ export function linksAsWalks(
 ): EndWalk[] {
   const terminals = stationsAtTerminals(airport, links.map(({ directory }) => directory.network));
   return links.flatMap(({ directory }) => directory.network.patterns).flatMap(
-    ({ stations, times, trips }) => {
+    ({ stations, times }) => {
       const last = stations.findLastIndex((station) => terminals.includes(station));
       return stations.slice(0, Math.max(last, 0)).flatMap((stop, at) =>
         stationsWithin([network], stop, 2 * AT_TERMINAL_METERS).map(({ station, meters }) => ({
           station,
-          seconds: Math.round(meters) + trips.headway![0] + times[2 * last] - times[2 * at],
+          seconds: Math.round(meters) + times[2 * last] - times[2 * at],
         }))
       );
     },

@@ -170,7 +170,9 @@ function withWalks(
   const stations = end.airport
     ? stationsAtTerminals(end.airport, networks)
     : stationsAt(end, contexts, !walker).filter(isPlanned);
-  const isLinked = end.airport && stations.some(({ network }) => network.dialect.isEstimate);
+  // An airport with several terminals has no one point to walk from.
+  const isLinked = end.airport &&
+    stations.some(({ network }) => network.dialect.isEstimate || end.airport!.terminals.length > 1);
   if (!walker || isLinked) return { ...end, stations, walks: atStations(stations) };
   const own = end.found.at(0)?.station;
   const walkable = networks.filter((network) =>

@@ -42,6 +42,11 @@ function noteTimes(
   const { stopPattern: { line }, live } = trip;
   const name = directory.lines.nameOf(line);
   const vehicle = `${name} ${vehicleWords([line]).one}`;
+  if (line.network.dialect.isEstimate) {
+    return provenance.warn(
+      `There is no timetable for ${agency.name}, so the leg is its usual running time and its longest wait.`,
+    );
+  }
   warnOfCaveats(context, trip, boarded, left);
   const reading = feeds.find(({ lines, reading }) =>
     live ? reading.ok && reading.value.value.onLine(line).includes(live) : lines.includes(line)

@@ -119,8 +119,7 @@ export class CityFinder {
   }
 
   #ownCityAt(town: Town): FoundCity | undefined {
-    const isCalled = ({ name }: City): boolean => townsNamed(this.towns, name)[0]?.[0] === town;
-    const city = this.own.find((one) => one.town ? one.town === town.code : isCalled(one));
+    const city = this.own.find((one) => townCodeOf(one, this.towns) === town.code);
     return city && { code: city.code, name: city.name, country: town.country, feeds: [] };
   }
 
@@ -132,6 +131,10 @@ export class CityFinder {
       : all.filter(({ name }) => townKey(text).startsWith(townKey(name)));
   }
 }
+
+const townCodeOf = perPair(({ town, name }: City, towns: readonly Town[]): string =>
+  town ?? townsNamed(towns, name)[0]?.[0].code ?? ""
+);
 
 const smallTownsOf = perPair((list: FeedList, towns: readonly Town[]): Town[] => {
   const byName = Map.groupBy(

@@ -91,7 +91,7 @@ export class FeedCatalog {
   /** For the addresses from `urlOf` of one timetable and its live feeds. */
   downloadFor(timetableId: string): Download {
     return async (request) => {
-      const list = await this.list({});
+      const list = await this.list({ isOneOff: true });
       if (!list.ok) return err({ reason: `${NAME} cannot be had` });
       const id = request.url.slice(this.url.length + 1);
       const [[feed], [timetable]] = [list.value.current(id), list.value.current(timetableId)];

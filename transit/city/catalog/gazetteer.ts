@@ -6,6 +6,7 @@ import { once } from "../../../lib/memo.ts";
 import { mapInTurns } from "../../../lib/turns.ts";
 
 export const GAZETTEER = new URL("../../../data/gazetteer.tsv.gz", import.meta.url);
+const MOST_WORDS = 6;
 const OTHER_WORDS: Readonly<Record<string, string[]>> = {
   US: ["usa", "america", "united states of america"],
   GB: ["uk", "britain", "great britain"],
@@ -65,7 +66,7 @@ export function fullNameOf({ name, region, country }: Town): string {
 /** The towns that a name fits, with or without its region and country after it, and how much each is to be expected. */
 export function townsNamed(all: readonly Town[], text: string): [Town, number][] {
   const words = townKey(text).split(" ");
-  for (let length = words.length; length > 0; length--) {
+  for (let length = Math.min(words.length, MOST_WORDS); length > 0; length--) {
     const key = `|${words.slice(0, length).join(" ")}|`;
     const fits = all.filter((town) =>
       town.names.includes(key) && isIn(town, words.slice(length).join(" "))

@@ -21,10 +21,10 @@ export function wallTime(iso: string): number {
 /** The tool leaves out what was not recorded, and a chart that did so would close up over it. */
 export function slotsOf(history: ServiceHistory): Slot[] {
   const { by, groups } = history;
-  const holes = by === "day"
+  const unrecorded = by === "day"
     ? unrecordedDays(history)
     : touchedBy(history, HOUR_MS).map((time) => `${time.slice(11, 13)}:00`);
-  const keys = new Set([...groups.map(({ key }) => key), ...holes]);
+  const keys = new Set([...groups.map(({ key }) => key), ...unrecorded]);
   const slots = [...keys].sort().map((key) => ({
     key,
     group: groups.find((group) => group.key === key),

@@ -40,7 +40,7 @@ export const serviceHistory = view<ServiceHistory>({
   recorded: ({ period }) => period,
   body(history) {
     const { by, groups, totalGroups, nextOffset, coverage } = history;
-    if (coverage.recordedPct === 0) return <Holes history={history} />;
+    if (coverage.recordedPct === 0) return <CoverageGaps history={history} />;
     return (
       <>
         <Overall history={history} />
@@ -57,7 +57,7 @@ export const serviceHistory = view<ServiceHistory>({
             : <WaitsCompared history={history} />}
         </Paged>
         <OtherFigures overall={history.overall} />
-        {coverage.gaps.length > 0 && <Holes history={history} />}
+        {coverage.gaps.length > 0 && <CoverageGaps history={history} />}
         {groups.length > 0 && by !== "segment" && <Details history={history} />}
       </>
     );
@@ -127,7 +127,7 @@ function OtherFigures({ overall }: { overall: Service }): JSX.Element {
 }
 
 /** The period as a strip, with each coverage gap where it falls. */
-function Holes(
+function CoverageGaps(
   { history: { period, coverage, lineLabels } }: { history: ServiceHistory },
 ): JSX.Element {
   const start = wallTime(period.from);
@@ -143,12 +143,12 @@ function Holes(
     listed(lines.map((line) => fullName(lookOf(line, lineLabels))));
   return (
     <section>
-      <h2>Holes in the record, not in the service</h2>
-      <div class={coverage.recordedPct === 0 ? "record hole" : "record"} aria-hidden="true">
+      <h2>Gaps in the record, not in the service</h2>
+      <div class={coverage.recordedPct === 0 ? "record unrecorded" : "record"} aria-hidden="true">
         {coverage.gaps.map(({ from, to }, index) => (
           <i
             key={index}
-            class="hole"
+            class="unrecorded"
             style={{
               left: percent(wallTime(from) - start),
               width: percent(wallTime(to) - wallTime(from)),

@@ -39,7 +39,7 @@ export function WaitsOverTime({ history }: { history: ServiceHistory }): JSX.Ele
   const { by, groups } = history;
   const slots = slotsOf(history);
   const top = 2 * Math.ceil(longestWait(groups) / 2);
-  const holes = slots.filter(({ group }) => !group);
+  const unrecorded = slots.filter(({ group }) => !group);
   return (
     <section>
       <h2>Mean wait by {by}</h2>
@@ -47,7 +47,10 @@ export function WaitsOverTime({ history }: { history: ServiceHistory }): JSX.Ele
         columns={slots.map((slot) => columnOf(slot, by === "day"))}
         scale={top}
         rules={[0, top / 2, top].map((value) => ({ value, label: `${value} min` }))}
-        summary={dotted(`Mean wait by ${by}`, holes.length > 0 && `${holes.length} not recorded`)}
+        summary={dotted(
+          `Mean wait by ${by}`,
+          unrecorded.length > 0 && `${unrecorded.length} not recorded`,
+        )}
       />
       <p class="legend small">
         {groups.some((one) => one.usualMeanWaitMinutes !== null) && (
@@ -55,9 +58,9 @@ export function WaitsOverTime({ history }: { history: ServiceHistory }): JSX.Ele
             <i class="usual" /> Usual
           </span>
         )}
-        {holes.length > 0 && (
+        {unrecorded.length > 0 && (
           <span>
-            <i class="hole" /> Not recorded
+            <i class="unrecorded" /> Not recorded
           </span>
         )}
         {groups.some(isPartial) && (
@@ -78,7 +81,7 @@ export function WaitsOverTime({ history }: { history: ServiceHistory }): JSX.Ele
 function columnOf({ key, group }: Slot, isDay: boolean): Column {
   const label = isDay ? shortDayOf(key) : key;
   const name = isDay ? dayOf(key) : key;
-  if (!group) return { label, title: `${name}: not recorded`, value: null, kind: "hole" };
+  if (!group) return { label, title: `${name}: not recorded`, value: null, kind: "unrecorded" };
   const { meanWaitMinutes: value, usualMeanWaitMinutes: reference } = group;
   return {
     label,

@@ -51,7 +51,11 @@ function Ride({ leg, before }: LegProps): JSX.Element {
               counted(leg.stops, "stop"),
               leg.trainNumber && `No.\u00a0${leg.trainNumber}`,
               trackNote(leg),
-              leg.tracked ? "Under way" : "Not tracked yet",
+              leg.tracked
+                ? "Under way"
+                : leg.estimated
+                ? "Estimated, with the wait"
+                : "Not tracked yet",
             )}
           </p>
         </div>
