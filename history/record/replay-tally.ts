@@ -101,7 +101,7 @@ export class ReplayTally {
       ),
     );
     const inAll = gaps.length > 0 ? ` (${duration(secondsIn(gaps))} in all)` : "";
-    return `Covered for  ${duration(secondsIn(joinSpans(lines.flat())))}, with ` +
+    return `Covered for ${duration(secondsIn(joinSpans(lines.flat())))}, with ` +
       `${counted(gaps.length, "coverage gap")}${inAll}.`;
   }
 }

@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
+import { gtfsZip } from "../support/agency/gtfs.ts";
 import { mtaPath } from "../support/agency/mta.ts";
+import { rivertonTables } from "../support/agency/riverton.ts";
 import { baseSettings, ROOT, spawnHeadway } from "../support/headway.ts";
 import { startAgency } from "../support/pretend-agency.ts";
 
@@ -35,9 +37,17 @@ Deno.test("with no agency in reach, call still answers for New York, labelled", 
 Deno.test("the README's calls work", async () => {
   const calls = [...Deno.readTextFileSync(`${ROOT}README.md`).matchAll(/^deno task call (.*)$/gm)];
   assert.ok(calls.length > 0);
+  const tables = rivertonTables();
+  tables.stops[0].stop_name = "Park Street";
+  await using agency = await startAgency({ "/mbta.zip": gtfsZip(tables) });
+  agency.files["/catalog.csv"] =
+    `id,data_type,provider,urls.direct_download\nmdb-437,gtfs,MBTA,${agency.url}/mbta.zip`;
+
   for (const [line, words] of calls) {
     const args = words.match(/(?:[^\s"]|"[^"]*")+/g).map((word) => word.replaceAll('"', ""));
-    const { code, stdout } = await task(["call", ...args]);
+    const { code, stdout } = await task(["call", ...args], {
+      env: { CATALOG_URL: `${agency.url}/catalog.csv` },
+    });
     assert.equal(code, 0, line);
     assert.doesNotMatch(stdout, /no such argument/, line);
   }

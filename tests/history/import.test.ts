@@ -8,6 +8,7 @@ import { History } from "../../history/history.ts";
 import { subwayArchive } from "../../transit/agencies/mta-subway/archive.ts";
 import { subwayLines } from "../../transit/agencies/mta-subway/lines.ts";
 import { Transit } from "../../transit/answers/transit.ts";
+import { Cities } from "../../transit/city/cities.ts";
 import { City } from "../../transit/city/city.ts";
 import { downloadWith } from "../../transit/feeds/download.ts";
 import { tripIdOf, tripsDuring } from "../../transit/timetable/dated-trips.ts";
@@ -29,7 +30,7 @@ async function startImporting(url = "") {
     new City({ code, name: code, agencies: [agency], local: {} })
   );
   const services = new History({
-    transit: new Transit(cities, () => Date.parse(NOW)),
+    transit: new Transit(new Cities(cities), () => Date.parse(NOW)),
     engine: history.store.engine,
     archives: new Map([["nyc", subwayArchive(url)]]),
     download: downloadWith(fetch),

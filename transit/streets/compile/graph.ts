@@ -1,7 +1,7 @@
 import Flatbush from "flatbush";
-import { getOrInsert } from "../../../lib/collections.ts";
 import type { Column } from "../../../lib/column-file.ts";
 import { metersBetween, type Point } from "../../../lib/geography.ts";
+import { once } from "../../../lib/memo.ts";
 import { OFF_GROUND, SIDEWALK, STEPS, type StreetColumn, UNITS_A_DEGREE } from "../format.ts";
 import type { Positions, Tags } from "./osm.ts";
 
@@ -29,7 +29,8 @@ export function isWalkable(tags: Tags): boolean {
 export class GraphBuilder {
   /** The ids of gates that may not be passed. */
   readonly gates = new Set<number>();
-  readonly #nodes = new Map<number, number>();
+  /** By position, one more than its node's number; 0 for none. The first way comes after the last node. */
+  readonly #nodes = once(() => new Int32Array(this.osmNodes.length));
   readonly #positions: number[] = [];
   readonly #from: number[] = [];
   readonly #to: number[] = [];
@@ -51,7 +52,7 @@ export class GraphBuilder {
       const nodeHere = (): number =>
         this.gates.has(ref)
           ? this.#positions.push(position) - 1
-          : getOrInsert(this.#nodes, position, () => this.#positions.push(position) - 1);
+          : (this.#nodes()[position] ||= this.#positions.push(position)) - 1;
       if (position >= 0 && before >= 0) {
         this.#from.push(before);
         this.#to.push(nodeHere());
