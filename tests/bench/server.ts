@@ -4,7 +4,7 @@ import { median } from "../../lib/statistics.ts";
 import { networkAsGtfs } from "../support/agency/full-timetable.ts";
 import { NYC_CAPTURES, recordedFiles, RECORDINGS } from "../support/agency/recordings.ts";
 import { bundledNyc } from "../support/bundled-nyc.ts";
-import { spawnHeadway, taskArguments } from "../support/headway.ts";
+import { DATA_DIR, spawnHeadway, taskArguments } from "../support/headway.ts";
 import { startAgency } from "../support/pretend-agency.ts";
 import { drive, wireCall } from "./load.ts";
 import { megabytes, report } from "./report.ts";
@@ -21,7 +21,9 @@ await using agency = await startAgency(
   RECORDINGS ? recordedFiles(CAPTURE) : { "/mta/gtfs_subway.zip": networkAsGtfs(network) },
 );
 const settings = { ...agency.settings, ...RECORDINGS && { FREEZE_TIME: NYC_CAPTURES[CAPTURE] } };
-const headway = () => spawnHeadway(settings);
+// Each starts with nothing stored.
+const headway = () =>
+  spawnHeadway({ ...settings, DATA_DIR: Deno.makeTempDirSync({ dir: DATA_DIR }) });
 const reference = (kind) =>
   spawnHeadway(settings, [
     ...taskArguments("start").slice(0, -2),

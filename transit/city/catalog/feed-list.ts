@@ -1,5 +1,4 @@
 import { getOrInsert, unique } from "../../../lib/collections.ts";
-import { CsvReader } from "../../../lib/csv.ts";
 import { mapInTurns } from "../../../lib/turns.ts";
 import { flattened, shortened } from "../../../lib/wording.ts";
 
@@ -45,7 +44,7 @@ export class FeedList {
 
   /** Throws if the text is not the catalogue. */
   static async parse(text: string): Promise<FeedList> {
-    const reader = new CsvReader();
+    const reader = new (await import("../../../lib/csv.ts")).CsvReader();
     const starts = Array.from(
       { length: Math.ceil(text.length / PIECE_CHARACTERS) },
       (_, at) => at * PIECE_CHARACTERS,
