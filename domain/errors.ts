@@ -1,4 +1,5 @@
-import { type Err, err, type Replacements } from "./result.ts";
+import { listed } from "../lib/wording.ts";
+import { type Candidate, type Err, err, type Replacements } from "./result.ts";
 
 /** The caller's input, or the operator's file, cannot be used as it is. */
 export function invalid(message: string, instead?: Replacements): Err {
@@ -20,4 +21,11 @@ export function forbidden(message: string): Err {
 
 export function cancelled(): Err {
   return err({ kind: "cancelled", message: "The request was cancelled." });
+}
+
+/** Lets a client offer a choice, which then replaces `argument`. `lead` says what is in doubt. */
+export function ambiguous(lead: string, argument: string, candidates: Candidate[]): Err {
+  const choices = listed(candidates.map(({ id, label }) => `${id} for ${label}`), "or");
+  const message = `${lead} Ask which is meant, then call again with ${argument} set to ${choices}.`;
+  return err({ kind: "ambiguous", message, argument, candidates });
 }

@@ -1,11 +1,10 @@
-import { invalid, notFound } from "../../domain/errors.ts";
-import { err, ok, type Result } from "../../domain/result.ts";
+import { ambiguous, invalid, notFound } from "../../domain/errors.ts";
+import { ok, type Result } from "../../domain/result.ts";
 import { nameKey } from "../../domain/words/words.ts";
 import { unique } from "../../lib/collections.ts";
 import { isPlaced, type Point } from "../../lib/geography.ts";
 import { perValue } from "../../lib/memo.ts";
 import { median } from "../../lib/statistics.ts";
-import { listed } from "../../lib/wording.ts";
 import { areaAt } from "../places/directory.ts";
 import type { NamedPoint } from "../places/geocoder.ts";
 import { stationsWithin } from "../places/spatial-index.ts";
@@ -141,8 +140,5 @@ function placeOnMap(
     id: `${place.lat},${place.lon}`,
     label: unique([place.name, streetAt(map, place), areaOf(place)]).filter(Boolean).join(", "),
   }));
-  const choices = listed(candidates.map(({ id, label }) => `${id} for ${label}`), "or");
-  const message =
-    `'${text}' fits ${places.length} places. Ask which is meant, then call again with ${argument} set to ${choices}.`;
-  return err({ kind: "ambiguous", message, argument, candidates });
+  return ambiguous(`'${text}' fits ${places.length} places.`, argument, candidates);
 }

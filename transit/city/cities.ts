@@ -1,6 +1,6 @@
 import { LRUCache } from "lru-cache";
-import { forbidden, notFound } from "../../domain/errors.ts";
-import { err, ok, type Result } from "../../domain/result.ts";
+import { ambiguous, forbidden, notFound } from "../../domain/errors.ts";
+import { ok, type Result } from "../../domain/result.ts";
 import type { Work } from "../../domain/work.ts";
 import { type Clock, HOUR } from "../../lib/clock.ts";
 import type { Point } from "../../lib/geography.ts";
@@ -150,14 +150,8 @@ function askWhichCity(
   uncovered: string | undefined,
 ): Result<never> {
   const candidates = cities.map(({ code, name }) => ({ id: code, label: name }));
-  const choices = listed(candidates.map(({ id, label }) => `${id} for ${label}`), "or");
   const lead = uncovered
     ? `The catalogue lists no timetable for ${uncovered}, but '${text}' may be another city.`
     : `'${text}' fits ${cities.length} cities.`;
-  return err({
-    kind: "ambiguous",
-    argument: "city",
-    candidates,
-    message: `${lead} Ask which is meant, then call again with city set to ${choices}.`,
-  });
+  return ambiguous(lead, "city", candidates);
 }

@@ -1,11 +1,11 @@
 import { LRUCache } from "lru-cache";
-import { invalid, notFound } from "../../domain/errors.ts";
-import { type Candidate, err, ok, type Result } from "../../domain/result.ts";
+import { ambiguous, invalid, notFound } from "../../domain/errors.ts";
+import { type Candidate, ok, type Result } from "../../domain/result.ts";
 import { getOrInsert, unique } from "../../lib/collections.ts";
 import type { Point } from "../../lib/geography.ts";
 import { once, perValue } from "../../lib/memo.ts";
 import { mapInTurns } from "../../lib/turns.ts";
-import { listed, withId } from "../../lib/wording.ts";
+import { withId } from "../../lib/wording.ts";
 import { type LineShape, lineShape, regularStations } from "../timetable/line-shape.ts";
 import type { Line, Network, Station } from "../timetable/network.ts";
 import { LineDirectory, type LineKnowledge } from "./line-directory.ts";
@@ -252,14 +252,12 @@ export class Directory {
   }
 }
 
-/** The error that lets a client offer a choice, which then replaces `argument`. */
 export function ambiguousStation(text: string, argument: string, all: Candidate[]): Result<never> {
-  const candidates = all.slice(0, MOST_CANDIDATES);
-  const choices = listed(candidates.map(({ id, label }) => `${id} for ${label}`), "or");
-  const message =
-    `'${text}' fits ${all.length} stations. Ask which is meant, then call again with ` +
-    `${argument} set to ${choices}.`;
-  return err({ kind: "ambiguous", message, argument, candidates });
+  return ambiguous(
+    `'${text}' fits ${all.length} stations.`,
+    argument,
+    all.slice(0, MOST_CANDIDATES),
+  );
 }
 
 /** A part of a city that riders name, such as a borough. */

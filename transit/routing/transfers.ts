@@ -34,23 +34,20 @@ export interface Transfer {
 /** The walk between two stations that no agency lists. Undefined when it is too long, or there is no way. */
 export type StreetWalks = (from: Station, to: Station) => Walk | undefined;
 
-const straightWalker = new Walker();
-const inStraightLines: StreetWalks = (from, to) =>
-  straightWalker.walksTo(from, [to], usualReach(LONGEST_STREET_TRANSFER_METERS))[0];
+const TRANSFER_REACH = usualReach(LONGEST_STREET_TRANSFER_METERS);
+const inStraightLines = walksBetween([], new Walker());
 
-/** Each station's are found by one search, when the first is wanted. */
+/** On a map, each station's are found by one search, when the first is wanted. */
 export function walksBetween(networks: readonly Network[], walker: Walker): StreetWalks {
+  if (!walker.map) return (from, to) => walker.walksTo(from, [to], TRANSFER_REACH)[0];
   const walksFrom = perValue((station: Station) => {
     const stations = neighboursOnFoot(station, networks);
     return {
       stations,
-      walks: walker.walksTo(station, stations, usualReach(LONGEST_STREET_TRANSFER_METERS)),
+      walks: walker.walksTo(station, stations, TRANSFER_REACH),
     };
   });
   return (from, to) => {
-    if (!walker.map) {
-      return walker.walksTo(from, [to], usualReach(LONGEST_STREET_TRANSFER_METERS))[0];
-    }
     const { stations, walks } = walksFrom(from);
     return walks[stations.indexOf(to)];
   };

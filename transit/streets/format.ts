@@ -1,4 +1,5 @@
 import { nameKey } from "../../domain/words/words.ts";
+import type { Point } from "../../lib/geography.ts";
 
 /** Raise this when the compiler writes more, or differently. An older map is then compiled again. */
 export const STREETS_REVISION = 1;
@@ -68,3 +69,7 @@ export function houseNumberOf(text: string): number | undefined {
 }
 
 export const NOT_A_MAP = "it is not a whole .osm.pbf file";
+
+export function toPoint(lat: number, lon: number): Point {
+  return { lat: lat / UNITS_A_DEGREE, lon: lon / UNITS_A_DEGREE };
+}

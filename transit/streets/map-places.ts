@@ -2,8 +2,8 @@ import { nameKey } from "../../domain/words/words.ts";
 import { getOrInsert, unique } from "../../lib/collections.ts";
 import { isWithin, meanOf, type Point } from "../../lib/geography.ts";
 import { perValue } from "../../lib/memo.ts";
-import { houseNumberOf, placeKey } from "./format.ts";
-import { type StreetMap, toPoint } from "./street-map.ts";
+import { houseNumberOf, placeKey, toPoint } from "./format.ts";
+import type { StreetMap } from "./street-map.ts";
 
 /** Matches this close together are one place. */
 const ONE_PLACE_METERS = 150;

@@ -10,6 +10,7 @@ import {
   type StreetColumn,
   STREETS_REVISION,
   type StreetTexts,
+  toPoint,
   UNITS_A_DEGREE,
 } from "./format.ts";
 
@@ -239,10 +240,6 @@ export class StreetMap {
     }
     return best;
   }
-}
-
-export function toPoint(lat: number, lon: number): Point {
-  return { lat: lat / UNITS_A_DEGREE, lon: lon / UNITS_A_DEGREE };
 }
 
 function perName<Name, T>(make: (name: Name) => T): (name: Name) => T {

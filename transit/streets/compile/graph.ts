@@ -2,7 +2,14 @@ import Flatbush from "flatbush";
 import type { Column } from "../../../lib/column-file.ts";
 import { metersBetween, type Point } from "../../../lib/geography.ts";
 import { once } from "../../../lib/memo.ts";
-import { OFF_GROUND, SIDEWALK, STEPS, type StreetColumn, UNITS_A_DEGREE } from "../format.ts";
+import {
+  OFF_GROUND,
+  SIDEWALK,
+  STEPS,
+  type StreetColumn,
+  toPoint,
+  UNITS_A_DEGREE,
+} from "../format.ts";
 import type { Positions, Tags } from "./osm.ts";
 
 const WALKED =
@@ -75,10 +82,7 @@ export class GraphBuilder {
         (position) => Math.round(this.osmNodes.at(position)[axis] * UNITS_A_DEGREE),
       )
     );
-    const pointOf = (node: number): Point => ({
-      lat: lat[node] / UNITS_A_DEGREE,
-      lon: lon[node] / UNITS_A_DEGREE,
-    });
+    const pointOf = (node: number): Point => toPoint(lat[node], lon[node]);
     const index = new Flatbush(kept.length, 16, Int32Array);
     const firstAdjacent = new Int32Array(lat.length + 1);
     from.forEach((a, segment) => {

@@ -1,6 +1,6 @@
 import { createOSMStream } from "osm-pbf-parser-node";
 import { meanOf, type Point } from "../../../lib/geography.ts";
-import { UNITS_A_DEGREE } from "../format.ts";
+import { toPoint, UNITS_A_DEGREE } from "../format.ts";
 
 const MAX_NODES = 40_000_000;
 const BLOCK = 1 << 20;
@@ -66,7 +66,7 @@ export class Positions {
 
   at(index: number): Point {
     const [block, at] = [this.#points[Math.floor(index / BLOCK)], 2 * (index % BLOCK)];
-    return { lat: block[at] / UNITS_A_DEGREE, lon: block[at + 1] / UNITS_A_DEGREE };
+    return toPoint(block[at], block[at + 1]);
   }
 
   middleOf(ids: readonly number[]): Point | undefined {
