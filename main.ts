@@ -5,6 +5,7 @@ import type { BucketSettings } from "./db/bucket.ts";
 import { Engine } from "./db/engine.ts";
 import { openStorage } from "./db/storage.ts";
 import { err, ok, type Result } from "./domain/result.ts";
+import { HistoryForecaster } from "./history/forecast/forecaster.ts";
 import type { Recorder } from "./history/record/recorder.ts";
 import type { Clock } from "./lib/clock.ts";
 import { faultLog, logBug } from "./lib/fault-log.ts";
@@ -65,7 +66,11 @@ function wireServices(settings: Settings, platform: Platform): Wiring {
   const untrusted = publicFetch(URL.parse(settings.CATALOG_URL)?.origin ?? "", platform);
   const cities = wireCities(settings, parts, downloadWith(untrusted, platform.agencyDeadlineMs));
   const engine = new Engine(settings.DATA_DIR);
-  const transit = new Transit(cities, transitClock);
+  const forecaster = new HistoryForecaster({
+    ...platform,
+    learn: async (...asked) => (await history()).runningTimes(...asked),
+  });
+  const transit: Transit = new Transit(cities, transitClock, forecaster);
   const archives = new Map([["nyc", subwayArchive(settings.NYC_ARCHIVE_URL)]]);
   const history = once(async () => {
     const { History } = await import("./history/history.ts");

@@ -14,6 +14,7 @@ import type { Transit } from "../transit/answers/transit.ts";
 import type { DailyArchive } from "../transit/city/archive.ts";
 import type { City } from "../transit/city/city.ts";
 import type { Download } from "../transit/feeds/download.ts";
+import { learnRunningTimes, type Learnt } from "./forecast/learn.ts";
 import { type HistoryContext, stillLoading } from "./history-context.ts";
 import { ArchiveClient } from "./import/archive-client.ts";
 import { ArchiveFollower } from "./import/archive-follower.ts";
@@ -82,6 +83,21 @@ export class History {
     );
   }
 
+  /** From the days that are held. It fetches none. */
+  async runningTimes(
+    recorded: RecordedAgency,
+    work: Work,
+    known?: Learnt,
+  ): Promise<Learnt | undefined> {
+    const { transit, archives } = this.parts;
+    const { id, city, agency } = recorded;
+    const directory = await city.directory(agency, work);
+    if (!directory.ok) return known;
+    const now = epochSeconds(transit.clock);
+    const source = { ...recorded, store: this.store, directory: directory.value, work, now };
+    return await learnRunningTimes(source, archives.get(id), known);
+  }
+
   /** Each agency that has history, as a dataset of the on-time tools. */
   datasets(): Promise<DatasetSource[]> {
     const { transit, archives } = this.parts;
@@ -114,7 +130,7 @@ export class History {
     return { from: today - Math.min(days, this.parts.keepDays ?? days), to: today - 1 };
   }
 
-  /** Drops the days that are not kept, merges the parts of those before `openDay`, and summarises. */
+  /** Drops the days that are not kept, merges the parts of those before `openDay`, summarises and learns. */
   async tidy(
     { id, city, agency }: RecordedAgency,
     work: Work,
@@ -125,13 +141,15 @@ export class History {
     const pruned = await this.#prune(id, directory.value.network.zone);
     const merged = pruned.ok ? await this.store.merge(id, openDay) : pruned;
     if (!merged.ok) return merged;
-    return await summariseSettledDays({
+    const summarised = await summariseSettledDays({
       store: this.store,
       id,
       agency,
       directory: directory.value,
       work,
     });
+    if (summarised.ok) await this.runningTimes({ id, city, agency }, work);
+    return summarised;
   }
 
   async #prune(id: string, zone: TimeZone): Promise<Result<void>> {

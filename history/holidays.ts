@@ -41,6 +41,10 @@ export function holidayOn(city: string, calendar: Calendar, day: CalendarDay): s
     : undefined;
 }
 
+export function isRestDay(city: string, calendar: Calendar, day: CalendarDay): boolean {
+  return isWeekend(day) || holidayOn(city, calendar, day) !== undefined;
+}
+
 function datesOf({ month, day, weekday, isObserved }: HolidayRule, year: number): CalendarDay[] {
   const date = calendarDay(year, month, day)!;
   if (weekday) return [date + (WEEKDAY_NAMES.indexOf(weekday) - weekdayOf(date) + 7) % 7];

@@ -1,7 +1,5 @@
-import { notFound } from "../domain/errors.ts";
 import { ok, type Result } from "../domain/result.ts";
-import { listed } from "../lib/wording.ts";
-import { isCalled } from "../transit/answers/agencies/find-in-city.ts";
+import { agencyCalled } from "../transit/answers/agencies/find-in-city.ts";
 import type { CityAgency, Transit } from "../transit/answers/transit.ts";
 import type { City } from "../transit/city/city.ts";
 
@@ -31,11 +29,8 @@ export async function findRecordedAgency(
 
 /** By code or name. Without one, the city's first. */
 export function agencyIn(city: City, text: string | undefined): Result<RecordedAgency> {
-  const all = recordedAgencies(city);
-  const found = text?.trim() ? all.find(({ agency }) => isCalled(agency, text)) : all[0];
-  if (found) return ok(found);
-  const known = city.agencies.map(({ code, name }) => `${code} (${name})`);
-  return notFound(`${city.name} has no agency '${text}'. Use ${listed(known, "or")}.`);
+  const found = text?.trim() ? agencyCalled(city, text) : ok(city.agencies[0]);
+  return found.ok ? ok(recordedAgencies(city)[city.agencies.indexOf(found.value)]) : found;
 }
 
 export function nameOfRecorded({ id, city, agency }: RecordedAgency): string {

@@ -27,6 +27,9 @@ const serviceSchema = z.object({
     "In the recorded hours; null where a day's timetable is not known",
   ),
   deliveredPct: figure.describe("Trips that ran, of those"),
+  predictionAccuracyPct: figure.describe(
+    "The agency's predictions by the ETA Accuracy Benchmark; null where Headway did not record the feed itself",
+  ),
 });
 
 export const serviceHistorySchema = z.object({

@@ -16,6 +16,7 @@ Rules:
 Riders:
 - Next train: get_station_predictions. For a city's other agencies, name one (Jamaica LIRR) or pass modes.
 - Getting there, door to door, around closures, step-free, or by the last train: plan_trip.
+- Where is my train: get_trip. Stay on or get off: plan_trip with aboard.
 - Running well now: get_line_status. Delays, closures, planned work: get_incidents. Elevators: get_elevator_incidents.
 - The past ("is my 7 train usually late?", real waits): get_service_history. When to leave to be sure: when_to_leave. With no history, say so.
 - Places: search_stations, find_nearby, get_station_transfers, get_all_stations. Lines: get_route_info, get_stations_by_line.

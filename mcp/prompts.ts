@@ -77,6 +77,24 @@ export function registerPrompts(server: McpServer, complete: Completions): void 
       "If there is too little history, say so, and give plan_trip's answer as the timetable's only.",
     ));
 
+  server.registerPrompt("ride-along", {
+    title: "Ride along",
+    description: "Where your train is, whether you will make your change, and what to do if not",
+    argsSchema: z.object({
+      city: city(),
+      train: text("Its number, or its line, direction and next stop"),
+      toStation: completable(text("Where you are going"), complete.stationName),
+    }),
+  }, ({ city, train, toStation }) =>
+    request(
+      `I am on ${quoted(train)} in city ${quoted(city)}, going to ${quoted(toStation)}.`,
+      "Find it with get_trip by its number, or else take its tripRef from get_station_predictions at its next stop; if several could be mine, ask.",
+      "Call get_trip, then plan_trip with aboard set to that tripRef.",
+      "Tell me where we are and how late, whether to stay on or where to get off, each change's chancePct, and likelyArrival.",
+      "If a warning recommends the safer journey, lead with that one.",
+      "A status of unknown is not on time. Whenever I ask again, call both again with the same tripRef.",
+    ));
+
   server.registerPrompt("accessibility-check", {
     title: "Accessibility check",
     description: "Whether stations, and the trips between them, are step-free now",

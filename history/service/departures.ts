@@ -4,6 +4,8 @@ import type { Schedule } from "../../domain/schedule.ts";
 import { getOrInsert } from "../../lib/collections.ts";
 import type { Directory } from "../../transit/places/directory.ts";
 import { platformNamed } from "../../transit/realtime/find-trip.ts";
+import { BUCKETS, type PredictionCounts } from "../prediction-accuracy.ts";
+import { withPredictions } from "../store/visit-file.ts";
 
 /** A trip as the measures read it, whether it ran or was only promised. Ids are the feed's. */
 export interface TripTimes {
@@ -19,6 +21,9 @@ export interface TripTimes {
   noPickup: readonly number[];
   /** Positions whose time is only a guess. */
   guessed: readonly number[];
+  /** For a trip that ran: how long it stood at each stop, and how the predictions for each fared. */
+  dwells?: ArrayLike<number>;
+  scores?: ArrayLike<number>;
   ran?: Outcome;
 }
 
@@ -78,6 +83,17 @@ export function scheduledTrips({ origin, patterns }: Schedule, lineId: string): 
   });
 }
 
+/** Two bits for each bucket: the lower if a prediction was kept, and the higher if it was near enough. */
+const SCORE = BUCKETS.map(({ column, early, late }, at) =>
+  `if(${column} IS NULL, 0, if(epoch(actual_arrival_time) - epoch(${column}) BETWEEN ${-early} AND ${late}, 3, 1) << ${
+    2 * at
+  })`
+).join(" + ");
+
+export function addScore(counts: PredictionCounts, score: number): void {
+  BUCKETS.forEach((_, at) => counts.add(at, score >> 2 * at & 1, score >> 2 * at + 1 & 1));
+}
+
 /** Ids cross from the engine as numbers, many times faster than as text. */
 const idsByHash = new Map<number, string>();
 const hashOf = (column: string): string => `(hash(${column}) >> 12)::DOUBLE`;
@@ -90,19 +106,23 @@ export async function recordedTrips(
   names: Names,
 ): Promise<TripsByLine> {
   const [isAsked, routes] = isOneOf("route_id", routeIds);
-  const visits = `${parquet("path")} WHERE ${isAsked} AND schedule_relationship <> 'Skipped'`;
-  const { route, stop, trip, direction, time, isLast, isMatched, delay } = await database.columns(
-    `SELECT ${hashOf("route_id")} AS route, ${hashOf("stop_id")} AS stop,
+  const visits = withPredictions(
+    `FROM ${parquet("path")} WHERE ${isAsked} AND schedule_relationship <> 'Skipped'`,
+  );
+  const { route, stop, trip, direction, time, isLast, isMatched, delay, dwell, score } =
+    await database.columns(
+      `SELECT ${hashOf("route_id")} AS route, ${hashOf("stop_id")} AS stop,
       ${
-      hashOf("trip_id_performed")
-    } AS trip, coalesce(try_cast(direction_id AS DOUBLE), -1) AS direction,
+        hashOf("trip_id_performed")
+      } AS trip, coalesce(try_cast(direction_id AS DOUBLE), -1) AS direction,
       coalesce(epoch(if(is_last_stop, coalesce(actual_arrival_time, actual_departure_time),
         coalesce(actual_departure_time, actual_arrival_time))), 'NaN') AS time,
       is_last_stop::DOUBLE AS isLast, (trip_id_scheduled IS NOT NULL)::DOUBLE AS isMatched,
-      coalesce(time - epoch(schedule_arrival_time), 'NaN') AS delay
+      coalesce(time - epoch(schedule_arrival_time), 'NaN') AS delay,
+      coalesce(time - epoch(actual_arrival_time), 0) AS dwell, (${SCORE})::DOUBLE AS score
     FROM ${visits}`,
-    { path, ...routes },
-  );
+      { path, ...routes },
+    );
   if ([route, stop].some((column) => column.some((hash) => !idsByHash.has(hash)))) {
     const ids = await jsonRows<{ id: string | null; hash: number }>(
       database,
@@ -139,6 +159,8 @@ export async function recordedTrips(
           times,
           noPickup,
           guessed: NONE,
+          dwells: dwell.slice(first, end),
+          scores: score.slice(first, end),
           ran,
         }),
       );

@@ -123,6 +123,7 @@ export class LineTotals {
     if (this.totals.by === "station") this.#addStations(summary, windows[0].slot.period, weight);
     if (this.totals.by === "segment") this.#addSegments(summary, windows[0].slot.period, weight);
     this.#addTrips(summary);
+    this.#addPredictions(summary, windows);
     this.#noteServed(summary);
     for (let row = 0; row < closures.from.length; row++) {
       if (!this.#isAsked(closures.direction[row])) continue;
@@ -228,6 +229,26 @@ export class LineTotals {
       for (let at = row > 0 ? segments.runsEnd[row - 1] : 0; at < segments.runsEnd[row]; at++) {
         tally.runs[runs.units[at]] = (tally.runs[runs.units[at]] ?? 0) + weight * runs.count[at];
         tally.counts.trips += runs.count[at];
+      }
+    }
+  }
+
+  #addPredictions(
+    { origin, names, tables: { predictions } }: LineSummary,
+    windows: Window[],
+  ): void {
+    const { direction, station, from, bucket, kept, right } = predictions;
+    if (from.length === 0) return;
+    const byStart = new Map(windows.map((window) => [window.slot.from - origin, window]));
+    for (let row = 0; row < from.length; row++) {
+      const window = byStart.get(from[row]);
+      if (!window || !this.#isAsked(direction[row])) continue;
+      const { slot, weight, period } = window;
+      const group = this.totals.by === "station"
+        ? this.totals.group(slot.period, names[station[row]])
+        : window.group;
+      for (const tally of [period, group]) {
+        tally?.predictions.add(bucket[row], weight * kept[row], weight * right[row]);
       }
     }
   }

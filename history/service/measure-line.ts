@@ -2,7 +2,8 @@ import { Headways, measureHeadways, type StopService } from "../../domain/headwa
 import { intersectSpans, joinSpans, type TimeSpan } from "../../domain/time-span.ts";
 import { HOUR, MINUTE } from "../../lib/clock.ts";
 import { getOrInsert } from "../../lib/collections.ts";
-import type { TripTimes } from "./departures.ts";
+import { PredictionCounts } from "../prediction-accuracy.ts";
+import { addScore, type TripTimes } from "./departures.ts";
 
 const ON_TIME_SECONDS = 5 * MINUTE;
 /** Trips this far around the windows are read, so that a headway across a closed night has both ends. */
@@ -36,6 +37,8 @@ export interface RouteDirectionStop extends TripCounts {
   scheduled: number[];
   scheduledTrips: number;
   headways: Headways;
+  /** By the start of the window that the visits were in. */
+  predictions: Map<number, PredictionCounts>;
 }
 
 interface Segment {
@@ -119,6 +122,13 @@ function gather(
       ) continue;
       if (!trip.ran) stop.scheduledTrips++;
       else addCounts(stop, counts);
+      if (trip.scores?.[at]) {
+        const { from } = windows.find(({ to }) => time < to)!;
+        addScore(
+          getOrInsert(stop.predictions, from, () => new PredictionCounts()),
+          trip.scores[at],
+        );
+      }
       const run = times[at + 1] - times[at];
       if (!trip.ran || !(run >= 0) || guessed.includes(at + 1) || stopIds[at] === stopIds[at + 1]) {
         continue;
@@ -154,7 +164,12 @@ function addCounts(
 }
 
 function newStop(direction: number, stationId: string, headways: Headways): RouteDirectionStop {
-  const lists = { departures: [], guessed: new Set<number>(), scheduled: [] };
+  const lists = {
+    departures: [],
+    guessed: new Set<number>(),
+    scheduled: [],
+    predictions: new Map(),
+  };
   return { direction, stationId, ...lists, scheduledTrips: 0, headways, ...noTrips() };
 }
 

@@ -16,6 +16,7 @@ import { timetableOf } from "../../transit/places/schedule.ts";
 import type { HistoryContext } from "../history-context.ts";
 import type { AgencyFiles } from "../store/agency-files.ts";
 import { folderOf } from "../store/day-files.ts";
+import { type DayRuns, packDayRuns, unpackDayRuns } from "./day-runs.ts";
 import { hoursOf } from "./period.ts";
 import { ServiceReader } from "./service-reader.ts";
 import {
@@ -26,16 +27,19 @@ import {
   unpackSummary,
 } from "./summarise.ts";
 
-type Source = Pick<HistoryContext, "store" | "id" | "agency" | "directory" | "work">;
+export type Source = Pick<HistoryContext, "store" | "id" | "agency" | "directory" | "work">;
 type Lines = ReadonlyMap<string, LineSummary>;
 
-interface SummaryFile {
+export interface SummaryFile {
   day: CalendarDay;
   /** Named for the files and the version that make it. */
   key: string;
   /** None of those files is about to be merged, so it is worth keeping. */
   isSettled: boolean;
 }
+
+/** The column of running times, beside each line's own. No line has this id. */
+const RUNS = "\n";
 
 /** What a summary's views and names cost beyond its bytes. */
 const OVERHEAD_BYTES = 12_000;
@@ -66,6 +70,22 @@ export async function eachSummary(
   return await summariseDays(source, lacking, lineIds, take);
 }
 
+/** A settled day's running times. A process that is about to end does not stop to summarise it. */
+export async function dayRuns(source: Source, file: SummaryFile): Promise<DayRuns | undefined> {
+  async function kept(): Promise<DayRuns | undefined> {
+    const path = await source.store.storage.derived.localPath(file.key);
+    try {
+      return unpackDayRuns(readColumns(path!, (id) => id === RUNS).columns[RUNS] as Uint8Array);
+    } catch {
+      return undefined;
+    }
+  }
+  const runs = await kept();
+  if (runs || source.work.isOneOff) return runs;
+  await summariseDays(source, [file], [], () => {});
+  return await kept();
+}
+
 /** So that no question has to wait for it. */
 export async function summariseSettledDays(source: Source): Promise<Result<void>> {
   const days = await source.store.days(source.id);
@@ -80,7 +100,7 @@ export async function summariseSettledDays(source: Source): Promise<Result<void>
   );
 }
 
-function summaryFiles(
+export function summaryFiles(
   { store, id, agency, directory: { network } }: Source,
   days: readonly CalendarDay[],
 ): Promise<Result<SummaryFile[]>> {
@@ -142,7 +162,10 @@ async function fromStore(
   const path = file.isSettled ? await store.storage.derived.localPath(file.key) : undefined;
   if (!path) return undefined;
   try {
-    const { about, columns } = readColumns<string[]>(path, (id) => lineIds?.includes(id) ?? true);
+    const { about, columns } = readColumns<string[]>(
+      path,
+      (id) => id !== RUNS && (lineIds?.includes(id) ?? true),
+    );
     return remember(file, about, Object.entries(columns as Record<string, Uint8Array>));
   } catch {
     return undefined;
@@ -190,7 +213,8 @@ function summariseDays(
         const packed = await mapInTurns(services, ([line, service]) =>
           [line, packSummary(summarise(service))] as const);
         if (file.isSettled) {
-          await keep(source, file, packColumns([...services.keys()], Object.fromEntries(packed)));
+          const columns = Object.fromEntries([...packed, [RUNS, await packDayRuns(services)]]);
+          await keep(source, file, packColumns([...services.keys()], columns));
         }
         take(remember(
           file,

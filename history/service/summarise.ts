@@ -7,7 +7,7 @@ import { countsOf, type LineService, measureLine } from "./measure-line.ts";
 export const RUN_UNIT_SECONDS = 6;
 
 /** Raise it whenever the same files would be summarised differently. */
-export const SUMMARY_VERSION = 1;
+export const SUMMARY_VERSION = 2;
 
 const SUMS = [
   "direction",
@@ -36,6 +36,8 @@ const TABLES = {
   /** Each owns the running times up to its `runsEnd`. */
   segments: ["direction", "from", "to", "runsEnd"],
   runs: ["units", "count"],
+  /** A row for each direction, station, window and bucket in which any was kept. */
+  predictions: ["direction", "station", "from", "bucket", "kept", "right"],
 } as const;
 
 type Tables<Column> = { [T in keyof typeof TABLES]: Record<typeof TABLES[T][number], Column> };
@@ -113,6 +115,18 @@ export function summarise(service: LineService): LineSummary {
   for (const stop of stops) {
     const row = sums(stop.headways, stop.direction, tables.stationBins);
     add(tables.stations, { ...stop, ...row, station: named(stop.stationId) });
+    for (const [from, { kept, right }] of stop.predictions) {
+      const place = {
+        direction: stop.direction,
+        station: named(stop.stationId),
+        from: from - origin,
+      };
+      kept.forEach((count, bucket) => {
+        if (count > 0) {
+          add(tables.predictions, { ...place, bucket, kept: count, right: right[bucket] });
+        }
+      });
+    }
   }
   for (const { from, to, trip } of leavings) {
     const { direction, stopIds, times, ran } = trip;

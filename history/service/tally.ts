@@ -1,6 +1,7 @@
 import { Headways } from "../../domain/headways.ts";
 import { getOrInsert } from "../../lib/collections.ts";
 import { median, percentOf, toMinutes, weightedMedian } from "../../lib/statistics.ts";
+import { PredictionCounts } from "../prediction-accuracy.ts";
 import type { Service } from "../schemas.ts";
 import { noTrips, type TripCounts } from "./measure-line.ts";
 import { type BinsTable, RUN_UNIT_SECONDS, type SumsTable } from "./summarise.ts";
@@ -9,6 +10,7 @@ import { type BinsTable, RUN_UNIT_SECONDS, type SumsTable } from "./summarise.ts
 export class Tally {
   readonly headways = new Headways();
   readonly counts = noTrips();
+  readonly predictions = new PredictionCounts();
   askedSeconds = 0;
   coveredSeconds = 0;
   scheduledTrips = 0;
@@ -96,6 +98,7 @@ export class Tally {
       matchedPct: percentOf(matched, matchable),
       scheduledTrips: isPromised ? this.scheduledTrips : null,
       deliveredPct: isPromised ? percentOf(this.deliveredTrips, this.scheduledTrips) : null,
+      predictionAccuracyPct: this.predictions.accuracyPct,
     };
   }
 }

@@ -1,6 +1,6 @@
 import { type CalendarDay, formatDay, parseDay } from "../../domain/calendar-day.ts";
 
-export type FileKind = "visits" | "coverage" | "schedule" | "summary";
+export type FileKind = "visits" | "coverage" | "schedule" | "summary" | "forecast";
 
 export const EXTENSIONS = { visits: "parquet", coverage: "json", schedule: "json.gz" } as const;
 /** A schedule that only stands in says so in its name, so that none need be opened to tell. */

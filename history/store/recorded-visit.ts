@@ -1,6 +1,7 @@
 import type { Coverage } from "../../domain/coverage.ts";
 import type { Timetable } from "../../domain/schedule.ts";
 import type { StopVisit } from "../../domain/stop-visit.ts";
+import type { KeptPredictions } from "../prediction-accuracy.ts";
 
 /** `stopped`: the feed showed the vehicle at the stop. `predicted`: its last prediction. `interpolated`: between its positions. */
 export type TimeSource = "stopped" | "predicted" | "interpolated";
@@ -9,7 +10,7 @@ export type TimeSource = "stopped" | "predicted" | "interpolated";
  * A visit inferred from a feed. `stop_id` and `route_id` are the feed's own. Scheduled
  * times come only from a timetable that was in force on the day, never from a stand-in.
  */
-export interface RecordedVisit extends StopVisit {
+export interface RecordedVisit extends StopVisit, KeptPredictions {
   /** How the arrival was found. Null when the actual times are unknown. */
   time_source: TimeSource | null;
   /** The timetable's trip. Null when none matched. */

@@ -2,15 +2,27 @@ import type { Database, Parameters } from "../../db/database.ts";
 import { jsonTable, parquet } from "../../db/sql.ts";
 import type { Coverage } from "../../domain/coverage.ts";
 import { STOP_VISIT_COLUMNS } from "../../domain/stop-visit.ts";
+import { BUCKETS, type KeptPredictions } from "../prediction-accuracy.ts";
 import type { RecordedVisit } from "./recorded-visit.ts";
 
-const RECORDED_COLUMNS: Readonly<Record<keyof RecordedVisit, string>> = {
+const RECORDED_COLUMNS: Readonly<
+  Record<Exclude<keyof RecordedVisit, keyof KeptPredictions>, string>
+> = {
   ...STOP_VISIT_COLUMNS,
   time_source: "VARCHAR",
   trip_id_scheduled: "VARCHAR",
   is_last_stop: "BOOLEAN",
 };
-const COLUMNS = Object.entries(RECORDED_COLUMNS) as [keyof RecordedVisit, string][];
+const COLUMNS = [
+  ...Object.entries(RECORDED_COLUMNS),
+  ...BUCKETS.map(({ column }) => [column, "TIMESTAMPTZ"]),
+] as [keyof RecordedVisit, string][];
+
+/** Some visits, with null for the predictions that an archive, or an older file, has no columns for. */
+export function withPredictions(select: string): string {
+  const nulls = BUCKETS.map(({ column }) => `NULL::TIMESTAMPTZ AS ${column}`);
+  return `((${select}) UNION ALL BY NAME SELECT ${nulls} WHERE false)`;
+}
 
 /** Two reports of a trip at a stop, with no scheduled time to tell by, are one visit within this. */
 const SAME_VISIT_SECONDS = 600;
@@ -33,7 +45,7 @@ export function writeVisitFile(
 ): Promise<void> {
   const columns = COLUMNS.map(([name, type]) => `${name}::${type} AS ${name}`);
   return database.run(
-    `COPY (SELECT ${columns}, origin FROM (${select})
+    `COPY (SELECT ${columns}, origin FROM ${withPredictions(select)}
       ORDER BY ${order}, trip_stop_sequence)
     TO $path (FORMAT parquet, COMPRESSION zstd, PARQUET_VERSION v2,
       DICTIONARY_SIZE_LIMIT ${MOST_IN_A_DICTIONARY}, WRITE_BLOOM_FILTER false,
@@ -49,7 +61,10 @@ export async function writeVisits(
 ): Promise<void> {
   const plain = COLUMNS.map(([name, type]) => `${name} ${plainType(type)}`);
   await database.run(`CREATE OR REPLACE TEMP TABLE batch (${plain})`);
-  await database.append("batch", visits.map((visit) => COLUMNS.map(([name]) => visit[name])));
+  await database.append(
+    "batch",
+    visits.map((visit) => COLUMNS.map(([name]) => visit[name] ?? null)),
+  );
   const stored = COLUMNS.map(([name, type]) => `${fromPlain(name, type)} AS ${name}`);
   await writeVisitFile(database, `SELECT ${stored}, 'feed' AS origin FROM batch`, {}, path);
 }
@@ -57,7 +72,9 @@ export async function writeVisits(
 export function readVisits(database: Database, path: string): Promise<RecordedVisit[]> {
   const plain = COLUMNS.map(([name, type]) => `${toPlain(name, type)} AS ${name}`);
   return database.rows(
-    `SELECT ${plain} FROM ${parquet("path")} ORDER BY trip_id_performed, trip_stop_sequence`,
+    `SELECT ${plain} FROM ${
+      withPredictions(`FROM ${parquet("path")}`)
+    } ORDER BY trip_id_performed, trip_stop_sequence`,
     { path },
   );
 }
@@ -80,7 +97,7 @@ export function mergeVisitFiles(
       SELECT *, file_index::INTEGER AS part,
         epoch(coalesce(actual_arrival_time, actual_departure_time)) AS came,
         coalesce(schedule_arrival_time, schedule_departure_time) AS due
-      FROM ${parquet("paths")}
+      FROM read_parquet($paths, hive_partitioning = false, union_by_name = true)
     ), covered_spans AS (
       FROM ${jsonTable("spans", { route: "VARCHAR", since: "DOUBLE", until: "DOUBLE" })}
     ), offered AS MATERIALIZED (

@@ -3,7 +3,7 @@ import type { Tool } from "../tool.ts";
 import { findCityTool } from "./cities.ts";
 import { getElevatorIncidents, getIncidents } from "./disruptions.ts";
 import { getServiceHistory, whenToLeaveTool } from "./history.ts";
-import { findNearbyTool, getLineStatus, planTripTool } from "./journeys.ts";
+import { findNearbyTool, getLineStatus, getTripTool, planTripTool } from "./journeys.ts";
 import { otpTools } from "./otp.ts";
 import {
   getAllStations,
@@ -42,6 +42,7 @@ export const TOOLS: readonly Tool<Services>[] = [
   getServiceHistory,
   whenToLeaveTool,
   findCityTool,
+  getTripTool,
   ...otpTools,
 ];
 

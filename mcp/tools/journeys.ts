@@ -2,6 +2,7 @@ import { z } from "zod";
 import { findNearby, nearbySchema } from "../../transit/answers/nearby.ts";
 import { planTrip, tripPlanSchema } from "../../transit/answers/plan/plan.ts";
 import { lineStatus, serviceStatusSchema } from "../../transit/answers/status/line-status.ts";
+import { getTrip, tripSchema } from "../../transit/answers/trip/trip.ts";
 import { city, latitude, line, longitude, modes, radius, station, text } from "../arguments.ts";
 import { cityTool } from "./transit-tool.ts";
 
@@ -17,7 +18,9 @@ export const planTripTool = cityTool({
     city,
     from: text(
       'Where it starts: a station, an address, a corner, a named place, or "latitude,longitude"',
-    ),
+    ).optional(),
+    aboard: text("In place of from: the tripRef of the vehicle that the rider is on now")
+      .optional(),
     to: text("Where it ends, in the same forms"),
     departAt: text("When to leave, such as 2026-09-15T08:30 (local time); now by default")
       .optional(),
@@ -39,6 +42,23 @@ export const planTripTool = cityTool({
   }),
   output: tripPlanSchema,
   answer: planTrip,
+});
+
+export const getTripTool = cityTool({
+  name: "get_trip",
+  title: "Follow a train or bus",
+  description:
+    'Use for "where is my train?", "how late is the 8855?" and "when do we get in?". Gives one vehicle\'s ' +
+    "position, delay and stops ahead. For whether to stay on or get off, use plan_trip with aboard.",
+  input: z.object({
+    city,
+    tripRef: text("From a row of get_station_predictions, or a leg of plan_trip").optional(),
+    trainNumber: text("In place of tripRef, such as 8855").optional(),
+    agency: text("Whose train number it is").optional(),
+    to: station("The last stop to list").optional(),
+  }),
+  output: tripSchema,
+  answer: getTrip,
 });
 
 export const findNearbyTool = cityTool({

@@ -15,6 +15,7 @@ export const TOOL_WORDS: Readonly<Record<string, string>> = {
   get_bus_positions: "the map of buses",
   get_train_positions: "the list of trains",
   get_route_info: "the line's description",
+  get_trip: "the train's progress",
   plan_trip: "the trip planner",
   find_nearby: "a search for stations nearby",
   get_line_status: "the line's status",

@@ -79,3 +79,26 @@ export function capitalised(text: string): string {
 export function dotted(...parts: (string | false | null | undefined)[]): string {
   return parts.filter(Boolean).join(" · ");
 }
+
+/** "likely 8:31 – 8:34 AM". */
+export function likelyWords({ from, to }: { from: string; to: string }): string {
+  const [first, last] = [from, to].map((iso) => new Date(`${iso.slice(0, 16)}Z`));
+  const range = new Intl.DateTimeFormat(undefined, {
+    hour: "numeric",
+    minute: "2-digit",
+    timeZone: "UTC",
+  });
+  const words = from.slice(0, 10) === to.slice(0, 10)
+    ? range.formatRange(first, last)
+    : `${timeOf(from)} – ${timeOf(to)}`;
+  return `likely ${words.replace(/\s/g, "\u00a0")}`;
+}
+
+/** "Metro-North 8855", for a vehicle that has a number. */
+export function vehicleName(
+  { agencyName, trainNumber }: { agencyName?: string | null; trainNumber?: string | null },
+): string | undefined {
+  return trainNumber
+    ? `${agencyName?.replace(/^the /, "") ?? "Train"}\u00a0${trainNumber}`
+    : undefined;
+}

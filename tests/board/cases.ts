@@ -22,6 +22,12 @@ export const CASES = {
     "8:33 AM Bethesda Red to Glenmont",
     "Trains share one track",
   ],
+  get_trip: [
+    { ...nyc, trainNumber: "106", agency: "mnr" },
+    "Metro-North 106 to White Plains",
+    "2 min late",
+    "8:34 AM due 8:32 AM",
+  ],
   find_nearby: [{ ...nyc, place: "Times Sq" }, "274 m · Not step-free 5 min"],
   get_line_status: [nyc, "Delays N Q Service change D Good service"],
   route_otp_summary: [{ route: "12" }, "75% late 6 of 8", "40.9% to 92.9%", "Sample data"],

@@ -1,13 +1,14 @@
 import assert from "node:assert/strict";
 import { TOOLS } from "../../mcp/tools/all.ts";
 import { inPlainWords } from "../../static/board/plain-words.ts";
+import { railroadFiles } from "../support/agency/railroads.ts";
 import { accessibilityFindings, needsBrowser } from "../support/browser.ts";
 import { startWithHistory } from "../support/history.ts";
 import { CASES } from "./cases.ts";
 import { FOR_THE_MODEL, startBrowser, textOf } from "./host.ts";
 
 Deno.test("the Board draws every tool's result", needsBrowser, async (t) => {
-  await using headway = await startWithHistory();
+  await using headway = await startWithHistory({}, { files: railroadFiles() });
   await using browser = await startBrowser();
   await using host = await browser.openHost(headway);
 

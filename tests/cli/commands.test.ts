@@ -59,7 +59,7 @@ Deno.test("a failed call says why on stderr and exits with 1", async () => {
       [[], /Name a tool.*plan_trip/s],
       [["plan_trip", "{city"], /not JSON/],
       [["plan_trip", '{"city":"nyc"}'], /from/],
-      [["plan_trip"], /from: .*Usage: headway call plan_trip city=TEXT from=TEXT to=TEXT/s],
+      [["plan_trip"], /to: .*Usage: headway call plan_trip city=TEXT to=TEXT/s],
       [["plan_trip", "city=nyc", "to=Coney", "Island"], /'Island' is not name=value/],
       [["route_otp_summary", "rout=12"], /no such argument: rout.*route=TEXT/s],
       [["get_incidents", '{"city":"dc"}'], /WMATA_API_KEY/],

@@ -50,6 +50,7 @@ Deno.test("what really ran", async (t) => {
       scheduledTrips: 468,
       deliveredPct: 100,
       p90WaitMinutes: 9,
+      predictionAccuracyPct: null,
       longestGapMinutes: 10,
       scheduledWaitMinutes: 5,
       excessWaitMinutes: 0,

@@ -32,7 +32,7 @@ Deno.test("every tool is declared in full, with flat schemas and bounded argumen
   await using headway = await startHeadway();
   const { tools, resultType, ttlMs, cacheScope } = (await headway.rpc("tools/list")).result;
   assert.deepEqual([tools.length, resultType, ttlMs, cacheScope], [
-    27,
+    28,
 
     "complete",
     3_600_000,
@@ -48,7 +48,7 @@ Deno.test("every tool is declared in full, with flat schemas and bounded argumen
       readOnlyHint: true,
       destructiveHint: false,
       idempotentHint: true,
-      openWorldHint: index < 19,
+      openWorldHint: index < 20,
     });
     assert.deepEqual([inputSchema.type, outputSchema.type, _meta.ui.resourceUri], [
       "object",
@@ -93,6 +93,7 @@ Deno.test("resources and prompts keep their names and arguments", async () => {
     "service-briefing city,lineCode?",
     "commute-planner city,fromStation,toStation",
     "commute-check city,fromStation,toStation,arriveBy",
+    "ride-along city,train,toStation",
     "accessibility-check stationNames,city?",
     "otp-standup route?,dataset?",
     "morning-briefing dataset?,route?",

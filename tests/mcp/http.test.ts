@@ -150,7 +150,7 @@ Deno.test("the HTTP edges", async (t) => {
       "authentication",
     ]);
     assert.deepEqual([info.tools.length, info.endpoints.mcp, info.authentication], [
-      27,
+      28,
       `${headway.url}/mcp`,
       { type: "none" },
     ]);

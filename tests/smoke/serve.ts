@@ -36,7 +36,7 @@ for (const legacy of [false, true]) {
     (await headway.call("route_otp_summary", { route: "12" }, { legacy })).late_trips,
     6,
   );
-  assert.equal((await headway.rpc("tools/list", {}, { legacy })).result.tools.length, 27);
+  assert.equal((await headway.rpc("tools/list", {}, { legacy })).result.tools.length, 28);
 }
 assert.equal((await headway.stop("SIGTERM")).code, 0);
 Deno.removeSync(folder, { recursive: true });

@@ -31,6 +31,10 @@ export function visit(trip, sequence, stop, seconds, others = {}) {
     time_source: time === null ? null : "stopped",
     trip_id_scheduled: null,
     is_last_stop: false,
+    predicted_arrival_0_3: null,
+    predicted_arrival_3_6: null,
+    predicted_arrival_6_10: null,
+    predicted_arrival_10_15: null,
     ...others,
   };
 }

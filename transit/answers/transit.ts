@@ -6,6 +6,7 @@ import type { Agency } from "../city/agency.ts";
 import type { Cities } from "../city/cities.ts";
 import type { City } from "../city/city.ts";
 import type { Directory } from "../places/directory.ts";
+import type { Forecaster } from "./forecast.ts";
 import { Provenance } from "./provenance.ts";
 import type { QuestionContext } from "./question-context.ts";
 
@@ -19,7 +20,11 @@ export interface CityAgency {
 
 /** The cities served, and the context of each question asked of one. */
 export class Transit {
-  constructor(readonly cities: Cities, readonly clock: Clock) {}
+  constructor(
+    readonly cities: Cities,
+    readonly clock: Clock,
+    private readonly forecaster?: Forecaster,
+  ) {}
 
   /** For a question that names no city: the first agency that can answer it. */
   agencyWith(capability: "buses" | "vehiclePositions"): CityAgency | undefined {
@@ -89,6 +94,7 @@ export class Transit {
       now,
       provenance,
       work,
+      forecaster: this.forecaster,
     };
   }
 }

@@ -10,6 +10,8 @@ export interface DailyArchive {
   readonly feeds: readonly (readonly string[])[];
   /** The timetable's ids for routes that the feeds name otherwise. */
   readonly lineIds: Readonly<Record<string, string>>;
+  /** How long a line's vehicles stand before the one time that is given for each stop. */
+  unrecordedDwellSeconds(lineId: string): number;
   urlOf(day: CalendarDay): string;
   datedTripOf(network: Network, trip: ArchivedTrip): DatedTrip | undefined;
 }

@@ -55,6 +55,8 @@ export interface LiveTrip {
   lastHeard?: number;
   /** Missing from this copy of the feed, and kept from the one before. */
   isHeldOver?: boolean;
+  /** Another trip in this copy has its id. */
+  hasNamesake?: boolean;
   /** The number that riders know it by, where the feed gives that. */
   trainNumber?: string;
   headsign?: string;

@@ -108,3 +108,9 @@ export function timekeepingOf(trip: TripInstance, position: number): Timekeeping
       undefined,
   };
 }
+
+/** The trip that a closure has cut a piece from. */
+export function wholeTrip(trip: TripInstance): TripInstance {
+  if (trip.offset === 0 && !trip.isCutShort) return trip;
+  return trip.live ? instanceOfLiveTrip(trip.live) : instanceOfDatedTrip(trip.datedTrip!);
+}

@@ -1,6 +1,7 @@
 import { MINUTE } from "../../lib/clock.ts";
 import { perValue } from "../../lib/memo.ts";
 import type { TripInstance } from "../realtime/trip-instances.ts";
+import { isSameDatedTrip } from "../timetable/dated-trips.ts";
 import type { Mode } from "../timetable/modes.ts";
 import type { Platform, Station } from "../timetable/network.ts";
 import { stopOfTrip } from "./nodes.ts";
@@ -108,19 +109,21 @@ export function secondsInHand(walk: EndWalk, platform: Platform): number {
   return isWalked(walk) && isForTrainsOrBoats(platform) ? MARGIN_SECONDS : 0;
 }
 
+export function secondsToSpare(before: TransitLeg, leg: TransitLeg): number {
+  return leg.departure - before.arrival - (transferOf(before, leg)?.seconds ?? 0);
+}
+
 export function isTight(before: TransitLeg, leg: TransitLeg): boolean {
-  const change = transferOf(before, leg);
-  return !change?.isTimed && !leg.from.station.network.dialect.isEstimate &&
-    leg.departure - before.arrival - (change?.seconds ?? 0) < MARGIN_SECONDS;
+  return !transferOf(before, leg)?.isTimed && !leg.from.station.network.dialect.isEstimate &&
+    secondsToSpare(before, leg) < MARGIN_SECONDS;
 }
 
 export function hasTightChange({ legs }: Journey): boolean {
   return legs.slice(1).some((leg, index) => isTight(legs[index], leg));
 }
 
-/** The legs may come from different tables, each with trip instances of its own. */
-export function isSameVehicle({ trip: a }: TransitLeg, { trip: b }: TransitLeg): boolean {
+/** They may come from different tables, each with trip instances of its own. */
+export function isSameTrip(a: TripInstance, b: TripInstance): boolean {
   if (a.offset !== b.offset || a.live !== b.live) return false;
-  return a.live !== undefined ||
-    a.datedTrip!.pattern === b.datedTrip!.pattern && a.start === b.start;
+  return a.live !== undefined || isSameDatedTrip(a.datedTrip, b.datedTrip!);
 }

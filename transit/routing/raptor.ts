@@ -1,7 +1,14 @@
-import type { StopPattern } from "../realtime/trip-instances.ts";
+import type { StopPattern, TripInstance } from "../realtime/trip-instances.ts";
 import type { Line, Platform } from "../timetable/network.ts";
-import { type EndWalk, type Journey, legOf, secondsInHand, type TransitLeg } from "./journey.ts";
-import { MAY_BOARD, MAY_LEAVE, NEVER, type RaptorRoute } from "./raptor-routes.ts";
+import {
+  type EndWalk,
+  isSameTrip,
+  type Journey,
+  legOf,
+  secondsInHand,
+  type TransitLeg,
+} from "./journey.ts";
+import { MAY_BOARD, MAY_LEAVE, NEVER, type RaptorRoute, toRaptorRoutes } from "./raptor-routes.ts";
 import { TRANSFER_FIELDS } from "./region.ts";
 import type { RoutingTable } from "./routing-table.ts";
 import type { StreetWalks } from "./transfers.ts";
@@ -21,6 +28,12 @@ export interface Preferences {
   mayTransfer?(from: Platform, to: Platform): boolean;
 }
 
+/** A rider who is on a vehicle already, and can first get off at this position. */
+export interface Aboard {
+  trip: TripInstance;
+  position: number;
+}
+
 /** On a mirrored table, the search starts at the journey's end and `limit` is the earlier time. */
 export interface Query {
   starts: readonly EndWalk[];
@@ -30,6 +43,8 @@ export interface Query {
   preferences: Preferences;
   /** From a search the other way between the same ends: nowhere beyond its reach can be of use. */
   opposite?: Found;
+  /** In place of `starts`, for a search forwards. */
+  aboard?: Aboard;
 }
 
 export interface Found {
@@ -64,6 +79,7 @@ export function search(table: RoutingTable, query: Query): Found {
 class Raptor {
   readonly #table: RoutingTable;
   readonly #query: Query;
+  readonly #ridden: RaptorRoute | undefined;
   readonly #starts: Map<number, Reach>;
   readonly #goals: Map<number, Reach>;
   readonly #arrivedAt: Int32Array;
@@ -80,10 +96,16 @@ class Raptor {
   #best: Label | undefined;
 
   constructor(table: RoutingTable, query: Query) {
+    // Its times may be later than the table's, so the vehicle gets a route of its own.
+    [this.#ridden] = toRaptorRoutes(
+      query.aboard ? [query.aboard.trip] : [],
+      table.base,
+      (trip) => table.nodes.along(trip),
+    );
     const count = table.nodes.stops.length;
     this.#table = table;
     this.#query = query;
-    this.#starts = this.#byNode(query.starts, table.sign === 1);
+    this.#starts = this.#byNode(query.aboard ? [] : query.starts, table.sign === 1);
     this.#goals = this.#byNode(query.goals, table.sign === -1);
     this.#arrivedAt = new Int32Array(count).fill(NEVER);
     this.#readyAt = new Int32Array(count).fill(NEVER);
@@ -105,7 +127,8 @@ class Raptor {
     }
     let marked = [...this.#starts.keys()];
     const scanFrom = new Int32Array(routes.length).fill(NEVER);
-    for (let round = 0; round < maxRides && marked.length > 0; round++) {
+    if (this.#ridden) this.#rideOn(this.#ridden, this.#query.aboard!.position);
+    for (let round = 0; round < maxRides && (round === 0 || marked.length > 0); round++) {
       for (const index of this.#queue(marked, scanFrom)) {
         if (!mayRide || mayRide(routes[index].stopPattern.line)) {
           this.#scan(routes[index], scanFrom[index]);
@@ -117,6 +140,17 @@ class Raptor {
       marked = round + 1 < maxRides ? this.#transfer(round + 1) : [];
     }
     return { journeys, readyAt: this.#readyAt };
+  }
+
+  /** The first round, for a rider who is aboard: every stop ahead is reached with no boarding. */
+  #rideOn(route: RaptorRoute, boarded: number): void {
+    const ride = { route, row: 0, boarded, before: undefined, isThrough: false };
+    const last = route.stops.length - 1;
+    for (let left = boarded; left <= last; left++) {
+      if (this.#isWorthLeaving(route, left, route.times[2 * left])) this.#leave({ ...ride, left });
+    }
+    const listed = [...this.#table.through.keys()].find((trip) => isSameTrip(trip, route.trips[0]));
+    if (listed) this.#stayAboard({ ...ride, left: last }, listed);
   }
 
   /** Step 1: each route through a node that the last round improved, from the first such node. */
@@ -162,8 +196,8 @@ class Raptor {
   }
 
   /** Step 2, continued: a vehicle that goes on as another trip costs no round. */
-  #stayAboard(before: Label): void {
-    for (const { route, row } of this.#table.through.get(before.route.trips[before.row]) ?? []) {
+  #stayAboard(before: Label, trip = before.route.trips[before.row]): void {
+    for (const { route, row } of this.#table.through.get(trip) ?? []) {
       const { stops, times, trips, stopPattern } = route;
       const calls = trips[row].timing.length / 2;
       const boarded = this.#table.sign === 1 ? stops.length - calls : 0;
@@ -277,7 +311,7 @@ class Raptor {
     const labels = [last];
     while (labels.at(-1)!.before) labels.push(labels.at(-1)!.before!);
     const first = labels.at(-1)!;
-    const start = this.#starts.get(first.route.stops[first.boarded])!;
+    const start = this.#starts.get(first.route.stops[first.boarded]);
     const goal = this.#goals.get(last.route.stops[last.left])!;
     const legs = isForward
       ? labels.toReversed().map((label) => toLeg(label, true, label.isThrough, walks))
@@ -286,9 +320,11 @@ class Raptor {
       );
     const access = isForward ? start : goal;
     const egress = isForward ? goal : start;
-    const departure = legs[0].departure - access.seconds;
-    const arrival = legs.at(-1)!.arrival + egress.seconds;
-    return { access: access.walk, legs, egress: egress.walk, departure, arrival };
+    // A rider who gets off at the next stop does not wait for the vehicle to leave it.
+    legs[0].departure = Math.min(legs[0].departure, legs[0].arrival);
+    const departure = legs[0].departure - (access?.seconds ?? 0);
+    const arrival = legs.at(-1)!.arrival + egress!.seconds;
+    return { access: access?.walk, legs, egress: egress!.walk, departure, arrival };
   }
 }
 

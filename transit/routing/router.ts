@@ -9,7 +9,7 @@ import type { Network, Station } from "../timetable/network.ts";
 import type { Service } from "./available-trips.ts";
 import { withEasiestChanges } from "./easy-changes.ts";
 import { type EndWalk, type Journey, rideCount } from "./journey.ts";
-import { type Found, type Preferences, search } from "./raptor.ts";
+import { type Aboard, type Found, type Preferences, search } from "./raptor.ts";
 import { Region } from "./region.ts";
 import { buildTables, type Tables } from "./routing-table.ts";
 import { walksBetween } from "./transfers.ts";
@@ -31,6 +31,8 @@ export interface Routing extends Preferences {
   services: readonly Service[];
   access: readonly EndWalk[];
   egress: readonly EndWalk[];
+  /** In place of `access`. */
+  aboard?: Aboard;
   /** Whether `time` is when to arrive by, and not when to leave. */
   arriveBy: boolean;
   time: number;
@@ -82,7 +84,7 @@ export class Router {
       .filter((journey) => Math.abs(freeEnd(journey) - freeEnd(best)) <= LONGEST_DETOUR)
       .slice(0, routing.isBestOnly ? 1 : MOST_JOURNEYS)
       .map((journey) =>
-        routing.leavesWithinSeconds !== undefined
+        routing.leavesWithinSeconds !== undefined || routing.aboard
           ? journey
           : search(arriveBy ? tables.forward : tables.backward, {
             starts: arriveBy ? access : egress,
@@ -120,6 +122,7 @@ export class Router {
         time,
         limit: arriveBy ? Math.max(span.from, earliest) : Math.min(span.to, latest),
         preferences: routing,
+        aboard: routing.aboard,
       });
       if (found.journeys.length > 0) return { tables, found };
       if (arriveBy && earliest >= span.from) return undefined;

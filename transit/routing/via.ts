@@ -1,5 +1,5 @@
 import type { Station } from "../timetable/network.ts";
-import { atStations, isSameVehicle, type Journey, rideCount, transferOf } from "./journey.ts";
+import { atStations, isSameTrip, type Journey, rideCount, transferOf } from "./journey.ts";
 import type { Router, Routing } from "./router.ts";
 
 /** A change that cannot be made is tried again with the next vehicle, this many times. */
@@ -18,6 +18,7 @@ export async function journeysVia(
   for (const half of await router.journeys(near)) {
     const far = {
       ...routing,
+      aboard: undefined,
       ...arriveBy ? { egress: middle } : { access: middle },
       // Passing through on one vehicle counts in both halves.
       maxRides: maxRides - rideCount(half) + 1,
@@ -62,7 +63,7 @@ function join(
     departure: first.departure,
     arrival: second.arrival,
   };
-  if (before.left === after.boarded && isSameVehicle(before, after)) {
+  if (before.left === after.boarded && isSameTrip(before.trip, after.trip)) {
     const through = { ...before, to: after.to, left: after.left, arrival: after.arrival };
     return { ...whole, legs: [...first.legs.slice(0, -1), through, ...second.legs.slice(1)] };
   }

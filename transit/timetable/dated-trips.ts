@@ -68,6 +68,10 @@ export function departureAt(datedTrip: DatedTrip, position: number): number {
   return datedTrip.start + datedTrip.timing[2 * position + 1];
 }
 
+export function isSameDatedTrip(a: DatedTrip | undefined, b: DatedTrip): boolean {
+  return a?.pattern === b.pattern && a.trip === b.trip && a.day === b.day;
+}
+
 /** Dated trips, told apart by what they are and not by which object holds them. */
 export class DatedTripSet {
   readonly #keys = new Map<Pattern, Set<number>>();

@@ -1,6 +1,7 @@
 import type { LiveCall } from "../../../transit/realtime/live-trips.ts";
 import type { RecordedVisit, TimeSource } from "../../store/recorded-visit.ts";
 import { EARLIEST_DROP_SECONDS, LONGEST_FORECAST_SECONDS } from "./limits.ts";
+import { PredictionLog } from "./prediction-log.ts";
 
 interface Prediction {
   arrival: number;
@@ -22,6 +23,8 @@ export class FollowedStop {
   stopId: string;
   isSkipped = false;
   prediction?: Prediction;
+  /** Those that were made while the vehicle was on its way here. */
+  log?: PredictionLog;
   /** The first and last times at which the vehicle reported standing here. */
   standing?: { from: number; to: number };
   /** With no position to go by, its arrival lies well in the past, though it may not have left. */
@@ -54,13 +57,16 @@ export class FollowedStop {
     return (this.prediction?.arrival ?? Infinity) <= this.passedAt + EARLIEST_DROP_SECONDS;
   }
 
-  hear(call: LiveCall, now: number): void {
+  hear(call: LiveCall, now: number, isTracked: boolean): void {
     const { arrival, departure } = call;
     // Under another id, a revision would be a second visit.
     if (!this.reported) this.stopId = call.platform.feedId;
     this.isSkipped = call.isSkipped;
     if (arrival === undefined || departure === undefined) return;
     this.prediction = { arrival, departure, madeAt: now };
+    if (isTracked && !this.isOrigin && !this.standing) {
+      (this.log ??= new PredictionLog()).add(arrival, now);
+    }
   }
 
   reopen(): void {

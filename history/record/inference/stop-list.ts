@@ -140,7 +140,7 @@ function hearCalls(
     const isPassed = vehicle ? index < vehicleIndex : isPassedByClock(trip, call, now);
     // Some feeds put the real time on a stop once it is passed.
     const isLastWord = stop.passedAt === undefined && isReported && call.arrival! <= now;
-    if (!isPassed || isLastWord) stop.hear(call, now);
+    if (!isPassed || isLastWord) stop.hear(call, now, trip.tracked);
     if (isPassed) continue;
     ahead.add(stop);
     stop.hasArrived = !vehicle && !stop.isOrigin && hasArrivedByClock(trip, call, now);

@@ -26,7 +26,7 @@ export function takeVisits(trip: FollowedTrip, now: number, isOver: boolean): Re
     const visit = visitOf(trip, label, index, times[index]);
     if (stop.reported && !revises(visit, stop.reported)) continue;
     stop.reported = visit;
-    visits.push(visit);
+    visits.push({ ...visit, ...times[index] && stop.log?.before(times[index].arrival) });
   }
   return visits;
 }

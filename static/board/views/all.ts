@@ -18,6 +18,7 @@ import { route } from "./route.tsx";
 import { allStations, lineStations, nearby, stationSearch } from "./stations.tsx";
 import { trainPositions } from "./trains.tsx";
 import { transfers } from "./transfers.tsx";
+import { tripProgress } from "./trip.tsx";
 
 /** One for each tool. */
 export const VIEWS: readonly View[] = [
@@ -35,6 +36,7 @@ export const VIEWS: readonly View[] = [
   trainPositions,
   route,
   journeys,
+  tripProgress,
   nearby,
 
   lineStatus,

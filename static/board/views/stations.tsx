@@ -60,7 +60,7 @@ export const allStations = view<AllStations>({
 
 export const lineStations = view<LineStations>({
   tool: "get_stations_by_line",
-  mark: "line",
+  mark: ["line", "stations"],
   topic: "Stations on a line",
   title: ({ line, lineLabels, stations }) =>
     `${fullName(lookOf(line, lineLabels))} line: ${counted(stations.length, "station")}`,

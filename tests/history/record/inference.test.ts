@@ -282,3 +282,19 @@ Deno.test("a stop that leaves early, but alone and in running order, was made wh
     "G29 predicted 100",
   ]);
 });
+
+Deno.test("a visit keeps what was predicted in the middle of each of the benchmark's buckets", async () => {
+  // The train comes at 900, and each prediction is a tenth of the wait too soon.
+  const polls = Array.from({ length: 15 }, (_, n) => 60 * n).map((
+    now,
+  ) => [now, train({ G26: 810 + now / 10, F27: 2000 }, { towards: ["G26", now] })]);
+  const { visits } = await play([
+    ...polls,
+    [900, train({ G26: 900, F27: 2000 }, { at: ["G26", 900] })],
+    [960, train({ F27: 2000 }, { towards: ["F27", 960] })],
+  ]);
+  const kept = ["0_3", "3_6", "6_10", "10_15"].map((bucket) =>
+    visits[0][`predicted_arrival_${bucket}`] - NOW_SECONDS
+  );
+  assert.deepEqual(kept, [888, 870, 852, 822]);
+});

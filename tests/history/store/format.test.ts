@@ -1,4 +1,4 @@
-// Users keep these files for years. A change here needs a new version and a migration.
+// Users keep these files for years. A column may be added; any other change needs a new version and a migration.
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { DAY_ONE, NOON, tempHistory, visit, ZONE } from "../../support/history.ts";
@@ -42,6 +42,7 @@ Deno.test("history's names, columns and coverage are those of version 1", async 
     "time_source VARCHAR",
     "trip_id_scheduled VARCHAR",
     "is_last_stop BOOLEAN",
+    ...["0_3", "3_6", "6_10", "10_15"].map((bucket) => `predicted_arrival_${bucket} ${instant}`),
     "origin VARCHAR",
   ]);
 });
@@ -93,4 +94,27 @@ Deno.test("a day's schedule is kept once, and only a stand-in is replaced", asyn
   assert.deepEqual(await keep(false, 2), ["2025-10-06.*.stand-in.json.gz", 1]);
   assert.deepEqual(await keep(true, 3), ["2025-10-06.*.json.gz", 3]);
   assert.deepEqual(await keep(true, 4), ["2025-10-06.*.json.gz", 3]);
+});
+
+Deno.test("a file without the columns of predictions is read, and merged with one that has them", async () => {
+  await using history = await tempHistory();
+  const { store } = history;
+  await store.append("town", batch);
+  const path = join(history.dataDir, "history/v1/town/visits", history.files("visits")[0]);
+  await store.engine.use((database) =>
+    database.run(
+      "COPY (SELECT COLUMNS(name -> name NOT LIKE 'predicted%') FROM read_parquet($path)) TO $older",
+      { path, older: `${path}.parquet` },
+    )
+  );
+  await Deno.rename(`${path}.parquet`, path);
+  const kept = async () =>
+    (await store.visits("town", DAY_ONE)).value.map((one) => one.predicted_arrival_0_3);
+  assert.deepEqual(await kept(), [null]);
+  await store.append("town", {
+    ...batch,
+    visits: [visit("u", 1, "A", 900, { predicted_arrival_0_3: NOON })],
+  });
+  await store.merge("town");
+  assert.deepEqual(await kept(), [null, NOON]);
 });

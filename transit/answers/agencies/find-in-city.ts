@@ -1,8 +1,10 @@
+import { notFound } from "../../../domain/errors.ts";
 import { err, ok, type Result } from "../../../domain/result.ts";
 import { splitPlain } from "../../../domain/words/words.ts";
 import { isWithin } from "../../../lib/geography.ts";
-import { withId } from "../../../lib/wording.ts";
+import { listed, withId } from "../../../lib/wording.ts";
 import type { Agency } from "../../city/agency.ts";
+import type { City } from "../../city/city.ts";
 import { ambiguousStation, type FoundStation } from "../../places/directory.ts";
 import type { Mode } from "../../timetable/modes.ts";
 import type { Line } from "../../timetable/network.ts";
@@ -191,6 +193,13 @@ export function agencyNamedFor(context: QuestionContext, text: string): Naming |
     squeezed(name).includes(squeezed(text))
   );
   return isPartOfName ? undefined : naming;
+}
+
+export function agencyCalled(city: City, text: string): Result<Agency> {
+  const found = city.agencies.find((agency) => isCalled(agency, text));
+  if (found) return ok(found);
+  const known = city.agencies.map(({ code, name }) => `${code} (${name})`);
+  return notFound(`${city.name} has no agency '${text}'. Use ${listed(known, "or")}.`);
 }
 
 export function isCalled({ code, name, aliases = [] }: Agency, text: string): boolean {

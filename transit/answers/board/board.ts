@@ -3,11 +3,12 @@ import { ok, type Result } from "../../../domain/result.ts";
 import { nameKey } from "../../../domain/words/words.ts";
 import { MINUTE } from "../../../lib/clock.ts";
 import { getOrInsert } from "../../../lib/collections.ts";
-import { page } from "../../../lib/page.ts";
+import { LONGEST_PAGE_CHARACTERS, page } from "../../../lib/page.ts";
 import type { Arrival } from "../../realtime/arrivals.ts";
 import { timekeepingOf } from "../../realtime/trip-instances.ts";
 import type { Line } from "../../timetable/network.ts";
 import { withAmendments } from "../agencies/load-agencies.ts";
+import type { Forecast } from "../forecast.ts";
 import { incidentSchema, toIncident } from "../incident.ts";
 import { lineLabelsIn, lineLabelsSchema } from "../line-labels.ts";
 import { noticesDuring } from "../live/relevant-notices.ts";
@@ -23,8 +24,8 @@ import { whyEmpty } from "./why-empty.ts";
 
 const UNKNOWN_DIRECTION = 2;
 const DEFAULT_LIMIT = 3;
-/** Keeps the default board of a bus hub under 30,000 characters. */
-const MOST_DEFAULT_ROWS = 72;
+/** What a default board's rows and notices may take, which leaves it under 30,000 characters. */
+const DEFAULT_CHARACTERS = 26_500;
 
 export const boardSchema = z.object({
   city: z.string(),
@@ -59,7 +60,20 @@ export async function stationBoard(
   const rows = rowsGoing(boards, query.direction);
   if (!rows.ok) return rows;
 
-  const { shown, predictions } = nextFew(provenance, withoutTwins(rows.value, now), query.limit);
+  const incidents = [
+    boards.flatMap((board) => board.closing),
+    boards.flatMap((board) => board.posted),
+  ]
+    .flatMap((notices) => noticesDuring(notices, spanOfBoard(time.value), now))
+    .slice(0, MOST_INCIDENTS).map((dated) => toIncident(provenance.zone, dated));
+  const forecast = await inCity.forecaster?.forecastFor(boards.map(({ context }) => context));
+  const { shown, predictions } = nextFew(
+    provenance,
+    withoutTwins(rows.value, now),
+    query.limit,
+    forecast,
+    JSON.stringify(incidents).length,
+  );
   const [{ context, scope, closing }] = boards;
   if (shown.length === 0) {
     provenance.warn(whyEmpty(context, scope, query.direction, closing.length > 0));
@@ -67,12 +81,6 @@ export async function stationBoard(
   for (const board of boards) {
     warnOfShown(board, shown.filter((row) => row.board === board).map(({ arrival }) => arrival));
   }
-  const incidents = [
-    boards.flatMap((board) => board.closing),
-    boards.flatMap((board) => board.posted),
-  ]
-    .flatMap((notices) => noticesDuring(notices, spanOfBoard(time.value), now))
-    .slice(0, MOST_INCIDENTS).map((dated) => toIncident(provenance.zone, dated));
   const named = [
     ...predictions.map(({ line }) => line),
     ...incidents.flatMap((one) => one.linesAffected),
@@ -125,23 +133,34 @@ function nextFew(
   provenance: Provenance,
   rows: Row[],
   limit: number | undefined,
+  forecast: Forecast | undefined,
+  taken: number,
 ): { shown: Row[]; predictions: Prediction[] } {
   const counts = new Map<Line, number[]>();
   const ranked = rows.map((row) => {
     const { line, direction = UNKNOWN_DIRECTION } = row.arrival;
     return { ...row, rank: ++getOrInsert(counts, line, () => [0, 0, 0])[direction] };
   }).filter(({ rank }) => rank <= (limit ?? DEFAULT_LIMIT));
-  const wanted = (limit === undefined ? ranked.slice(0, MOST_DEFAULT_ROWS) : ranked).map((row) => ({
+  const wanted = ranked.map((row) => ({
     ...row,
-    prediction: toPrediction(row.board.context, row.arrival, row.board.signage(row.arrival)),
+    prediction: toPrediction(
+      row.board.context,
+      row.arrival,
+      row.board.signage(row.arrival),
+      forecast,
+    ),
   }));
   const firstOfEach = wanted.toSorted((a, b) => a.rank - b.rank).map(({ prediction }) =>
     prediction
   );
-  const fitting = new Set(page(firstOfEach, { limit: wanted.length }, 0).rows);
+  const reserved = limit === undefined ? LONGEST_PAGE_CHARACTERS - DEFAULT_CHARACTERS + taken : 0;
+  const fitting = new Set(page(firstOfEach, { limit: wanted.length }, 0, reserved).rows);
   const shown = wanted.filter(({ prediction }) => fitting.has(prediction));
-  if (shown.length < ranked.length) {
-    provenance.warn(`These are the first ${shown.length}; name a line for the rest.`);
+  // By default a board has no set length, so it is cut only when a line is left off it.
+  if (ranked.filter(({ rank }) => limit !== undefined || rank === 1).length > shown.length) {
+    provenance.warn(
+      `These are ${shown.length} of ${ranked.length}, the soonest of each line; name a line for the rest.`,
+    );
   }
   return { shown, predictions: shown.map(({ prediction }) => prediction) };
 }

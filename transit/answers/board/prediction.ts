@@ -4,7 +4,9 @@ import { toMinutes } from "../../../lib/statistics.ts";
 import type { Sign } from "../../city/signage.ts";
 import type { Arrival } from "../../realtime/arrivals.ts";
 import { timekeepingOf } from "../../realtime/trip-instances.ts";
+import { type Forecast, likelySchema, toLikely } from "../forecast.ts";
 import type { QuestionContext } from "../question-context.ts";
+import { tripRefOf, tripRefSchema } from "../trip/trip-ref.ts";
 import { vehicleSchema } from "../vehicle-words.ts";
 import { timeShown } from "./arrivals.ts";
 
@@ -32,17 +34,22 @@ export const predictionSchema = z.object({
   scheduledTime: z.string().nullable().describe("Null where riders go by no timetable"),
   delayMinutes: z.number().nullable().describe("Null when it is not known, which is not on time"),
   trainNumber: z.string().nullable(),
+  tripRef: tripRefSchema,
+  likely: likelySchema,
 });
 
 export type Prediction = z.infer<typeof predictionSchema>;
 
 export function toPrediction(
-  { agency, now }: QuestionContext,
+  context: QuestionContext,
   arrival: Arrival,
   sign: Sign,
+  forecast: Forecast | undefined,
 ): Prediction {
-  const { scheduled, delaySeconds, trainNumber } = arrival.call
-    ? timekeepingOf(arrival.call.trip, arrival.call.position)
+  const { agency, now } = context;
+  const { call } = arrival;
+  const { scheduled, delaySeconds, trainNumber } = call
+    ? timekeepingOf(call.trip, call.position)
     : {};
   const time = timeShown(arrival, now);
   const minutesAway = time === null
@@ -67,5 +74,7 @@ export function toPrediction(
     scheduledTime: scheduled === undefined ? null : arrival.station.zone.format(scheduled),
     delayMinutes: toMinutes(delaySeconds ?? null),
     trainNumber: trainNumber ?? null,
+    tripRef: call ? tripRefOf(context, call.trip) : null,
+    likely: toLikely(arrival.station.zone, call && forecast?.arrival(call.trip, call.position)),
   };
 }

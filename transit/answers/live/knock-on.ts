@@ -16,6 +16,7 @@ import {
   type DatedTripSet,
   departureAt,
   departuresFrom,
+  isSameDatedTrip,
   tripIdOf,
 } from "../../timetable/dated-trips.ts";
 import type { Network, Station } from "../../timetable/network.ts";
@@ -43,12 +44,9 @@ export async function withKnockOnDelays(
     (await mapInTurns(listed, (trip) => [...onwardHolds(trip), ...connectionHolds(trip, now)]))
       .flat();
   for (const hold of holds) {
-    const { pattern, trip, day } = hold.datedTrip;
     const index = !spokenFor.has(hold.datedTrip)
       ? trips.length
-      : trips.findIndex(({ datedTrip }) =>
-        datedTrip?.pattern === pattern && datedTrip.trip === trip && datedTrip.day === day
-      );
+      : trips.findIndex(({ datedTrip }) => isSameDatedTrip(datedTrip, hold.datedTrip));
     const held = index < 0
       ? undefined
       : heldBack(trips[index] ?? asTimetabled(hold.datedTrip), hold, now);

@@ -26,6 +26,9 @@ export const timedTrips = perValue(async (feed: LiveTrips): Promise<TimedTrips> 
   const trips = feed.time === undefined
     ? distinct
     : await withKnockOnDelays(distinct, spokenFor, feed.time);
+  for (const alike of Map.groupBy(trips, ({ id }) => id).values()) {
+    if (alike.length > 1) { for (const trip of alike) trip.hasNamesake = true; }
+  }
   const byLine = Map.groupBy(trips, ({ line }) => line);
   return {
     ...feed,

@@ -2,14 +2,14 @@ import { HOUR, MINUTE } from "../../../lib/clock.ts";
 import {
   type EndWalk,
   hasTightChange,
-  isSameVehicle,
+  isSameTrip,
   type Journey,
   MARGIN_SECONDS,
   streetMeters,
-  type TransitLeg,
 } from "../../routing/journey.ts";
 import { MOST_JOURNEYS } from "../../routing/router.ts";
 import { longWaits } from "./late-night.ts";
+import { riskyChangeOf } from "./odds.ts";
 import type { Planner } from "./planner.ts";
 
 /** A journey is worth offering for its shorter walks when it saves this much of them. */
@@ -47,8 +47,10 @@ export async function withAlternatives(planner: Planner, journeys: Journey[]): P
   if (gentler) {
     options.splice(MOST_JOURNEYS - 1, Infinity, { journey: gentler, reason: "less_walking" });
   }
-  const safer = hasTightChange(best)
-    ? await planner.best({ spareSeconds: MARGIN_SECONDS, isSoonOnly: true })
+  const risky = await riskyChangeOf(planner, best);
+  const spareSeconds = MARGIN_SECONDS + (risky?.spareSeconds ?? 0);
+  const safer = risky || hasTightChange(best)
+    ? await planner.best({ spareSeconds, isSoonOnly: true })
     : undefined;
   if (safer && !hasTightChange(safer)) {
     const same = options.slice(1).find(({ journey }) =>
@@ -57,7 +59,9 @@ export async function withAlternatives(planner: Planner, journeys: Journey[]): P
     if (same) same.reason = "safer";
     else options.splice(MOST_JOURNEYS - 1, Infinity, { journey: safer, reason: "safer" });
   }
-  const next = options.length < MOST_JOURNEYS ? await nextAfter(planner, best) : undefined;
+  const next = options.length < MOST_JOURNEYS && !planner.routing.aboard
+    ? await nextAfter(planner, best)
+    : undefined;
   if (next && !options.some(({ journey }) => isAtSameTimes(journey, next))) {
     options.push({
       journey: next,
@@ -84,22 +88,10 @@ async function nextAfter(planner: Planner, best: Journey): Promise<Journey | und
     if (!next || next.legs.length === 0 || Math.abs(next.departure - best.departure) > 2 * HOUR) {
       return undefined;
     }
-    if (!isSameVehicle(next.legs.at(end)!, best.legs.at(end)!)) {
+    if (!isSameTrip(next.legs.at(end)!.trip, best.legs.at(end)!.trip)) {
       return longWaits(next).length === 0 ? next : undefined;
     }
   }
-}
-
-/** The way on for a rider who reaches a leg's platform just after it has gone. */
-export async function afterMissing(
-  { router, routing }: Planner,
-  { from: { station }, departure }: TransitLeg,
-): Promise<Journey | undefined> {
-  const inside = station.walks.filter(({ to }) => to.complex === station.complex).map((
-    { to, seconds },
-  ) => ({ station: to, seconds }));
-  const access = [{ station, seconds: 0 }, ...inside];
-  return await router.quickest({ ...routing, access, arriveBy: false, time: departure + 1 });
 }
 
 async function lessWalking(planner: Planner, journeys: Journey[]): Promise<Journey | undefined> {

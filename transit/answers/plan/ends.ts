@@ -14,6 +14,7 @@ import { ONE_PLACE_METERS } from "../agencies/find-in-city.ts";
 import { agenciesRunning, howToCover, isServedBy } from "../agencies/for-modes.ts";
 import type { QuestionContext } from "../question-context.ts";
 import { walkerFor } from "../walks.ts";
+import type { OnVehicle } from "./aboard.ts";
 import { linksTo, stationsAtTerminals } from "./airports.ts";
 import { type NamedEnd, nameEnd, onAgencyOf, onePlaceNamed } from "./named-end.ts";
 
@@ -22,7 +23,7 @@ const DEFAULT_WALK_METERS = 1000;
 const LANDMARK_WALK_METERS = 2000;
 
 export interface EndsQuery {
-  from: string;
+  from?: string;
   to: string;
   via?: string;
   modes?: Mode[];
@@ -56,13 +57,17 @@ export interface Ends {
   onFoot: Walk | undefined;
 }
 
-export async function readEnds(context: QuestionContext, query: EndsQuery): Promise<Result<Ends>> {
+export async function readEnds(
+  context: QuestionContext,
+  query: EndsQuery,
+  aboard?: OnVehicle,
+): Promise<Result<Ends>> {
   const { modes } = query;
   const [start, finish] = [
-    await nameEnd(context, query.from, "from", modes),
+    aboard ? ok(aboard.end) : await nameEnd(context, query.from!, "from", modes),
     await nameEnd(context, query.to, "to", modes),
   ];
-  const from = onAgencyOf(finish, query.from, start);
+  const from = aboard ? start : onAgencyOf(finish, query.from!, start);
   if (!from.ok) return from;
   const to = onAgencyOf(start, query.to, finish);
   if (!to.ok) return to;
@@ -70,7 +75,9 @@ export async function readEnds(context: QuestionContext, query: EndsQuery): Prom
   if (!via.ok) return via;
   const complexesOf = ({ found }: NamedEnd): Station[][] =>
     found.map(({ station }) => station.complex);
-  if (complexesOf(from.value).some((complex) => complexesOf(to.value).includes(complex))) {
+  if (
+    !aboard && complexesOf(from.value).some((complex) => complexesOf(to.value).includes(complex))
+  ) {
     return invalid(
       `'${query.from}' and '${query.to}' are the same station, ${from.value.name}. ` +
         "For the walk between its platforms, use get_station_transfers.",
@@ -86,6 +93,10 @@ export async function readEnds(context: QuestionContext, query: EndsQuery): Prom
     ? [ok([context]), undefined]
     : await Promise.all([agenciesRunning(context, modes), walkerFor(context, query.stepFree)]);
   if (!running.ok) return running;
+  const ridden = aboard?.run.context;
+  if (ridden && running.value.every(({ agency }) => agency !== ridden.agency)) {
+    running.value.push(ridden);
+  }
   const airports = [from.value.airport ?? [], to.value.airport ?? []].flat();
   // A timetable may have been renewed since the names were found in it.
   const contexts = running.value.map((own) =>
@@ -98,13 +109,15 @@ export async function readEnds(context: QuestionContext, query: EndsQuery): Prom
       found.length > 0 && found[0].station.network === network
     );
 
-  const origin = withWalks(
-    from.value,
-    contexts,
-    query,
-    isWithinOneSystem ? undefined : walker,
-    listedWalksFrom,
-  );
+  const origin = aboard
+    ? { ...from.value, stations: [], walks: atStations([from.value.found[0].station]) }
+    : withWalks(
+      from.value,
+      contexts,
+      query,
+      isWithinOneSystem ? undefined : walker,
+      listedWalksFrom,
+    );
   const destination = withWalks(
     to.value,
     contexts,
@@ -113,7 +126,7 @@ export async function readEnds(context: QuestionContext, query: EndsQuery): Prom
     listedWalksInto,
   );
   const reach = reachOf(query, DEFAULT_WALK_METERS);
-  const mayWalk = via.value.length === 0 && !isWithinOneSystem && airports.length === 0;
+  const mayWalk = !aboard && via.value.length === 0 && !isWithinOneSystem && airports.length === 0;
   const onFoot = mayWalk
     ? walker?.walksTo(spotOf(origin), [spotOf(destination)], reach)[0]
     : undefined;

@@ -8,6 +8,7 @@ import { type Choice, LONG_WAIT_SECONDS } from "./choose-journeys.ts";
 import { explainObstacles } from "./detours.ts";
 import type { End } from "./ends.ts";
 import { longWaits, spansNight } from "./late-night.ts";
+import { riskyChangeOf, toChancePct } from "./odds.ts";
 
 /** A change that saves this little is not worth a risk. */
 const SMALL_SAVING_SECONDS = 3 * MINUTE;
@@ -20,6 +21,7 @@ export async function fitWarnings(choice: Choice): Promise<string[]> {
     ...obstacles ? explainObstacles(planner, obstacles, !isLongAfter(choice)) : [],
     ...timingWarnings(choice),
     ...await lastJourneyWarnings(choice),
+    ...await riskWarnings(choice),
     ...smallSavingWarnings(choice),
     ...nearbyTransferWarnings(choice),
     ...[from, to].flatMap(terminalWarnings),
@@ -80,6 +82,26 @@ async function lastJourneyWarnings(
       }.`,
     ]
     : ["This is the last connection of that day, so there is none to fall back on."];
+}
+
+async function riskWarnings({ planner, options }: Choice): Promise<string[]> {
+  const risky = await riskyChangeOf(planner, options[0].journey);
+  if (!risky) return [];
+  const { onto: { from: { station } }, chance, costSeconds } = risky;
+  const cost = costSeconds < Infinity
+    ? `missing it costs ${duration(costSeconds)}`
+    : "there is no way on if it is missed";
+  const safer = options.find(({ reason }) => reason === "safer")?.journey;
+  const advice = safer
+    ? ` Go by the safer journey, which leaves at ${
+      station.zone.format(safer.departure)
+    } and arrives at ${station.zone.format(safer.arrival)}.`
+    : "";
+  return [
+    `The first journey's change at ${station.name} has a ${
+      toChancePct(chance)
+    }% chance, and ${cost}.${advice}`,
+  ];
 }
 
 function smallSavingWarnings({ planner: { request }, options }: Choice): string[] {

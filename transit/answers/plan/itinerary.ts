@@ -2,6 +2,7 @@ import { z } from "zod";
 import { MINUTE } from "../../../lib/clock.ts";
 import { isAt } from "../../realtime/outages.ts";
 import { type Journey, rideCount, transferOf } from "../../routing/journey.ts";
+import { likelySchema, toLikely } from "../forecast.ts";
 import { incidentSchema, toIncident } from "../incident.ts";
 import { type DatedNotice, isAboutLeg, noticesDuring } from "../live/relevant-notices.ts";
 import { outageSchema, toOutage } from "../outages.ts";
@@ -9,6 +10,7 @@ import { type Option, REASONS } from "./alternatives.ts";
 import { noticesOf } from "./conditions.ts";
 import { fareSchema, priceOf } from "./fare.ts";
 import { legSchema, toLegs } from "./legs.ts";
+import { journeyOdds } from "./odds.ts";
 import type { Planner } from "./planner.ts";
 import { elevatorsOutDuring } from "./step-free.ts";
 
@@ -22,6 +24,9 @@ export const itinerarySchema = z.object({
   reason: z.enum(REASONS).describe("Why it is offered"),
   departure: z.string(),
   arrival: z.string(),
+  likelyArrival: likelySchema.describe(
+    "Holds the real arrival 8 times in 10, allowing for a missed change; null without history",
+  ),
   durationMinutes: z.int(),
   walkMinutes: z.int(),
   transfers: z.int(),
@@ -42,10 +47,16 @@ export async function toItinerary(
 ): Promise<Itinerary> {
   const { request } = planner;
   const legs = await toLegs(planner, journey);
+  const last = journey.legs.at(-1);
   return {
     reason,
     departure: legs[0].departure,
     arrival: legs.at(-1)!.arrival,
+    likelyArrival: toLikely(
+      last?.to.station.zone ?? request.contexts[0].provenance.zone,
+      journeyOdds(planner, journey)?.arrival,
+      journey.arrival - (last?.arrival ?? 0),
+    ),
     durationMinutes: Math.ceil((journey.arrival - journey.departure) / MINUTE),
     walkMinutes: Math.ceil(secondsOnFoot(journey) / MINUTE),
     transfers: Math.max(0, rideCount(journey) - 1),

@@ -27,6 +27,8 @@ export async function withoutLongWaits(planner: Planner): Promise<Chosen> {
   const isOvernight = (journey: Journey): boolean =>
     longWaits(journey).some((wait) => spansNight(zone, wait));
   const first = await planner.find();
+  // A rider who is on the way cannot set out later.
+  if (planner.routing.aboard) return { journeys: first, hasMissedLast: false };
   let journeys = first;
   for (let tries = 0; tries < MOST_TRIES && journeys[0] && isOvernight(journeys[0]); tries++) {
     const [{ departure, arrival }] = journeys;

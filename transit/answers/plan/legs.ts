@@ -18,11 +18,12 @@ import type { Station } from "../../timetable/network.ts";
 import { ownerOf } from "../agencies/load-agencies.ts";
 import { noticesDuring } from "../live/relevant-notices.ts";
 import { coordinatesSchema } from "../stations.ts";
+import { tripRefOf, tripRefSchema } from "../trip/trip-ref.ts";
 import { vehicleSchema } from "../vehicle-words.ts";
 import { noteWalks } from "../walks.ts";
-import { afterMissing } from "./alternatives.ts";
 import { noticesOf } from "./conditions.ts";
 import { spotOf } from "./ends.ts";
+import { afterMissing, journeyOdds, toChancePct } from "./odds.ts";
 import type { Planner } from "./planner.ts";
 
 export const placeSchema = z.object({
@@ -62,6 +63,10 @@ export const legSchema = z.object({
   scheduledDeparture: z.string().nullable(),
   delayMinutes: z.number().nullable(),
   trainNumber: z.string().nullable(),
+  tripRef: tripRefSchema,
+  chancePct: z.int().nullable().describe(
+    "Of making the change onto this ride; null without history",
+  ),
 });
 
 export type Place = z.infer<typeof placeSchema>;
@@ -127,7 +132,10 @@ export async function toLegs(planner: Planner, journey: Journey): Promise<Leg[]>
   }
 
   const rides = await Promise.all(
-    ridden.map((leg, index) => rideLeg(planner, leg, ridden[index - 1])),
+    ridden.map(async (leg, index) => ({
+      ...await rideLeg(planner, leg, ridden[index - 1]),
+      chancePct: toChancePct(journeyOdds(planner, journey)?.chances[index]),
+    })),
   );
   const legs = ridden.flatMap((leg, index) => {
     const before = ridden[index - 1];
@@ -195,6 +203,8 @@ const BLANK_LEG = {
   scheduledDeparture: null,
   delayMinutes: null,
   trainNumber: null,
+  tripRef: null,
+  chancePct: null,
 } as const;
 
 async function rideLeg(
@@ -205,7 +215,8 @@ async function rideLeg(
   const { trip, from, to, boarded, left, departure, arrival, staysAboard } = leg;
   const { stopPattern: { line, platforms }, live, offset, isCutShort } = trip;
   const destination = live && !isCutShort ? live.destination : platforms.at(-1)!.station;
-  const { agency } = ownerOf(planner.request.contexts, line);
+  const context = ownerOf(planner.request.contexts, line);
+  const { agency } = context;
   const { scheduled, delaySeconds, trainNumber } = timekeepingOf(trip, boarded);
   const tight = before !== undefined && isTight(before, leg);
   const fallback = tight ? await afterMissing(planner, leg) : undefined;
@@ -242,6 +253,7 @@ async function rideLeg(
     scheduledDeparture: scheduled === undefined ? null : from.station.zone.format(scheduled),
     delayMinutes: toMinutes(delaySeconds ?? null),
     trainNumber: trainNumber ?? null,
+    tripRef: tripRefOf(context, trip),
   };
 }
 

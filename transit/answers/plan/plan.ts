@@ -6,6 +6,7 @@ import { lineLabelsIn, lineLabelsSchema } from "../line-labels.ts";
 import { noticesDuring } from "../live/relevant-notices.ts";
 import { provenanceShape } from "../provenance.ts";
 import type { QuestionContext } from "../question-context.ts";
+import { noteRun } from "../trip/way-ahead.ts";
 import { chooseJourneys } from "./choose-journeys.ts";
 import type { End } from "./ends.ts";
 import { fitWarnings } from "./fit-notes.ts";
@@ -42,6 +43,7 @@ export async function planTrip(
   const { contexts, from, to, via } = planner.request;
 
   for (const warning of await fitWarnings(choice.value)) provenance.warn(warning);
+  if (planner.request.aboard?.run.status === "unknown") noteRun(planner.request.aboard.run);
   noteSources(planner.conditions, options.flatMap(({ journey }) => journey.legs));
   for (const { journey } of options) rules?.warnOfAssumptions(journey);
   const itineraries = await Promise.all(options.map((option) => toItinerary(planner, option)));

@@ -22,6 +22,7 @@ export class Planner {
     this.routing = {
       services: conditions.map(serviceOf),
       access: from.walks,
+      aboard: request.aboard,
       egress: to.walks,
       time,
       arriveBy,
@@ -47,7 +48,9 @@ export class Planner {
     const { via, isWithinOneSystem, onFoot } = this.request;
     const routing = { ...this.routing, ...changes };
     if (via) return await journeysVia(this.router, routing, via);
-    if (isWithinOneSystem) return await journeysBetweenStations(this.router, routing);
+    if (isWithinOneSystem && !routing.aboard) {
+      return await journeysBetweenStations(this.router, routing);
+    }
     if (!onFoot) return await this.router.journeys(routing);
     const riding = await this.router.journeys({ ...routing, isSoonOnly: true });
     return orOnFoot(riding, onFoot.seconds, routing)

@@ -5,8 +5,10 @@ import type { Mode } from "../../timetable/modes.ts";
 import type { Line } from "../../timetable/network.ts";
 import { linesInCity } from "../agencies/find-in-city.ts";
 import { withAmendments } from "../agencies/load-agencies.ts";
+import type { Forecast } from "../forecast.ts";
 import type { QuestionContext } from "../question-context.ts";
 import { readAskedTime } from "../time-arguments.ts";
+import { type OnVehicle, readAboard } from "./aboard.ts";
 import { type Ends, type EndsQuery, readEnds } from "./ends.ts";
 
 const DEFAULT_MAX_TRANSFERS = 4;
@@ -14,6 +16,7 @@ const DEFAULT_MAX_TRANSFERS = 4;
 const CLOCK_SLACK_SECONDS = 5 * MINUTE;
 
 export interface JourneyQuery extends EndsQuery {
+  aboard?: string;
   departAt?: string;
   arriveBy?: string;
   stepFree?: boolean;
@@ -25,6 +28,8 @@ export interface JourneyQuery extends EndsQuery {
 
 /** A query, understood. */
 export interface JourneyRequest extends Ends {
+  aboard: OnVehicle | undefined;
+  forecast: Forecast | undefined;
   time: number;
   arriveBy: boolean;
   isPast: boolean;
@@ -40,6 +45,14 @@ export async function readRequest(
   query: JourneyQuery,
 ): Promise<Result<JourneyRequest>> {
   const { now } = inCity;
+  const tripRef = query.aboard?.trim();
+  if (!tripRef && query.from === undefined) {
+    return invalid("Give from, or aboard with the tripRef of the vehicle that the rider is on.");
+  }
+  const clash = (["from", "departAt", "arriveBy", "last"] as const).find((name) => query[name]);
+  if (tripRef && clash) {
+    return invalid(`With aboard, the journey starts on that vehicle now. Leave out ${clash}.`);
+  }
   if (query.departAt && query.arriveBy) return invalid("Give departAt or arriveBy, not both.");
   if (query.last && query.arriveBy) {
     return invalid("Give last or arriveBy, not both. With last, departAt says which day is meant.");
@@ -49,13 +62,17 @@ export async function readRequest(
   const asked = readAskedTime(inCity, query[argument], argument);
   if (!asked.ok) return asked;
   const context = withAmendments(inCity, asked.value);
-  const ends = await readEnds(context, query);
+  const aboard = tripRef ? await readAboard(context, tripRef) : ok(undefined);
+  if (!aboard.ok) return aboard;
+  const ends = await readEnds(context, query, aboard.value);
   if (!ends.ok) return ends;
   const avoided = await findLines(context, query.avoidLines ?? []);
   if (!avoided.ok) return avoided;
   const isPast = asked.value < now - CLOCK_SLACK_SECONDS;
   return ok({
     ...ends.value,
+    aboard: aboard.value,
+    forecast: isPast ? undefined : await context.forecaster?.forecastFor(ends.value.contexts),
     time: isPast || arriveBy ? asked.value : Math.max(asked.value, now),
     arriveBy,
     isPast,

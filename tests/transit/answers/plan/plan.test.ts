@@ -35,6 +35,8 @@ Deno.test("a late train's own times are ridden, and its stall is passed on", asy
   await using headway = await startWithAgency({ files: mtaTripFeeds([train]) });
   const answer = await plan(headway, "L08", "L06");
   assert.deepEqual(ridesOf(answer).slice(0, 1), [{
+    chancePct: null,
+    tripRef: ridesOf(answer)[0].tripRef,
     mode: "ride",
     line: "L",
     headsign: "8 Av",

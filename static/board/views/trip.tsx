@@ -1,0 +1,134 @@
+/** @jsxRuntime automatic */
+/** @jsxImportSource preact */
+import type { JSX } from "preact";
+import type { Trip } from "../../../transit/answers/trip/trip.ts";
+import { Badge, useLineLook } from "../parts/lines.tsx";
+import { Message } from "../parts/message.tsx";
+import { Lateness, type Look, Tag } from "../parts/tag.tsx";
+import { TrackSign } from "../parts/track.tsx";
+import { layOutStrip } from "../strip/lanes.ts";
+import { StripStop } from "../strip/strip-stop.tsx";
+import { view } from "../view.ts";
+import { capitalised, likelyWords, timeOf, vehicleName } from "../wording.ts";
+import { IncidentList } from "./disruptions.tsx";
+
+type Stop = Trip["stops"][number];
+
+const STATUSES: Readonly<Record<Trip["status"], Look & { words: string }>> = {
+  under_way: { words: "Under way" },
+  not_started: { words: "Not started", icon: "clock" },
+  cancelled: { words: "Cancelled", tone: "bad", icon: "stop" },
+  ended: { words: "Ended", icon: "check" },
+  unknown: { words: "Not tracked", tone: "warn", icon: "unknown" },
+};
+/** A range's bar spans at least this long on each side of the agency's time. */
+const LEAST_REACH_SECONDS = 180;
+
+export const tripProgress = view<Trip>({
+  tool: "get_trip",
+  mark: "position",
+  topic: "On its way",
+  filters: ["to"],
+  named: ({ stops }) => stops.length > 0 ? { to: stops.at(-1)!.name } : undefined,
+  title: (trip) =>
+    `${vehicleName(trip) ?? capitalised(trip.agencyName)}${
+      trip.headsign ? ` to ${trip.headsign}` : ""
+    }`,
+  notices: ({ incidents }) => incidents,
+  body(trip) {
+    const { line, status, position, delayMinutes, stops, incidents } = trip;
+    const { words, ...look } = STATUSES[status];
+    return (
+      <>
+        <p class="lead whereabouts">
+          <Badge line={line} />
+          <strong class="grow">{position}</strong>
+          <Tag {...look}>{words}</Tag>
+          {delayMinutes !== null && Math.abs(delayMinutes) < 2 && (
+            <Tag tone="good" icon="check">On time</Tag>
+          )}
+          <Lateness minutes={delayMinutes} />
+        </p>
+        {incidents.length > 0 && <IncidentList incidents={incidents} isBrief first={1} />}
+        {stops.length > 0 ? <Stops trip={trip} /> : <NoStops status={status} />}
+      </>
+    );
+  },
+});
+
+function NoStops({ status }: Pick<Trip, "status">): JSX.Element {
+  if (status === "ended") return <Message icon="check" title="It has finished its trip" />;
+  if (status === "cancelled") {
+    return (
+      <Message icon="stop" tone="warn" title="It is not running">
+        Plan your trip again for another way.
+      </Message>
+    );
+  }
+  return (
+    <Message icon="unknown" tone="warn" title="Where it is cannot be told">
+      That is no sign that it is on time.
+    </Message>
+  );
+}
+
+function Stops({ trip: { line, stops, vehicle } }: { trip: Trip }): JSX.Element {
+  const { colour } = useLineLook(line);
+  const strip = layOutStrip(stops, [stops]);
+  const reach = Math.max(
+    LEAST_REACH_SECONDS,
+    ...stops.flatMap((stop) => offsetsOf(stop).map(Math.abs)),
+  );
+  return (
+    <>
+      <ol class="progress" style={{ "--line": colour }}>
+        {stops.map((stop, row) => (
+          <li key={row} class={stop.isSkipped ? "skipped" : undefined}>
+            <StripStop strip={strip} row={row} name={stop.name} colour={colour}>
+              <TrackSign of={{ track: stop.track, vehicle }} />
+              <Range stop={stop} reach={reach} />
+              <When stop={stop} />
+            </StripStop>
+          </li>
+        ))}
+      </ol>
+      {stops.some(({ likely }) => likely) && (
+        <p class="small">
+          The large time is the agency's. Going by past trips, it comes within the likely range 8
+          times in 10.
+        </p>
+      )}
+    </>
+  );
+}
+
+/** The range's ends, in seconds from the agency's time. */
+function offsetsOf({ likely, arrivalTime }: Stop): number[] {
+  return likely && arrivalTime
+    ? [likely.from, likely.to].map((time) => (Date.parse(time) - Date.parse(arrivalTime)) / 1000)
+    : [];
+}
+
+function Range({ stop, reach }: { stop: Stop; reach: number }): JSX.Element | null {
+  const [from, to] = offsetsOf(stop).map((seconds) => 50 + 50 * seconds / reach);
+  if (to === undefined) return null;
+  return (
+    <span class="range" aria-hidden="true">
+      <b style={{ left: `${from}%`, width: `${to - from}%` }} />
+    </span>
+  );
+}
+
+function When(
+  { stop: { isSkipped, arrivalTime, scheduledTime, likely } }: { stop: Stop },
+): JSX.Element {
+  if (isSkipped) return <Tag tone="bad" icon="stop">Not stopping</Tag>;
+  const isMoved = scheduledTime && (!arrivalTime || timeOf(arrivalTime) !== timeOf(scheduledTime));
+  return (
+    <span class="when">
+      {arrivalTime && <strong>{timeOf(arrivalTime)}</strong>}
+      {isMoved && <span class="small">due {timeOf(scheduledTime)}</span>}
+      {likely && <span class="small">{likelyWords(likely)}</span>}
+    </span>
+  );
+}
