@@ -209,6 +209,6 @@ export async function callTool(
   const args = readToolArguments(tool.value.input, words);
   if (!args.ok) return withHelp(args.error.message);
   const answer = await runTool(tool.value, args.value, services, work);
-  if (answer.ok) return ok(JSON.stringify(answer.value, null, 2));
+  if (answer.ok) return ok(JSON.stringify(answer.value.result, null, 2));
   return tool.value.input.safeParse(args.value).success ? answer : withHelp(answer.error.message);
 }

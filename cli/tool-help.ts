@@ -1,8 +1,8 @@
 import { Help } from "commander";
 import type { Services } from "../mcp/services.ts";
-import { hintFor, type Schema } from "../mcp/text-argument.ts";
-import type { Tool } from "../mcp/tool.ts";
+import type { Schema } from "../mcp/text-argument.ts";
 import { allTools } from "../mcp/tool-lookup.ts";
+import type { Tool } from "../mcp/tool.ts";
 import { fieldsOf } from "./tool-arguments.ts";
 
 type Row = [term: string, meaning: string];
@@ -57,4 +57,10 @@ function table(heading: string, rows: Row[]): string {
   const termWidth = Math.max(...rows.map(([term]) => term.length));
   const lines = rows.map(([term, meaning]) => help.formatItem(term, termWidth, meaning, help));
   return [heading, ...lines].join("\n");
+}
+
+/** A field's description, with the values that a list of it may hold. */
+function hintFor({ description, items }: Schema): string {
+  const choices = (items as Schema | undefined)?.enum;
+  return [description, choices && `Any of: ${choices.join(", ")}`].filter(Boolean).join(". ");
 }

@@ -1,3 +1,5 @@
+import type { Said } from "./message.ts";
+
 /** An expected failure is a value; throwing is for bugs. */
 export type Result<T, E = DomainError> = Ok<T> | Err<E>;
 export type Ok<T> = { readonly ok: true; readonly value: T };
@@ -19,13 +21,17 @@ export interface Candidate {
 
 /** What may have been meant by some text that could not be used. */
 export interface Replacements {
-  text: string;
+  /** The text; or the argument, where that was left out. */
+  text?: string;
+  argument?: string;
   candidates: Candidate[];
 }
 
 /** A `message` gives the cause and the next step, and is safe to show to any caller. */
 export type DomainError =
-  | { kind: "unavailable"; message: string; isLoading?: true }
-  | { kind: "forbidden" | "cancelled"; message: string }
-  | { kind: "invalid" | "not_found"; message: string; instead?: Replacements }
-  | { kind: "ambiguous"; message: string; argument: string; candidates: Candidate[] };
+  & Said
+  & (
+    | { kind: "unavailable" | "forbidden" | "cancelled" }
+    | { kind: "invalid" | "not_found"; instead?: Replacements }
+    | { kind: "ambiguous"; argument: string; candidates: Candidate[] }
+  );

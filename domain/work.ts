@@ -85,6 +85,8 @@ export function stillLoading(what: string, progress: Progress | undefined): Err 
   return err({
     kind: "unavailable",
     isLoading: true,
+    share: progress?.total ? progress.done / progress.total : undefined,
     message: `Headway is still loading ${what}. ${stage}. Ask again shortly.`,
+    plain: `Headway is still loading ${what}. ${stage}.`,
   });
 }

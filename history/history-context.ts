@@ -1,6 +1,7 @@
-import { type CalendarDay, formatDay } from "../domain/calendar-day.ts";
+import type { CalendarDay } from "../domain/calendar-day.ts";
 import type { Coverage } from "../domain/coverage.ts";
 import { notFound, unavailable } from "../domain/errors.ts";
+import { dayWords, forModel, type Said, say, sentences, type Words } from "../domain/message.ts";
 import type { Err, Result } from "../domain/result.ts";
 import type { Progress } from "../domain/work.ts";
 import type { QuestionContext } from "../transit/answers/question-context.ts";
@@ -26,22 +27,25 @@ export async function recordedDays(context: HistoryContext): Promise<Result<Cale
   return tooLittleHistory(context, `No history of ${nameOfRecorded(context)} is held yet.`);
 }
 
-export function tooLittleHistory(context: HistoryContext, problem: string, days?: number): Err {
-  const message = `${problem} ${howToGetHistory(context, days)}`;
+export function tooLittleHistory(context: HistoryContext, problem: Words, days?: number): Err {
+  const message = sentences(problem, howToGetHistory(context, days));
   return context.loading || context.fetchFailure ? unavailable(message) : notFound(message);
 }
 
-export function stillLoading(archiveName: string, { done, total }: Progress): string {
-  return `History is loading from ${archiveName}, newest day first${
+export function stillLoading(archiveName: string, { done, total }: Progress): Said {
+  const message = `History is loading from ${archiveName}, newest day first${
     total ? `: ${done} of ${total} days` : ""
   }.`;
+  return { message, isLoading: true, share: total ? done / total : undefined };
 }
 
 export function howToGetHistory(
   { id, archiveName, loading, fetchFailure }: HistoryContext,
   days = 28,
-): string {
-  if (loading) return `${stillLoading(archiveName!, loading)} Ask again in half a minute.`;
+): Words {
+  if (loading) {
+    return sentences(stillLoading(archiveName!, loading), forModel("Ask again in half a minute."));
+  }
   if (fetchFailure) {
     return `Loading it failed, and is tried again in a few minutes. ${fetchFailure}`;
   }
@@ -51,8 +55,8 @@ export function howToGetHistory(
     : `Whoever runs Headway can ${recording}`;
 }
 
-export function heldDays(days: readonly CalendarDay[]): string {
-  return `History runs from ${formatDay(days[0])} to ${formatDay(days.at(-1)!)}.`;
+export function heldDays(days: readonly CalendarDay[]): Words {
+  return say`History runs from ${dayWords(days[0])} to ${dayWords(days.at(-1)!)}.`;
 }
 
 export function inferredWarning(

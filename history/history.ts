@@ -2,6 +2,7 @@ import type { BucketSettings } from "../db/bucket.ts";
 import type { Engine } from "../db/engine.ts";
 import type { CalendarDay, DayRange } from "../domain/calendar-day.ts";
 import { invalid } from "../domain/errors.ts";
+import { say } from "../domain/message.ts";
 import { ok, type Result } from "../domain/result.ts";
 import type { TimeZone } from "../domain/time-zone.ts";
 import type { Work } from "../domain/work.ts";
@@ -195,7 +196,7 @@ export class History {
       if (loading) {
         context.provenance.lacks(
           "history",
-          `${stillLoading(archiveName!, loading)} This rests on the days so far.`,
+          say`${stillLoading(archiveName!, loading)} This rests on the days so far.`,
         );
       } else if (follower?.failure) {
         context.provenance.lacks("history", `Some days could not be fetched. ${follower.failure}`);

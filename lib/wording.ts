@@ -26,12 +26,6 @@ export function shortened(text: string, maxLength: number): string {
   return text.length <= maxLength ? text : `${text.slice(0, maxLength - 1).trimEnd()}…`;
 }
 
-/** The id is for the next tool call. It is marked as one, so that the Board can leave it out. */
-export function withId(name: string, id: string): string {
-  return `${name} (id ${id})`;
-}
-
-/** Outside text is shown short and on one line, so that it cannot flood an answer. */
 export function clip(text: string, length = 80): string {
   const line = text.slice(0, length + 1).replace(/[\s\p{Cc}]+/gu, " ");
   return (text.length > length ? `${line.slice(0, length - 1)}…` : line).toWellFormed();

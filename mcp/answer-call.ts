@@ -8,8 +8,8 @@ import {
   type ServerContext,
 } from "@modelcontextprotocol/server";
 import type { DomainError } from "../domain/result.ts";
+import { forBoard, REFUSAL_KEY, refusalOf, WARNINGS_KEY } from "./board-data.ts";
 import { ProgressSender } from "./progress.ts";
-import { REFUSAL_KEY, refusalOf } from "./refusal.ts";
 import { type Arguments, findTool, runTool } from "./run-tool.ts";
 import type { Services } from "./services.ts";
 import { canBeAsked, type StationChoice } from "./station-choice.ts";
@@ -63,9 +63,11 @@ export async function answerCall(
   if (progress) await progress.flush();
   if (answer.ok) {
     caller.onOutcome?.("ok");
+    const { result, warnings } = answer.value;
     return {
-      structuredContent: answer.value,
-      content: [{ type: "text", text: JSON.stringify(answer.value) }],
+      structuredContent: result,
+      content: [{ type: "text", text: JSON.stringify(result) }],
+      ...warnings.length > 0 && { _meta: { [WARNINGS_KEY]: warnings.map(forBoard) } },
     };
   }
   if (answer.error.kind !== "ambiguous" || !canBeAsked(server, context)) {

@@ -8,14 +8,14 @@ import {
 } from "@modelcontextprotocol/server";
 import { notFound } from "../domain/errors.ts";
 import { ok, type Result } from "../domain/result.ts";
-import type { QuestionContext } from "../transit/answers/question-context.ts";
 import { incidents } from "../transit/answers/incidents.ts";
+import type { QuestionContext } from "../transit/answers/question-context.ts";
 import { routeInfo } from "../transit/answers/route-info.ts";
 import { stationRecorder } from "../transit/answers/stations.ts";
 import { stationTransfers } from "../transit/answers/transfers.ts";
 import { BOARD_MIME_TYPE, BOARD_URI, readBoardPage } from "./board-page.ts";
 import type { Completions } from "./completion.ts";
-import { guarded } from "./run-tool.ts";
+import { guarded, withMessages } from "./run-tool.ts";
 import type { Services } from "./services.ts";
 
 const MAX_URI_LENGTH = 400;
@@ -129,7 +129,9 @@ async function incidentsBody(context: QuestionContext): Promise<Result<object>> 
   const answer = await incidents(context, { limit: Infinity });
   if (!answer.ok) return answer;
   const { city, incidents: current, freshness, warnings } = answer.value;
-  return ok({ city, fetchedAt: freshness.asOf, incidents: current, freshness, warnings });
+  return ok(
+    withMessages({ city, fetchedAt: freshness.asOf, incidents: current, freshness }, warnings),
+  );
 }
 
 function decoded(part: string): string {

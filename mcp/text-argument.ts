@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import { invalid } from "../domain/errors.ts";
+import { argumentWords, say } from "../domain/message.ts";
 import { ok, type Result } from "../domain/result.ts";
 import { messageOf } from "../lib/thrown.ts";
 
@@ -32,12 +33,6 @@ export function readJson(name: string, text: string): Result<unknown> {
   try {
     return ok(JSON.parse(text));
   } catch (thrown) {
-    return invalid(`${name} is not JSON (${messageOf(thrown)}).`);
+    return invalid(say`${argumentWords(name)} is not JSON (${messageOf(thrown)}).`);
   }
-}
-
-/** A field's description, with the values that a list of it may hold. */
-export function hintFor({ description, items }: Schema): string {
-  const choices = (items as Schema | undefined)?.enum;
-  return [description, choices && `Any of: ${choices.join(", ")}`].filter(Boolean).join(". ");
 }

@@ -177,7 +177,7 @@ function tryPage(): Html {
       <link rel="stylesheet" href="/assets/try.css">
       <h1>Try Headway</h1>
       <p class="lead">
-        Each question is a real call to this server, drawn as a chat app would draw it.
+        Type your city and two places. The answer is drawn as a chat app would draw it.
       </p>
       <div id="try">
         <noscript><p class="notice">This page needs JavaScript.</p></noscript>

@@ -4,7 +4,7 @@ import { fail } from "./fail.ts";
 
 const ROOT = new URL("../", import.meta.url);
 const SOURCE = new URL("static/board/", ROOT);
-const MAX_BYTES = 400_000;
+const MAX_BYTES = 450_000;
 
 async function bundleScript(entry: string): Promise<string> {
   const { success, stdout, stderr } = await new Deno.Command(Deno.execPath(), {

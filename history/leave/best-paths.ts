@@ -1,4 +1,5 @@
 import { notFound } from "../../domain/errors.ts";
+import { either, say, sentences } from "../../domain/message.ts";
 import { type Err, ok, type Result } from "../../domain/result.ts";
 import { MINUTE } from "../../lib/clock.ts";
 import { counted } from "../../lib/wording.ts";
@@ -7,6 +8,10 @@ import type { Allowance } from "./allowance.ts";
 import { WEEKS_BACK } from "./comparable-days.ts";
 import { type Judged, PathJudge, type Trial } from "./path-judge.ts";
 import type { Path, PathFinder, Unserved } from "./paths.ts";
+
+const TIMETABLES_ANSWER = say`${
+  either("plan_trip", "The trip planner")
+} gives the timetable's answer.`;
 
 const LEAST_DAYS = 10;
 const LEAST_DAYS_ABOVE_95 = 20;
@@ -89,15 +94,16 @@ function tooFewDays(
   const weeks = WEEKS_BACK[kind];
   return tooLittleHistory(
     context,
-    `A confidence of ${confidence} needs ${needed} comparable days, and there ${
-      recorded === 1 ? "is" : "are"
-    } ${recorded}: ` +
-      `${
-        kind === "weekday" ? "weekdays" : "weekend days"
-      } in the ${weeks} weeks before, with this journey's lines recorded at that ` +
-      `time of day${
-        closed > 0 ? `, less ${closed} on which the route was closed` : ""
-      }. plan_trip gives the timetable's answer.`,
+    sentences(
+      `A confidence of ${confidence} needs ${needed} comparable days, and there ${
+        recorded === 1 ? "is" : "are"
+      } ${recorded}: ` +
+        `${
+          kind === "weekday" ? "weekdays" : "weekend days"
+        } in the ${weeks} weeks before, with this journey's lines recorded at that ` +
+        `time of day${closed > 0 ? `, less ${closed} on which the route was closed` : ""}.`,
+      TIMETABLES_ANSWER,
+    ),
     7 * weeks,
   );
 }
@@ -108,15 +114,22 @@ function neverSure(judged: readonly Judged[], question: PathQuestion): Result<ne
     .filter(({ tries }) => tries > 0).sort((a, b) => b.held / b.tries - a.held / a.tries);
   if (!best) {
     return notFound(
-      "On the recorded days nothing ran the way that the timetable says at that time, so no time " +
-        "can be promised. plan_trip gives the timetable's answer.",
+      sentences(
+        "On the recorded days nothing ran the way that the timetable says at that time, so no time " +
+          "can be promised.",
+        TIMETABLES_ANSWER,
+      ),
     );
   }
   return notFound(
-    `No time to leave can be promised with a confidence of ${confidence}. Even allowing ` +
-      `${longestMinutes} minutes, the best route was in time on only ${best.held} of ` +
-      `${counted(best.tries, "comparable day")}. Ask with a lower ` +
-      "confidence, or use plan_trip, which keeps off what is closed that day.",
+    sentences(
+      `No time to leave can be promised with a confidence of ${confidence}. Even allowing ` +
+        `${longestMinutes} minutes, the best route was in time on only ${best.held} of ` +
+        `${counted(best.tries, "comparable day")}.`,
+      say`Ask with a lower confidence, or use ${
+        either("plan_trip", "the trip planner")
+      }, which keeps off what is closed that day.`,
+    ),
   );
 }
 

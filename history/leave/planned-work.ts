@@ -1,3 +1,4 @@
+import { either, say, sentences } from "../../domain/message.ts";
 import type { TimeSpan } from "../../domain/time-span.ts";
 import { HOUR, MINUTE } from "../../lib/clock.ts";
 import { type Incident, toIncident } from "../../transit/answers/incident.ts";
@@ -19,11 +20,14 @@ export async function readNotices(
   if (deadline < now) return [];
   const notices = provenance.take(await agency.notices(context));
   if (!notices.ok) {
-    provenance.lacks("notices", `Planned work could not be checked. ${notices.error.message}`);
+    provenance.lacks("notices", say`Planned work could not be checked. ${notices.error}`);
     return [];
   }
   if (!agency.announcesFutureWork && deadline > now + 3 * HOUR) {
-    provenance.warn(`${agency.name}'s feed knows no future work. Check its website for closures.`);
+    provenance.warn(
+      "timetable",
+      `${agency.name}'s feed knows no future work. Check its website for closures.`,
+    );
   }
   return notices.value;
 }
@@ -49,6 +53,7 @@ export async function openPath(
     if (await isClosed(path)) continue;
     if (at > 0) {
       provenance.warn(
+        "service",
         "A notice closes the usual route at that time, so this is another. Its past days had no " +
           "such closure, and it may be slower or more crowded.",
       );
@@ -56,8 +61,11 @@ export async function openPath(
     return path;
   }
   provenance.warn(
-    "A notice closes this route at that time, so this advice does not hold for that day. Use " +
-      "plan_trip, which keeps off what is closed.",
+    "service",
+    sentences(
+      "A notice closes this route at that time, so this advice does not hold for that day.",
+      say`Use ${either("plan_trip", "the trip planner")}, which keeps off what is closed.`,
+    ),
   );
   return { ...paths[0], isClosed: true };
 }
@@ -73,12 +81,16 @@ export function incidentsOn(
   const all = noticesDuring(notices.filter((notice) => isAboutLines(notice, ridden)), span, now);
   if (all.some(({ notice }) => notice.effect !== "none")) {
     provenance.warn(
+      "service",
       "Notices affect these lines at that time. The past days do not allow for them.",
     );
   }
   if (all.length > MOST_INCIDENTS) {
     provenance.warn(
-      `get_incidents has ${all.length - MOST_INCIDENTS} more notices for these lines.`,
+      "cut",
+      say`${either("get_incidents has", "There are")} ${
+        all.length - MOST_INCIDENTS
+      } more notices for these lines.`,
     );
   }
   return all.slice(0, MOST_INCIDENTS).map((dated) => toIncident(provenance.zone, dated));

@@ -1,6 +1,8 @@
-import { formatDay } from "../../domain/calendar-day.ts";
+import { formatDay, parseDay } from "../../domain/calendar-day.ts";
 import { invalid, notFound } from "../../domain/errors.ts";
+import { argumentWords, dayWords, either, say, sentences } from "../../domain/message.ts";
 import { ok, type Result } from "../../domain/result.ts";
+import { parseClock } from "../../domain/spoken-time.ts";
 import type { TimeZone } from "../../domain/time-zone.ts";
 import { DAY, HOUR, MINUTE } from "../../lib/clock.ts";
 import { toMinutes } from "../../lib/statistics.ts";
@@ -79,12 +81,13 @@ export async function whenToLeave(
   const leaveBy = deadline - allowance.minutes * MINUTE;
   const evidence = evidenceOf(best, zone, kind);
   noteWalks(provenance, [path.access, path.egress]);
-  provenance.warn(inferredWarning(context, coverage.value));
+  provenance.warn("method", inferredWarning(context, coverage.value));
   const [closes, midnight] = [ARCHIVE_CLOSES_SECONDS, date * DAY];
   const isAtClosing = zone.wallTime(deadline) > midnight + closes.from &&
     zone.wallTime(leaveBy) < midnight + closes.to;
   if (isAtClosing && coverage.value.some(({ origin }) => origin === "archive")) {
     provenance.warn(
+      "method",
       `${context.archiveName} closes each day at 05:00, so for trains under way then, their last predictions stand in.`,
     );
   }
@@ -128,12 +131,13 @@ export async function whenToLeave(
 
 /** A time of day alone means the next time that the clocks show it. */
 function readDeadline(context: HistoryContext, text: string): Result<number> {
-  if (!text.trim()) return invalid("arriveBy is empty. Give a time such as 2026-09-15T09:00.");
-  const [, hours, minutes] = /^([01]?\d|2[0-3]):([0-5]\d)$/.exec(text.trim()) ?? [];
-  if (!hours) return readAskedTime(context, text, "arriveBy");
-  const { now, provenance: { zone } } = context;
-  const wallTime = zone.dayOf(now) * DAY + Number(hours) * HOUR + Number(minutes) * MINUTE;
-  return ok(zone.instantAt(wallTime > zone.wallTime(now) ? wallTime : wallTime + DAY));
+  if (!text.trim()) {
+    return invalid(say`${argumentWords("arriveBy")} is empty. Give a time such as 09:00.`);
+  }
+  const asked = readAskedTime(context, text, "arriveBy");
+  // A time of day that has only just gone is no deadline, so it is tomorrow's.
+  const isJustGone = asked.ok && asked.value <= context.now && parseClock(text) !== undefined;
+  return isJustGone ? readAskedTime(context, `tomorrow ${text}`, "arriveBy") : asked;
 }
 
 /** By the elevators that are expected to be out then. */
@@ -161,12 +165,15 @@ function noPath(
 ): Result<never> {
   const apart = onFoot ? ` They are ${onFoot.meters} m apart on foot.` : "";
   return notFound(
-    `${agency.name}, whose history is kept, has no ${
-      stepFree ? "step-free " : ""
-    }ride from ${from.name} to ${to.name} in the ` +
-      `hours before that time.${apart}${
-        stepFree?.explainPartial([...from.stations, ...to.stations]) ?? ""
-      } plan_trip can say what else there is.`,
+    sentences(
+      `${agency.name}, whose history is kept, has no ${
+        stepFree ? "step-free " : ""
+      }ride from ${from.name} to ${to.name} in the ` +
+        `hours before that time.${apart}${
+          stepFree?.explainPartial([...from.stations, ...to.stations]) ?? ""
+        }`,
+      say`${either("plan_trip", "The trip planner")} can say what else there is.`,
+    ),
   );
 }
 
@@ -224,10 +231,16 @@ function warnOfLimits(
 ): void {
   const { leaveBy, deadline, evidence } = advice;
   if (leaveBy < now && now < deadline) {
-    provenance.warn("That time has passed. plan_trip gives the soonest arrival from now.");
+    provenance.warn(
+      "question",
+      say`That time has passed. ${
+        either("plan_trip", "The trip planner")
+      } gives the soonest arrival from now.`,
+    );
   }
   if (evidence.closedDays > 0) {
     provenance.warn(
+      "data",
       `Left out: ${
         counted(evidence.closedDays, "day")
       } on which nothing ran this way for hours, as in planned work.`,
@@ -235,21 +248,29 @@ function warnOfLimits(
   }
   if (holiday) {
     provenance.warn(
+      "timetable",
       `That day is ${holiday}, so weekend days stand in for it. Its service may differ.`,
     );
   }
   if (evidence.to < formatDay(days.at(-1)! - STALE_DAYS)) {
-    provenance.warn(`The newest day on record is ${evidence.to}. The service may have changed.`);
+    provenance.warn(
+      "data",
+      say`The newest day on record is ${
+        dayWords(parseDay(evidence.to)!)
+      }. The service may have changed.`,
+    );
   }
   for (const end of [from, to]) {
     if (end.airport) {
       provenance.warn(
+        "data",
         `The link to ${end.name} has no record, so its longest wait and usual running time are allowed, as a walk.`,
       );
     }
   }
   if (onFoot && onFoot.seconds < deadline - leaveBy) {
     provenance.warn(
+      "question",
       `Walking all the way is surer: about ${Math.ceil(onFoot.seconds / MINUTE)} minutes.`,
     );
   }

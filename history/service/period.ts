@@ -4,14 +4,15 @@ import {
   daysFrom,
   formatDay,
   isWeekend,
-  parseDay,
   weekdayOf,
 } from "../../domain/calendar-day.ts";
 import { invalid } from "../../domain/errors.ts";
+import { argumentWords, dayWords, either, say } from "../../domain/message.ts";
 import { ok, type Result } from "../../domain/result.ts";
+import { parseClock, parseNearDay } from "../../domain/spoken-time.ts";
 import type { TimeSpan } from "../../domain/time-span.ts";
 import type { TimeZone } from "../../domain/time-zone.ts";
-import { DAY, HOUR, MINUTE } from "../../lib/clock.ts";
+import { DAY, HOUR } from "../../lib/clock.ts";
 import type { QuestionContext } from "../../transit/answers/question-context.ts";
 import { holidayOn } from "../holidays.ts";
 
@@ -86,7 +87,11 @@ export function readPeriod(
   if (!start.ok) return start;
   const end = readClock(query.toTime, "toTime", DAY);
   if (!end.ok) return end;
-  if (start.value === end.value) return invalid("fromTime and toTime are the same time.");
+  if (start.value === end.value) {
+    return invalid(
+      say`${argumentWords("fromTime")} and ${argumentWords("toTime")} are the same time.`,
+    );
+  }
   const until = end.value > start.value ? end.value : end.value + DAY;
 
   const kindOf = (day: CalendarDay): DayKind => {
@@ -131,7 +136,7 @@ function readUsual(
   if (!compareFrom?.trim() && !compareTo?.trim()) {
     return ok({ from: asked.from - USUAL_DAYS, to: asked.from - 1 });
   }
-  const first = parseDay(compareFrom?.trim() ?? "");
+  const first = parseNearDay(compareFrom ?? "", today);
   const length = asked.to - asked.from + 1;
   const last = first !== undefined && !compareTo?.trim()
     ? formatDay(Math.min(first + length - 1, first < asked.from ? asked.from - 1 : Infinity))
@@ -139,9 +144,9 @@ function readUsual(
   const range = readRange({ compareFrom, compareTo: last }, today, length);
   if (!range.ok || range.value.to < asked.from || range.value.from > asked.to) return range;
   return invalid(
-    `The days to compare with overlap ${formatDay(asked.from)} to ${
-      formatDay(asked.to)
-    }. Give compareFrom and compareTo outside those.`,
+    say`The days to compare with overlap ${dayWords(asked.from)} to ${dayWords(asked.to)}. Give ${
+      either("compareFrom and compareTo", "days")
+    } outside those.`,
   );
 }
 
@@ -153,25 +158,34 @@ function readRange(
 ): Result<DayRange> {
   const given = Object.entries(ends).map(([argument, text]) => [argument, text?.trim() ?? ""]);
   for (const [argument, text] of given) {
-    if (text && parseDay(text) === undefined) {
-      return invalid(`Cannot read ${argument} '${text}'. Give a real date such as 2026-09-15.`);
+    if (text && parseNearDay(text, today) === undefined) {
+      return invalid(
+        say`Cannot read ${argumentWords(argument)} '${text}'. Give a real date such as 2026-09-15.`,
+      );
     }
   }
   const [[fromName, first], [toName, last]] = given;
-  const to = Math.min(parseDay(last) ?? today, today);
-  const from = parseDay(first) ?? to - defaultDays + 1;
+  const to = Math.min(parseNearDay(last, today) ?? today, today);
+  const from = parseNearDay(first, today) ?? to - defaultDays + 1;
   if (from > today) {
-    return invalid(`${fromName} '${first}' is in the future. History holds what has run.`);
+    return invalid(
+      say`${argumentWords(fromName)} '${first}' is in the future. History holds what has run.`,
+    );
   }
-  if (to < from) return invalid(`${toName} '${last}' is before ${fromName} '${first}'.`);
+  if (to < from) {
+    return invalid(
+      say`${argumentWords(toName)} '${last}' is before ${argumentWords(fromName)} '${first}'.`,
+    );
+  }
   if (to - from >= MOST_DAYS) return invalid(`Ask about ${MOST_DAYS} days at most.`);
   return ok({ from, to });
 }
 
 function readClock(text: string | undefined, argument: string, absent: number): Result<number> {
   if (!text?.trim()) return ok(absent);
-  const [, hours, minutes = "0"] = /^(\d\d?)(?::([0-5]\d)(?::00)?)?$/.exec(text.trim()) ?? [];
-  const seconds = Number(hours) * HOUR + Number(minutes) * MINUTE;
-  if (seconds <= DAY) return ok(seconds);
-  return invalid(`Cannot read ${argument} '${text}'. Give a 24-hour time such as 07:30.`);
+  const seconds = parseClock(text);
+  if (seconds !== undefined && seconds <= DAY) return ok(seconds);
+  return invalid(
+    say`Cannot read ${argumentWords(argument)} '${text}'. Give a time such as 07:30 or 7pm.`,
+  );
 }

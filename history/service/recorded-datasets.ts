@@ -1,8 +1,10 @@
-import { type CalendarDay, formatDay } from "../../domain/calendar-day.ts";
+import type { CalendarDay } from "../../domain/calendar-day.ts";
 import { type Coverage, coveredSpans } from "../../domain/coverage.ts";
 import { notFound } from "../../domain/errors.ts";
 import { Headways } from "../../domain/headways.ts";
+import { dayWords, forModel, say, sentences } from "../../domain/message.ts";
 import { ok, type Result } from "../../domain/result.ts";
+import { warning } from "../../domain/warning.ts";
 import type { Work } from "../../domain/work.ts";
 import { DAY } from "../../lib/clock.ts";
 import { getOrInsert } from "../../lib/collections.ts";
@@ -96,12 +98,24 @@ async function openRecorded(
       ? headwaysOf(store, recorded, directory.value, work)
       : () => Promise.resolve(directory),
     warnings: [
-      `Times are inferred from live feeds${
-        isArchived && archiveName ? `, in part as recorded by ${archiveName}` : ""
-      }, on ${held.length} of the ${held.at(-1)! - held[0] + 1} days from ${formatDay(held[0])} ` +
-      `to ${formatDay(held.at(-1)!)}. These are not the agency's own figures.`,
-      "Only trips that matched the timetable of their day can be scored. For waits, which need " +
-      "no timetable, use get_service_history.",
+      warning(
+        "method",
+        sentences(
+          say`Times are inferred from live feeds${
+            isArchived && archiveName ? `, in part as recorded by ${archiveName}` : ""
+          }, on ${held.length} of the ${held.at(-1)! - held[0] + 1} days from ${
+            dayWords(held[0])
+          } to ${dayWords(held.at(-1)!)}.`,
+          "These are not the agency's own figures.",
+        ),
+      ),
+      warning(
+        "method",
+        sentences(
+          "Only trips that matched the timetable of their day can be scored.",
+          forModel("For waits, which need no timetable, use get_service_history."),
+        ),
+      ),
     ],
   }, work);
 }

@@ -82,7 +82,7 @@ export async function serviceHistory(
     lineLabels: directory.lines.labels(lineIds),
   };
   const facts = { held: held.value, period: period.value, coverage, closures, totals, damaged };
-  for (const warning of historyWarnings(context, answer, facts)) provenance.warn(warning);
+  provenance.add(...historyWarnings(context, answer, facts));
   return ok({ ...answer, ...provenance.notes });
 }
 

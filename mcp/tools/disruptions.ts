@@ -8,9 +8,10 @@ export const getIncidents = cityTool({
   name: "get_incidents",
   title: "Delays and planned work",
   description:
-    'Use for "any delays?" and for planned work: the agency\'s own notices, worst first. For a weekend ' +
-    "or other dates, give from and until. An empty list means that the agency has announced nothing; " +
-    "get_line_status also measures trouble that nobody announced. Elevators are in get_elevator_incidents.",
+    'Use for "any delays?" and for planned work: the agency\'s own notices, worst first. For a ' +
+    "weekend or other dates, give from and until. An empty list means only that nothing is " +
+    "announced; get_line_status also measures what is not. Elevators are in " +
+    "get_elevator_incidents.",
   input: z.object({
     city,
     line: line.optional(),
@@ -32,10 +33,9 @@ export const getIncidents = cityTool({
 export const getElevatorIncidents = cityTool({
   name: "get_elevator_incidents",
   title: "Elevator and escalator outages",
-  description:
-    'Use for "do the elevators work?" in Washington or New York, at one station or everywhere. No ' +
-    "outage does not mean that a station has an elevator: for that, and for outages along a journey, use " +
-    "plan_trip with stepFree.",
+  description: 'Use for "do the elevators work?" in Washington or New York, at one station or ' +
+    "everywhere. No outage does not mean that a station has an elevator: for that, and for " +
+    "outages along a journey, use plan_trip with stepFree.",
   input: z.object({
     city,
     station: station("Only this station").optional(),

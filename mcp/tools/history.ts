@@ -10,9 +10,11 @@ export const getServiceHistory = tool({
   name: "get_service_history",
   title: "What really ran",
   description:
-    'Use for "is my 7 train usually late?", "was it worse this week?" and "how long do I really wait here?". Waits, ' +
-    "trips delivered and punctuality from recorded feeds, against like days of the four weeks before or " +
-    "of any period. by=segment tells where a line is slow. A gap in coverage is no gap in service.",
+    'Use for "is my 7 train usually late?", "was it worse this week?", "how long do I really ' +
+    'wait here?" and "are its predictions right?". Measures a city\'s recorded feeds against ' +
+    "like days of the four weeks before, or of any period; by=segment tells where a line is " +
+    "slow. A gap in coverage is no gap in service. For an operator's own export, use " +
+    "route_otp_summary.",
   openWorld: true,
   input: z.object({
     city,
@@ -38,9 +40,9 @@ export const whenToLeaveTool = tool({
   name: "when_to_leave",
   title: "When to leave",
   description:
-    'Use for "when must I leave to be there by 9, 95% sure?". Replays the journey over what really ran ' +
-    "on recent like days, and gives the time, the route, each day's result and that " +
-    "day's planned work.",
+    'Use for "when must I leave to be there by 9, 95% sure?". Replays the journey over what ' +
+    "really ran on recent like days, and gives the time, the route, each day's result and any " +
+    "planned work. It needs history; for today's trains, use plan_trip with arriveBy.",
   openWorld: true,
   input: z.object({
     city,

@@ -10,10 +10,11 @@ export const planTripTool = cityTool({
   name: "plan_trip",
   title: "Plan a trip",
   description:
-    'Use for "how do I get there?", "when is the last train?" and "are any elevators out on my way?". Gives up ' +
-    "to three itineraries, door to door and over all the city's agencies, that keep off closed track, with " +
-    "the incidents and elevator outages along each, and the fare. Within the next hour it rides " +
-    "what is really running.",
+    'Use for "how do I get there?", "when is the last train?", and with aboard for "will I ' +
+    'make my connection?" and "should I get off?". Gives up to three itineraries, door to ' +
+    "door over all the city's agencies, on what is really running and off closed track, with " +
+    "fares, notices, elevator outages and, with history, odds. To be sure of a deadline, use " +
+    "when_to_leave.",
   input: z.object({
     city,
     from: text(
@@ -22,7 +23,9 @@ export const planTripTool = cityTool({
     aboard: text("In place of from: the tripRef of the vehicle that the rider is on now")
       .optional(),
     to: text("Where it ends, in the same forms"),
-    departAt: text("When to leave, such as 2026-09-15T08:30 (local time); now by default")
+    departAt: text(
+      "When to leave, such as 2026-09-15T08:30 (local time) or tomorrow 8am; now by default",
+    )
       .optional(),
     arriveBy: text("When to arrive by, in place of departAt").optional(),
     stepFree: z.boolean().describe("Use only platforms that can be reached without stairs")
@@ -65,8 +68,9 @@ export const findNearbyTool = cityTool({
   name: "find_nearby",
   title: "Stations nearby",
   description:
-    'Use for "what can I walk to?" and "which station is nearest?", from a station, a landmark or ' +
-    "coordinates. Nearest first, with the walk's length and time, and step-free access.",
+    'Use for "what can I walk to?" and "which station is nearest?", from any place. Nearest ' +
+    "first, with the walk and step-free access. For a station by its name, use " +
+    "search_stations.",
   input: z.object({
     city,
     place: station("A station, an address or a named place").optional(),
@@ -83,9 +87,10 @@ export const getLineStatus = cityTool({
   name: "get_line_status",
   title: "How the lines are running",
   description:
-    'Use for "is my line running well?" and to compare cities. Measures the gaps between trains against ' +
-    "the timetable's, finds stalled trains and adds the notices in effect, so it shows trouble that nobody " +
-    "announced. A status of unknown means that there is no data, not that service is good.",
+    'Use for "is my line running well now?" and to compare cities. Measures headways and ' +
+    "stalled trains and adds the notices, so it shows trouble that nobody announced. unknown " +
+    "means no data, not good service. For the notices in full, use get_incidents; for the " +
+    "past, get_service_history.",
   input: z.object({ city, line: line.optional(), modes }),
   output: serviceStatusSchema,
   answer: lineStatus,

@@ -106,10 +106,11 @@ export const otpTools: Tool<OtpContext>[] = [
   tool({
     name: "route_otp_summary",
     title: "On-time summary",
-    description: "Whether an operator's route or network ran late and by how much: late trips, " +
-      'delays, timepoints on time, missing trips, the contract, and each day. Start here for "Was Route 12 late this week?". ' +
-      "Quote the rule, period, number of valid trips and any warnings with the figures. " +
-      "For a city's trains, use get_service_history.",
+    description:
+      'Use for "was Route 12 late this week?", "did we run what we promised?" and "did we meet ' +
+      "the contract?\", from an operator's export: late and missing trips, delays and " +
+      "timepoints, in all and by day. Quote its rule, period and number of valid trips. For a " +
+      "city's trains, use get_service_history.",
     openWorld: false,
     input: z.object(filter),
     output: summarySchema,
@@ -122,8 +123,10 @@ export const otpTools: Tool<OtpContext>[] = [
   tool({
     name: "list_late_trips",
     title: "Late trips",
-    description: "The late trips behind a summary, worst first, each with its times and its line " +
-      "in the export: the evidence for a figure. show lists other kinds.",
+    description:
+      'Use for "which trips?": the evidence for a figure, worst first, each with its times and ' +
+      "its line in the export. show lists early, missing or cancelled ones. For totals, use " +
+      "route_otp_summary.",
     openWorld: false,
     input: z.object({ ...filter, show: z.enum(SHOWN).optional(), ...paging }),
     output: lateTripsSchema,
@@ -136,9 +139,10 @@ export const otpTools: Tool<OtpContext>[] = [
   tool({
     name: "data_quality_report",
     title: "Data quality report",
-    description: "How far the export can be trusted: rows left out and why, faulty devices, " +
-      "duplicates, vehicles on two trips at once, watched vehicles and the columns read. Use it " +
-      "before defending a figure, or when counts look short.",
+    description:
+      "Use before defending a figure, or when counts look short: rows set aside and why, faulty " +
+      "devices, duplicates, watched vehicles and the columns read. Trips that are in no row " +
+      "are in list_late_trips, as missing.",
     openWorld: false,
     input: z.object({ ...filter, ...paging }),
     output: qualityReportSchema,
@@ -151,14 +155,16 @@ export const otpTools: Tool<OtpContext>[] = [
   tool({
     name: "rank_routes",
     title: "Worst routes",
-    description: "Routes from worst to best by the late share that the evidence supports, and " +
-      'whether each is late day after day. For "Which routes need attention?". Mind scored_pct.',
+    description:
+      'Use for "which routes need attention?": worst first by the late share that the evidence ' +
+      "supports, and whether each is late day after day. Mind scored_pct. To rank by vehicle, " +
+      "driver or depot, use otp_breakdown.",
     openWorld: false,
     input: z.object({
       ...filter,
       rank_by: z.enum(["late_trips", "timepoints"]).optional(),
       min_trips: limit(`Valid trips needed for a rank; default ${SMALL_SAMPLE}`, 1_000_000),
-      limit: paging.limit,
+      ...paging,
     }),
     output: rankingSchema,
     run: onSelection(
@@ -170,8 +176,10 @@ export const otpTools: Tool<OtpContext>[] = [
   tool({
     name: "otp_breakdown",
     title: "On-time breakdown",
-    description: "Lateness in groups, and whether it arose before departure or on the way. With " +
-      "compare_from and compare_to, whether the period from and to is really better or worse.",
+    description:
+      'Use for "when, or on whose trips, are we late?" and "is it the depot or the road?". With ' +
+      "compare_from and compare_to, it tells whether a period is really better or worse. For " +
+      "where along a route, use otp_by_stop.",
     openWorld: false,
     input: z.object({
       ...filter,
@@ -190,8 +198,9 @@ export const otpTools: Tool<OtpContext>[] = [
   tool({
     name: "otp_by_stop",
     title: "On time by stop",
-    description: "One route stop by stop: punctuality, the segment that loses most time, running " +
-      "times to reschedule by, waits and bunching. Needs a dataset with stops.",
+    description:
+      'Use for "where does this route lose its time?": one route\'s punctuality, running times, ' +
+      "waits and bunching, stop by stop. For a dataset without stops, use otp_breakdown.",
     openWorld: false,
     input: z.object({ ...filter, ...paging }),
     output: byStopSchema,
@@ -205,8 +214,9 @@ export const otpTools: Tool<OtpContext>[] = [
     name: "otp_briefing",
     title: "Operations briefing",
     description:
-      'For "what went wrong yesterday?": the few things that were out of the ordinary for each route, ' +
-      "against the four weeks before. The last day with data by default.",
+      'Use for "what went wrong yesterday?": the few things that were out of the ordinary ' +
+      "against the four weeks before, each with the call that shows it. The last day with data " +
+      "by default. For one figure, use route_otp_summary.",
     openWorld: false,
     input: z.object(filter).pick({
       dataset: true,
@@ -234,7 +244,9 @@ export const otpTools: Tool<OtpContext>[] = [
   tool({
     name: "list_datasets",
     title: "On-time datasets",
-    description: "The exports and recorded cities that the on-time tools can read for this user.",
+    description:
+      "Use to find the dataset that the other on-time tools take: the exports and recorded " +
+      "cities that this user may read, and their dates. For riders' cities, use find_city.",
     openWorld: false,
     input: z.object({}),
     output: datasetsSchema,

@@ -17,9 +17,9 @@ export const getStationPredictions = cityTool({
   name: "get_station_predictions",
   title: "Next trains",
   description:
-    'Use for "when is the next train?". Lists the trains, buses or boats due at a whole station, soonest first, live where ' +
-    "the agency's feed can be had and otherwise from the timetable, labelled. It takes the station's name " +
-    "directly, so there is no need to search first; add the agency for another's station (Jamaica LIRR).",
+    'Use for "when is the next train?" or bus, or boat: what is due at a whole station, ' +
+    "soonest first. It takes the name directly, so do not search first; add the agency for " +
+    "another's station (Jamaica LIRR). To follow one of them, use get_trip.",
   input: z.object({
     city,
     stationName: station("The station (a platform id such as 127N narrows it to that platform)"),
@@ -39,8 +39,9 @@ export const searchStationsTool = cityTool({
   name: "search_stations",
   title: "Search stations",
   description:
-    "Use to look up a station's id, lines or position from a name, part of one, a former name or a " +
-    "landmark. Best match first; the records of one complex come together.",
+    "Use to look up a station's id, lines or position from a name, part of one, a former name " +
+    "or a landmark. Best match first. Other tools take names directly; for what is near a " +
+    "place, use find_nearby.",
   input: z.object({
     city,
     query: text("What the user called it"),
@@ -55,7 +56,8 @@ export const getStationsByLine = cityTool({
   name: "get_stations_by_line",
   title: "Stations on a line",
   description:
-    'Use for "where does this line stop?". Lists its regular stations in running order, and its branches.',
+    'Use for "where does this line stop?": its regular stations in running order, and its ' +
+    "branches. For how often it runs, use get_route_info.",
   input: z.object({ city, lineCode: line }),
   output: lineStationsSchema,
   answer: (context, { lineCode }) => stationsByLine(context, lineCode),
@@ -65,8 +67,8 @@ export const getAllStations = cityTool({
   name: "get_all_stations",
   title: "All stations",
   description:
-    "Use only when the whole network is needed, as for a map: the answer is long (496 records for New " +
-    "York), and paged past 500. To find one station, use search_stations.",
+    "Use only when the whole network is needed, as for a map: the answer is long, and paged " +
+    "past 500 stations. To find one, use search_stations.",
   input: z.object({ city, modes, ...paging }),
   output: allStationsSchema,
   answer: allStations,
@@ -76,10 +78,10 @@ export const getStationTransfers = cityTool({
   name: "get_station_transfers",
   title: "Transfers at a station",
   description:
-    "Use for walking times between the parts of a station, and free transfers along the street. A " +
-    "complex has a record for each set of platforms (Times Sq is 127, 725, 902, A27 and R16), and this lists " +
-    "the walks from one record to the others. A New York platform id is its record's id plus N or S for the " +
-    "direction, such as 127N.",
+    "Use for walking times between the parts of one station, and its free transfers along the " +
+    "street. A complex has a record for each set of platforms (Times Sq is 127, 725, 902, " +
+    "A27 and R16), and this lists the walks from one to the others. For the changes on a " +
+    "journey, use plan_trip.",
   input: z.object({ city, stationId: station("The record to walk from") }),
   output: transfersSchema,
   answer: (context, { stationId }) => stationTransfers(context, stationId),
@@ -89,8 +91,9 @@ export const getRouteInfo = cityTool({
   name: "get_route_info",
   title: "About a line",
   description:
-    "Use for how a rail line normally runs: its terminals, how often it comes at each time of day, and " +
-    "where it is express rather than local. This is the timetable; for how it is running now, use get_line_status.",
+    "Use for how a line normally runs, by its timetable: its terminals, how often it comes at " +
+    "each time of day, and where it is express. For how it is running now, use " +
+    "get_line_status.",
   input: z.object({ city, routeId: line }),
   output: routeInfoSchema,
   answer: (context, { routeId }) => routeInfo(context, routeId),

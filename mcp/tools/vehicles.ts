@@ -1,14 +1,14 @@
 import { z } from "zod";
+import { askBuses } from "../../transit/answers/buses/bus-context.ts";
+import { busPositions } from "../../transit/answers/buses/positions.ts";
+import { busPredictions } from "../../transit/answers/buses/predictions.ts";
+import { busRoutes } from "../../transit/answers/buses/routes.ts";
 import {
   busPositionsSchema,
   busPredictionsSchema,
   busRoutesSchema,
   busStopsSchema,
 } from "../../transit/answers/buses/schemas.ts";
-import { askBuses } from "../../transit/answers/buses/bus-context.ts";
-import { busPositions } from "../../transit/answers/buses/positions.ts";
-import { busPredictions } from "../../transit/answers/buses/predictions.ts";
-import { busRoutes } from "../../transit/answers/buses/routes.ts";
 import { busStops } from "../../transit/answers/buses/stops.ts";
 import { trainPositions, trainPositionsSchema } from "../../transit/answers/train-positions.ts";
 import { latitude, line, longitude, paging, radius, station, text } from "../arguments.ts";
@@ -21,7 +21,8 @@ export const getBusPredictions = tool({
   name: "get_bus_predictions",
   title: "Next buses",
   description:
-    "Use for the next buses at one Washington Metrobus stop. Find the stop's id with get_bus_stops.",
+    "Use for the next buses at a Washington Metrobus stop, by the id on its sign or from " +
+    "get_bus_stops. For any other city's buses, use get_station_predictions.",
   openWorld: true,
   input: z.object({ stopId: text("The 7-digit number on the stop's sign") }),
   output: busPredictionsSchema,
@@ -33,7 +34,8 @@ export const getBusRoutes = tool({
   name: "get_bus_routes",
   title: "Bus routes",
   description:
-    "Use to find a Washington Metrobus route by its id, street or destination, or to list them all.",
+    "Use to find a Washington Metrobus route by its id, street or destination, or to list " +
+    "them all. For a route's stops, in any city, use get_stations_by_line.",
   openWorld: true,
   input: z.object({
     query: text("Words in the route's id, name or description").optional(),
@@ -47,8 +49,8 @@ export const getBusStops = tool({
   name: "get_bus_stops",
   title: "Bus stops",
   description:
-    'Use for "which buses stop near here?" in Washington. Lists Metrobus stops with their ids and ' +
-    "routes, nearest first, around a rail station, a landmark or coordinates.",
+    'Use for "which buses stop near here?" in Washington: Metrobus stops with their ids and ' +
+    "routes, nearest first. In any other city, use find_nearby with modes.",
   openWorld: true,
   input: z.object({
     latitude: latitude.optional(),
@@ -65,7 +67,8 @@ export const getBusPositions = tool({
   name: "get_bus_positions",
   title: "Where the buses are",
   description:
-    "Use for where a Washington Metrobus route's buses are now, and how late each is running.",
+    "Use for where a Washington Metrobus route's buses are now, and how late each is. For " +
+    "when one reaches a stop, use get_bus_predictions.",
   openWorld: true,
   input: z.object({
     routeId: text("A route such as D40; every bus by default").optional(),

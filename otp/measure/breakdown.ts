@@ -1,6 +1,8 @@
 import { formatDay, WEEKDAY_NAMES } from "../../domain/calendar-day.ts";
 import { invalid } from "../../domain/errors.ts";
+import { either, forModel, say, sentences } from "../../domain/message.ts";
 import { ok, type Result } from "../../domain/result.ts";
+import { type Warning, warning } from "../../domain/warning.ts";
 import { HOUR, MINUTE } from "../../lib/clock.ts";
 import { page, type PageRequest } from "../../lib/page.ts";
 import { toMinutes, wilsonInterval } from "../../lib/statistics.ts";
@@ -66,7 +68,7 @@ export async function breakDown(
   const runs = await runningTimes(selection, key);
   const named = inKeyOrder(tallies, by);
   const scored = named.filter(({ tally }) => isScored(tally));
-  const { groups, nextOffset, warning } = chooseGroups(scored, runs, request);
+  const { groups, nextOffset, cut } = chooseGroups(scored, runs, request);
   const compared = (period.value.from ?? period.value.to) === undefined
     ? undefined
     : await compare(selection, all, selection.with(period.value));
@@ -80,7 +82,7 @@ export async function breakDown(
     cause: await causeOf(selection),
     comparison: compared?.comparison ?? null,
     ...headerOf(selection, all, [
-      warning,
+      cut,
       all.valid > 0 &&
       unscored(named.filter(({ tally }) => !isScored(tally)).map(({ key }) => key)),
       by === "vehicle" && overlapWarning(await countOverlapping(selection)),
@@ -108,7 +110,7 @@ function inKeyOrder(tallies: Map<Key, Tally>, by: Grouping): Group[] {
   return unnamed ? [...groups, { id: null, key: `(no ${by})`, tally: unnamed }] : groups;
 }
 
-type Chosen = Pick<Breakdown, "groups" | "nextOffset"> & { warning: string | false };
+type Chosen = Pick<Breakdown, "groups" | "nextOffset"> & { cut: Warning | false };
 
 /** Unless paged, and where not all fit: the worst names, or the latest dates, still in key order. */
 function chooseGroups(
@@ -128,9 +130,9 @@ function chooseGroups(
     const candidates = all.slice(start, start + (limit ?? MOST_GROUPS)).map(describe);
     const { rows } = page(candidates, { limit }, MOST_GROUPS);
     const nextOffset = start + rows.length < all.length ? start + rows.length : null;
-    const warning = nextOffset !== null &&
+    const cut = nextOffset !== null &&
       cutShort("groups", rows.length, all.length, "Pass nextOffset for more.");
-    return { groups: rows, nextOffset, warning };
+    return { groups: rows, nextOffset, cut };
   }
   const first = all.map((group, at) => ({
     group,
@@ -141,10 +143,18 @@ function chooseGroups(
   const groups = first.slice(0, length).sort((a, b) => a.at - b.at).map(({ group }) =>
     describe(group)
   );
-  const warning = length < all.length &&
-    `groups holds the ${isFacet(by) ? "worst" : "last"} ${length} of ${all.length}; the other ` +
-      "figures cover them all. Pass offset 0 to page through every group in order.";
-  return { groups, nextOffset: null, warning };
+  const said = sentences(
+    say`${either("groups", "The chart")} holds the ${
+      isFacet(by) ? "worst" : "last"
+    } ${length} of ${all.length}; the other figures cover them all.`,
+    forModel("Pass offset 0 to page through every group in order."),
+  );
+  return {
+    groups,
+    nextOffset: null,
+    cut: length < all.length &&
+      warning("cut", said, { cut: { list: "groups", total: all.length } }),
+  };
 }
 
 interface RunningTimes {

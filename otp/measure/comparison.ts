@@ -1,3 +1,4 @@
+import { say, type Words } from "../../domain/message.ts";
 import {
   clusteredDifferenceInterval,
   type Interval,
@@ -11,7 +12,7 @@ import { type Tally, tally } from "./tally.ts";
 
 interface Compared {
   comparison: NonNullable<Breakdown["comparison"]>;
-  warnings: (string | false)[];
+  warnings: (Words | false)[];
 }
 
 /** One jam makes many trips late, so a change is weighed against how much days differ. */
@@ -48,7 +49,7 @@ export async function compare(
       "One day against another cannot show how much days differ anyway. Compare longer periods.",
       ours.from! <= theirs.to! && theirs.from! <= ours.to! &&
       "The two periods share days, which hides part of any change. Set from and to apart from them.",
-      ...doubtsAbout(other, then).map((doubt) => `In the comparison period: ${doubt}`),
+      ...doubtsAbout(other, then).map((doubt) => say`In the comparison period: ${doubt}`),
     ],
   };
 }

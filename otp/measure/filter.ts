@@ -1,9 +1,11 @@
 import type { Engine } from "../../db/engine.ts";
-import { type CalendarDay, formatDay, parseDay } from "../../domain/calendar-day.ts";
+import { type CalendarDay, parseDay } from "../../domain/calendar-day.ts";
 import { invalid } from "../../domain/errors.ts";
+import { argumentWords, dayWords, say } from "../../domain/message.ts";
 import { ok, type Result } from "../../domain/result.ts";
+import { parseClock } from "../../domain/spoken-time.ts";
 import type { Work } from "../../domain/work.ts";
-import { DAY, HOUR, MINUTE } from "../../lib/clock.ts";
+import { DAY, MINUTE } from "../../lib/clock.ts";
 import { type Dataset, type Facet, FACETS, type Named, type TripEvent } from "../store/dataset.ts";
 import { quote } from "../wording.ts";
 import { findNamed } from "./find-named.ts";
@@ -42,7 +44,9 @@ export function readFilter(dataset: Dataset, asked: Filter): Result<Scope> {
     (filter.exclude_dates ?? []).map((text) => ["exclude_dates", text]),
   );
   if (!excluded.ok) return excluded;
-  if (filter.days && !dataset.days) return invalid("The export has no dates, so leave out days.");
+  if (filter.days && !dataset.days) {
+    return invalid(say`The export has no dates, so leave out ${argumentWords("days")}.`);
+  }
   const times = readTimes(filter);
   if (!times.ok) return times;
   const names = readNames(dataset, filter);
@@ -50,7 +54,9 @@ export function readFilter(dataset: Dataset, asked: Filter): Result<Scope> {
   const measuredOn = filter.measure_on ?? dataset.measuredOn;
   if (!dataset.comparedColumns[measuredOn]) {
     return invalid(
-      `The export has no scheduled and actual ${measuredOn} to compare, so leave out measure_on.`,
+      say`The export has no scheduled and actual ${measuredOn} to compare, so leave out ${
+        argumentWords("measure_on")
+      }.`,
     );
   }
   return ok({
@@ -72,7 +78,9 @@ export function readDateRange(dataset: Dataset, start: Argument, end: Argument):
   const [from, to] = days.value;
   if (from === undefined || to === undefined || from <= to) return ok({ from, to });
   return invalid(
-    `${start[0]} (${formatDay(from)}) is after ${end[0]} (${formatDay(to)}). Swap them.`,
+    say`${argumentWords(start[0])} (${dayWords(from)}) is after ${argumentWords(end[0])} (${
+      dayWords(to)
+    }). Swap them.`,
   );
 }
 
@@ -82,9 +90,13 @@ function readDays(dataset: Dataset, given: Argument[]): Result<(CalendarDay | un
     const text = typed?.trim();
     const day = text ? parseDay(text.replace(/[T ]\d\d:\d\d.*/, "")) : undefined;
     if (text && day === undefined) {
-      return invalid(`${name} is ${quote(text)}, which is no date. Write it like 2026-06-15.`);
+      return invalid(
+        say`${argumentWords(name)} is ${quote(text)}, which is no date. Write it like 2026-06-15.`,
+      );
     }
-    if (text && !dataset.days) return invalid(`The export has no dates, so leave out ${name}.`);
+    if (text && !dataset.days) {
+      return invalid(say`The export has no dates, so leave out ${argumentWords(name)}.`);
+    }
     days.push(day);
   }
   return ok(days);
@@ -94,9 +106,13 @@ function readTimes(filter: Filter): Result<Scope["times"]> {
   const seconds: (number | undefined)[] = [];
   for (const name of ["from_time", "to_time"] as const) {
     const text = filter[name]?.trim();
-    const time = text ? readTime(text) : undefined;
-    if (Number.isNaN(time)) {
-      return invalid(`${name} is ${quote(text!)}, which is no time of day. Write it like 07:30.`);
+    const time = text ? parseClock(text) : undefined;
+    if (text && time === undefined) {
+      return invalid(
+        say`${argumentWords(name)} is ${
+          quote(text)
+        }, which is no time of day. Write it like 07:30.`,
+      );
     }
     seconds.push(time);
   }
@@ -104,14 +120,6 @@ function readTimes(filter: Filter): Result<Scope["times"]> {
   if (from === undefined && to === undefined) return ok(undefined);
   const before = to === undefined || to === DAY ? DAY : to % DAY + MINUTE;
   return ok({ from: (from ?? 0) % DAY, before });
-}
-
-function readTime(text: string): number {
-  const parts = /^(\d\d?)(?:[:.]?([0-5]\d)(?::00)?)? ?(?:([ap])\.?m?\.?)?$/i.exec(text);
-  if (!parts || +parts[1] > (parts[3] ? 12 : 47)) return NaN;
-  const [, hour, minute = "0", half] = parts;
-  const afternoon = half?.toLowerCase() === "p" ? 12 : 0;
-  return (half ? +hour % 12 + afternoon : +hour) * HOUR + +minute * MINUTE;
 }
 
 function readNames(dataset: Dataset, filter: Filter): Result<Scope["names"]> {

@@ -1,4 +1,6 @@
 import { type CalendarDay, daysFrom, formatDay } from "../../domain/calendar-day.ts";
+import { dayWords, either, forModel, say, sentences, type Words } from "../../domain/message.ts";
+import { type Warning, warning } from "../../domain/warning.ts";
 import { MINUTE } from "../../lib/clock.ts";
 import { percentOf } from "../../lib/statistics.ts";
 import { FACETS } from "../store/dataset.ts";
@@ -14,17 +16,18 @@ const MOST_EMPTY_DAYS = 100;
 export function headerOf(
   selection: Selection,
   tally: TripTally,
-  warnings: (string | false)[],
+  warnings: (Warning | Words | false)[],
 ): Header {
   const { dataset, scope: { measuredOn, thresholdMinutes, earlyMinutes, lateMinutes } } = selection;
   const sample = dataset.isSample &&
-    "These trips are a synthetic sample. Set OTP_TRIPS_CSV to measure real ones.";
+    forModel("These trips are a synthetic sample. Set OTP_TRIPS_CSV to measure real ones.");
   const empty = daysWithoutData(selection);
   const tooMany = cutShort(
     "days_without_data",
     Math.min(empty.length, MOST_EMPTY_DAYS),
     empty.length,
     "They are the latest.",
+    "days without data",
   );
   return {
     dataset: { id: dataset.id, name: dataset.name, is_sample: dataset.isSample },
@@ -42,8 +45,12 @@ export function headerOf(
         `${earlyMinutes} min early to ${lateMinutes} min late, and early is forgiven at the last stop.`,
     },
     warnings: [sample, ...dataset.warnings, ...doubtsAbout(selection, tally), ...warnings, tooMany]
-      .filter((warning) => warning !== false),
+      .filter((one) => one !== false).map((one) => isWarning(one) ? one : warning("data", one)),
   };
+}
+
+function isWarning(words: Words): words is Warning {
+  return typeof words === "object" && "weight" in words;
 }
 
 function filterOf(
@@ -85,7 +92,7 @@ export function periodOf({ dataset: { days }, scope }: Selection): Header["perio
 }
 
 /** Whatever could make a selection's score mislead. */
-export function doubtsAbout(selection: Selection, tally: TripTally): string[] {
+export function doubtsAbout(selection: Selection, tally: TripTally): Words[] {
   const { valid, late, quarantined, cancelled, farOff, passengers, uncounted, delivery } = tally;
   const { scope } = selection;
   return [
@@ -100,17 +107,23 @@ export function doubtsAbout(selection: Selection, tally: TripTally): string[] {
       "the score. With those counted as not on time, " +
       `${percentOf(valid - late, valid + cancelled)}% of trips were on time.`,
     delivery !== undefined && delivery.missing > 0 &&
-    `Missing: ${
+    sentences(
+      `Missing: ${
         count(delivery.missing, "scheduled trip")
-      } that no row names. That is not proof that they did not run. ` +
-      'list_late_trips gives them, with show "missing".',
+      } that no row names. That is not proof that they did not run.`,
+      forModel('list_late_trips gives them, with show "missing".'),
+    ),
     quarantined > 0 &&
-    `Not scored: ${count(quarantined, "quarantined trip")}, listed by data_quality_report.`,
+    say`Not scored: ${count(quarantined, "quarantined trip")}, listed by ${
+      either("data_quality_report", "the data quality report")
+    }.`,
     farOff > 0 &&
     `Counted as written: ${count(farOff, "trip")} over ${DOUBTFUL_HOURS} hours from schedule. ` +
       "Check for a wrong date or a placeholder time.",
     passengers !== null && uncounted > 0 &&
-    `passenger_late_pct leaves out ${count(uncounted, "valid trip")} with no count of passengers.`,
+    say`${either("passenger_late_pct", "The share of passengers")} leaves out ${
+      count(uncounted, "valid trip")
+    } with no count of passengers.`,
   ].filter((doubt) => doubt !== false);
 }
 
@@ -126,12 +139,12 @@ export function unscored(keys: string[]): string | false {
     `Not listed, having only cancelled or quarantined trips: ${some(keys, 10)}.`;
 }
 
-function coverageGap({ dataset: { days }, scope: { from, to } }: Selection): string | false {
+function coverageGap({ dataset: { days }, scope: { from, to } }: Selection): Words | false {
   if (!days) return "The export has no dates, so nothing is reported by day.";
   const isOutside = (day?: CalendarDay): boolean =>
     day !== undefined && (day < days.first || day > days.last);
   return (isOutside(from) || isOutside(to)) &&
-    `The export covers only ${formatDay(days.first)} to ${formatDay(days.last)}.`;
+    say`The export covers only ${dayWords(days.first)} to ${dayWords(days.last)}.`;
 }
 
 function undatedRows(

@@ -1,4 +1,5 @@
 import { formatDay } from "../../domain/calendar-day.ts";
+import { warning } from "../../domain/warning.ts";
 import type { Work } from "../../domain/work.ts";
 import { clip } from "../../lib/wording.ts";
 import { type DatasetSource, hasStops } from "../store/dataset.ts";
@@ -10,7 +11,10 @@ export async function listDatasets(
   { sources, warnings }: { sources: DatasetSource[]; warnings: string[] },
   work: Work,
 ): Promise<Datasets> {
-  const listing: Datasets = { datasets: [], warnings: [...warnings] };
+  const listing: Datasets = {
+    datasets: [],
+    warnings: warnings.map((words) => warning("source", words)),
+  };
   for (const [done, { id, kind, outline, open }] of sources.entries()) {
     if (outline) {
       const { name, first, last } = outline;
@@ -28,7 +32,9 @@ export async function listDatasets(
         }),
     });
     if (!opened.ok) {
-      listing.warnings.push(`Dataset ${quote(id)}: ${clip(opened.error.message, 400)}`);
+      listing.warnings.push(
+        warning("source", `Dataset ${quote(id)}: ${clip(opened.error.message, 400)}`),
+      );
     }
     const dataset = opened.ok ? opened.value : undefined;
     const days = dataset?.days;

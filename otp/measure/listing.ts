@@ -1,3 +1,5 @@
+import { either } from "../../domain/message.ts";
+import { type Warning, warning } from "../../domain/warning.ts";
 import { type Page, page, type PageRequest } from "../../lib/page.ts";
 import { FIRST_EDITION } from "../store/codes.ts";
 import type { Dataset } from "../store/dataset.ts";
@@ -41,7 +43,17 @@ export function fitting<Entry>(entries: Entry[], characters: number): Entry[] {
   return entries;
 }
 
-/** A warning for a list that was cut short. */
-export function cutShort(list: string, shown: number, total: number, next: string): string | false {
-  return shown < total && `${list} holds ${shown} of ${total}. ${next}`;
+/** A warning for a list that was cut short. `rows` are what a person calls them; the Board pages the others itself. */
+export function cutShort(
+  list: string,
+  shown: number,
+  total: number,
+  next: string,
+  rows?: string,
+): Warning | false {
+  const plain = rows ? `Only ${shown} of the ${total} ${rows} are listed.` : "";
+  return shown < total &&
+    warning("cut", either(`${list} holds ${shown} of ${total}. ${next}`, plain), {
+      cut: { list, total },
+    });
 }

@@ -1,3 +1,5 @@
+import { either } from "../../domain/message.ts";
+import { warning } from "../../domain/warning.ts";
 import type { PageRequest } from "../../lib/page.ts";
 import { NO_ROUTE, QUARANTINED, VALID } from "../store/codes.ts";
 import { bitOf, REASONS, reasonsIn } from "../store/faults.ts";
@@ -56,13 +58,25 @@ export async function reportQuality(
       overlapWarning(overlapping),
       end < tally.quarantined &&
       cutShort("quarantined", listed.length, tally.quarantined, "Pass nextOffset for more."),
-      cutShort("by_device", devices.entries.length, devices.total, NARROW),
-      cutShort("suspected_duplicates", twins.entries.length, twins.total, NARROW),
+      cutShort("by_device", devices.entries.length, devices.total, NARROW, "devices"),
+      cutShort(
+        "suspected_duplicates",
+        twins.entries.length,
+        twins.total,
+        NARROW,
+        "groups of suspected duplicates",
+      ),
       twins.entries.some((group) => group.trip_ids.length === MOST_TRIP_IDS) &&
       `A group of suspected duplicates shows ${MOST_TRIP_IDS} ids at most.`,
-      cutShort("policy_notes", notes.entries.length, notes.total, NARROW),
+      cutShort("policy_notes", notes.entries.length, notes.total, NARROW, "watched vehicles"),
       notes.entries.some((note) => note.late_trips > note.late_trip_ids.length) &&
-      `late_trip_ids holds the worst ${MOST_TRIP_IDS}. list_late_trips gives the rest.`,
+      warning(
+        "cut",
+        either(
+          `late_trip_ids holds the worst ${MOST_TRIP_IDS}. list_late_trips gives the rest.`,
+          `Only a watched vehicle's worst ${MOST_TRIP_IDS} late trips are listed.`,
+        ),
+      ),
     ]),
   };
 }

@@ -18,6 +18,7 @@ export interface RankingRequest {
   rank_by?: Ranking["rank_by"];
   min_trips?: number;
   limit?: number;
+  offset?: number;
 }
 
 interface Route {
@@ -50,7 +51,8 @@ export async function rankRoutes(selection: Selection, request: RankingRequest):
   const ranked = worstFirst.filter(hasEnough).map((route, at) => ({ ...route, rank: at + 1 }))
     .filter(isAsked);
   const thin = worstFirst.filter((route) => !hasEnough(route) && isAsked(route));
-  const shown = ranked.slice(0, request.limit ?? DEFAULT_LIMIT);
+  const { offset = 0, limit = DEFAULT_LIMIT } = request;
+  const shown = ranked.slice(offset, offset + limit);
   const days = await failuresByDay(everyRoute, shown, rankBy);
   const described = shown.map((route) => ({
     rank: route.rank,
@@ -61,6 +63,7 @@ export async function rankRoutes(selection: Selection, request: RankingRequest):
   const tooFew = thin.slice(0, MOST_THIN_ROUTES).map(describe);
   return {
     routes,
+    nextOffset: offset + routes.length < ranked.length ? offset + routes.length : null,
     too_few_trips: tooFew,
     total_routes: ranked.length + thin.length,
     valid_trips: asked.valid,
@@ -68,10 +71,17 @@ export async function rankRoutes(selection: Selection, request: RankingRequest):
     rank_by: rankBy,
     network_timepoints: scoreTimepoints(network.timepoints),
     ...headerOf(selection, asked, [
-      routes.length > 1 && mayBeChance(shown[0], shown[1]),
+      offset === 0 && routes.length > 1 && mayBeChance(shown[0], shown[1]),
       poorlyScored([...ranked, ...thin]),
-      cutShort("routes", routes.length, ranked.length, "Raise limit for more."),
-      cutShort("too_few_trips", tooFew.length, thin.length, "Lower min_trips to rank them."),
+      offset + routes.length < ranked.length &&
+      cutShort("routes", routes.length, ranked.length, "Pass nextOffset for more."),
+      cutShort(
+        "too_few_trips",
+        tooFew.length,
+        thin.length,
+        "Lower min_trips to rank them.",
+        "routes with too few trips",
+      ),
     ]),
   };
 }

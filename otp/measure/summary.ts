@@ -1,4 +1,6 @@
 import { formatDay } from "../../domain/calendar-day.ts";
+import { either, forModel, say, sentences } from "../../domain/message.ts";
+import { warning } from "../../domain/warning.ts";
 import { count } from "../wording.ts";
 import { verdictOn } from "./contract.ts";
 import { headerOf, inUtc, unscored } from "./header.ts";
@@ -26,8 +28,16 @@ export async function summarize(selection: Selection): Promise<Summary> {
     late_trips_by_threshold: await lateByThreshold(selection),
     ...headerOf(selection, all, [
       days.length > MOST_DAYS &&
-      `by_day holds the last ${MOST_DAYS} of ${count(days.length, "day")}; the other figures ` +
-        "cover them all. otp_breakdown gives the rest.",
+      warning(
+        "cut",
+        sentences(
+          say`${either("by_day", "The chart")} holds the last ${MOST_DAYS} of ${
+            count(days.length, "day")
+          }; the other figures cover them all.`,
+          forModel("otp_breakdown gives the rest."),
+        ),
+        { cut: { list: "by_day", total: days.length } },
+      ),
       all.valid > 0 &&
       unscored(dated.filter(({ tally }) => !isScored(tally)).map(({ date }) => date)),
       !dataset.columns.service_date && !scope.days && !scope.times && inUtc(selection),

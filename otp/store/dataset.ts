@@ -1,5 +1,6 @@
 import type { CalendarDay } from "../../domain/calendar-day.ts";
 import type { Headways } from "../../domain/headways.ts";
+import type { Words } from "../../domain/message.ts";
 import type { Result } from "../../domain/result.ts";
 import type { Work } from "../../domain/work.ts";
 
@@ -69,7 +70,7 @@ export interface Dataset extends Contents {
   watch: { vehicle: string; question: string }[];
   /** Set when trips were quarantined and none is left. */
   whyNoneValid?: string;
-  warnings: string[];
+  warnings: Words[];
 }
 
 export function hasStops({ files }: Dataset): boolean {

@@ -11,8 +11,17 @@ export interface Actions {
   /** Adds the list's further pages to the answer. */
   loadMore?(): void;
   isLoadingMore?: boolean;
+  /** Whether the answer has only part of one of its lists. */
+  isCut?(list: string): boolean;
+  /** A list whole, for the one that has pages. */
+  everyRow?(
+    list: string,
+  ): ((onPage: (rows: number) => void) => Promise<Result<object[], string>>) | undefined;
+  /** Shows another answer about the same city or trips, with a way `back`. */
+  open?(tool: string, args: Record<string, unknown>): void;
+  back?(): void;
   /** Resolves to whether the host took the file. */
-  saveCsv?(name: string, csv: string): Promise<boolean>;
+  save?(name: string, mimeType: string, text: string): Promise<boolean>;
 }
 
 export const HostActions = createContext<Actions>({});

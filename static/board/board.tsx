@@ -1,7 +1,7 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource preact */
 import type { JSX } from "preact";
-import { useErrorBoundary } from "preact/hooks";
+import { useContext, useErrorBoundary } from "preact/hooks";
 import { HostActions, type Refresh } from "./actions.ts";
 import type { Answer, Problem } from "./answer.ts";
 import { isBusy, type ToolCall, useHost } from "./host.ts";
@@ -11,8 +11,7 @@ import { LineLabels } from "./parts/lines.tsx";
 import { Message, Skeleton } from "./parts/message.tsx";
 import { Refused } from "./parts/refused.tsx";
 import { Source } from "./parts/source.tsx";
-import { MethodNotes, Warnings } from "./parts/warnings.tsx";
-import { inPlainWords } from "./plain-words.ts";
+import { Footnotes, Warnings } from "./parts/warnings.tsx";
 import { dotted, offsetOf } from "./wording.ts";
 
 /** A host may keep a result for longer than its shape lasts, so a view may yet throw. */
@@ -34,10 +33,11 @@ function Frame(): JSX.Element {
   const canRepeat = phase !== "waiting" && phase !== "no-host" && !isChoosing;
   return (
     <HostActions.Provider value={actions}>
+      {actions.back && <button type="button" class="back" onClick={actions.back}>← Back</button>}
       <header>
         <div>
           <p class="topic">
-            {dotted(answer?.view.topic ?? "Headway", answer?.result.city)}
+            {dotted(answer?.view.topic ?? "Headway", answer?.result.city?.replaceAll("-", " "))}
           </p>
           <h1>{answer?.view.title(answer.result) ?? call.tool?.title ?? "Transit Board"}</h1>
         </div>
@@ -56,7 +56,7 @@ function Answered({ call, answer }: { call: ToolCall; answer: Answer }): JSX.Ele
       <div class="context">
         <Source answer={answer} />
         <Filters
-          names={view.filters ?? []}
+          names={(view.filters ?? []).filter((name) => name in (call.args ?? {}))}
           args={{ ...call.args, ...view.named?.(result), ...call.chosen }}
         />
       </div>
@@ -65,8 +65,9 @@ function Answered({ call, answer }: { call: ToolCall; answer: Answer }): JSX.Ele
       <LineLabels.Provider value={result.lineLabels ?? []}>
         {view.body(result)}
       </LineLabels.Provider>
+      {view.isPrintable && <SavePage name={view.topic} />}
       <Failure problem={call.pagingProblem} lead="The rest of the list could not be loaded." />
-      <MethodNotes warnings={result.warnings} />
+      <Footnotes answer={answer} />
       {result.rule && <footer>{result.rule.text}</footer>}
       {result.freshness && (
         <footer>Times are the city's own ({offsetOf(result.freshness.asOf)}).</footer>
@@ -81,14 +82,14 @@ function Failure({ problem, lead }: { problem?: Problem; lead: string }): JSX.El
     <div class="notice bad" role="alert">
       <Icon name="stop" />
       <p>
-        <strong>{lead}</strong> {inPlainWords(problem.message)}
+        <strong>{lead}</strong> {problem.plain}
       </p>
     </div>
   );
 }
 
 function Unanswered(
-  { call: { phase, problem = { message: "" } } }: { call: ToolCall },
+  { call: { phase, problem = { plain: "" } } }: { call: ToolCall },
 ): JSX.Element {
   switch (phase) {
     case "waiting":
@@ -102,9 +103,8 @@ function Unanswered(
         </Message>
       );
     case "cancelled":
-      return (
-        <Message icon="pause" title="Cancelled before an answer came">{problem.message}</Message>
-      );
+      return <Message icon="pause" title="Cancelled before an answer came">{problem.plain}
+      </Message>;
     default:
       return <Refused problem={problem} />;
   }
@@ -131,5 +131,29 @@ function RefreshButton(
       </button>
       {!refresh.ok && <p id="no-refresh" class="small">To refresh, ask again: {refresh.error}.</p>}
     </>
+  );
+}
+
+/** A frame may not print, so the page is saved, to be printed or sent on from there. */
+function SavePage({ name }: { name: string }): JSX.Element | null {
+  const { save } = useContext(HostActions);
+  function savePage(): void {
+    const page = document.documentElement.cloneNode(true) as HTMLElement;
+    for (const part of page.querySelectorAll("script, button, meta[http-equiv]")) part.remove();
+    page.removeAttribute("style");
+    page.querySelector("title")!.textContent = name;
+    save!(
+      `${name.toLowerCase().replaceAll(" ", "-")}.html`,
+      "text/html",
+      `<!DOCTYPE html>${page.outerHTML}`,
+    );
+  }
+  if (!save) return null;
+  return (
+    <div class="take-away">
+      <button type="button" onClick={savePage}>
+        <Icon name="save" /> Save to print
+      </button>
+    </div>
   );
 }

@@ -6,16 +6,25 @@ import {
 } from "@modelcontextprotocol/ext-apps";
 import { useLayoutEffect, useReducer, useState } from "preact/hooks";
 import { type Candidate, err, ok, type Result } from "../../domain/result.ts";
-import type { Choice } from "../../mcp/refusal.ts";
+import type { Choice } from "../../mcp/board-data.ts";
 import type { Actions, Refresh } from "./actions.ts";
 import { type Answer, type Problem, readAnswer, withNextPage } from "./answer.ts";
+import type { AnyResult, View } from "./view.ts";
 
 const HANDSHAKE_TIMEOUT_MS = 15_000;
 /** The most that a tool gives at once. */
 const PAGE_ROWS = 1000;
 const PAGES_AT_ONCE = 10;
+/** What a further question keeps from the one that led to it. */
+const CARRIED = ["city", "dataset", "profile", "gtfs", "file"];
 
 type Arguments = Record<string, unknown>;
+
+interface Asked {
+  name: string;
+  args: Arguments;
+  chosen?: ToolCall["chosen"];
+}
 
 /** What the host has told the Board about one tool call. */
 export interface ToolCall {
@@ -27,6 +36,8 @@ export interface ToolCall {
   /** Why the list stops short of the pages that were asked for. */
   pagingProblem?: Problem;
   args?: Arguments;
+  /** The calls that the reader came to this one from. */
+  earlier?: Asked[];
   /** The names of what the reader tapped, by the argument that now holds its id. */
   chosen?: Record<string, string>;
   tool?: { name: string; title?: string };
@@ -60,7 +71,7 @@ function listen({ app, update }: Session): void {
   app.ontoolinput = (input) => update({ args: input.arguments ?? {} });
   app.ontoolresult = (reply) => update({ phase: "settled", ...outcomeOf(readAnswer(reply)) });
   app.ontoolcancelled = ({ reason = "" }) =>
-    update({ phase: "cancelled", problem: { message: reason } });
+    update({ phase: "cancelled", problem: { plain: reason } });
   app.onhostcontextchanged = follow;
   app.onteardown = () => ({});
   app.connect(undefined, { timeout: HANDSHAKE_TIMEOUT_MS }).then(() => {
@@ -83,7 +94,7 @@ function outcomeOf(read: Result<Answer, Problem>): Partial<ToolCall> {
 
 function ask(app: App, name: string, args: Arguments): Promise<Result<Answer, Problem>> {
   return app.callServerTool({ name, arguments: args })
-    .then(readAnswer, (error: Error) => err({ message: error.message || "No reply came." }));
+    .then(readAnswer, (error: Error) => err({ plain: error.message || "No reply came." }));
 }
 
 export function isBusy({ phase }: ToolCall): boolean {
@@ -104,7 +115,7 @@ function refreshOf({ app, call, update }: Session): Refresh {
 }
 
 function actionsOf(session: Session): Actions {
-  const { capabilities = {}, problem, answer, args, phase } = session.call;
+  const { capabilities = {}, problem, answer, args, phase, chosen, earlier = [] } = session.call;
   const actions: Actions = { isLoadingMore: phase === "paging" };
   const choice = problem?.choice;
   if (capabilities.serverTools && choice) {
@@ -113,7 +124,29 @@ function actionsOf(session: Session): Actions {
   if (capabilities.serverTools && args && answer?.view.pages && answer.result.nextOffset) {
     actions.loadMore = () => loadMore(session, answer, args);
   }
-  if (capabilities.downloadFile) actions.saveCsv = (name, csv) => saveCsv(session.app, name, csv);
+  if (answer) {
+    const isCut = (list: string): boolean =>
+      list === answer.view.pages && Boolean(answer.result.nextOffset || args?.offset) ||
+      answer.warnings.some(({ cut }) =>
+        cut?.list === list &&
+        cut.total > (answer.result[list as keyof AnyResult] as unknown[]).length
+      );
+    actions.isCut = isCut;
+    actions.everyRow = (list) =>
+      list === answer.view.pages && isCut(list) && capabilities.serverTools && args
+        ? (onPage) => everyRow(session.app, answer.view, args, onPage)
+        : undefined;
+  }
+  if (capabilities.serverTools && answer && args) {
+    const carried = Object.fromEntries(
+      Object.entries(args).filter(([name]) => CARRIED.includes(name)),
+    );
+    const here = { name: answer.view.tool, args, chosen };
+    actions.open = (name, own) =>
+      show(session, { name, args: { ...carried, ...own } }, [...earlier, here]);
+  }
+  if (earlier.length > 0) actions.back = () => show(session, earlier.at(-1)!, earlier.slice(0, -1));
+  if (capabilities.downloadFile) actions.save = (...file) => save(session.app, ...file);
   return actions;
 }
 
@@ -129,6 +162,39 @@ async function choose(session: Session, choice: Choice, { id, label }: Candidate
   await app.updateModelContext({ content: [{ type: "text", text }] }).catch(() => {});
 }
 
+async function show(
+  { app, update }: Session,
+  { name, args, chosen }: Asked,
+  earlier: Asked[],
+): Promise<void> {
+  update({
+    phase: "refreshing",
+    answer: undefined,
+    problem: undefined,
+    tool: { name },
+    args,
+    chosen,
+    earlier,
+  });
+  update({ phase: "settled", ...outcomeOf(await ask(app, name, args)) });
+}
+
+async function everyRow(
+  app: App,
+  { tool, pages }: View,
+  args: Arguments,
+  onPage: (rows: number) => void,
+): Promise<Result<object[], string>> {
+  const rows: object[] = [];
+  for (let offset: number | null | undefined = 0; typeof offset === "number";) {
+    const page = await ask(app, tool, { ...args, offset, limit: PAGE_ROWS });
+    if (!page.ok) return err(page.error.plain);
+    onPage(rows.push(...page.value.result[pages as keyof AnyResult] as object[]));
+    offset = page.value.result.nextOffset;
+  }
+  return ok(rows);
+}
+
 async function loadMore(
   { app, call, update }: Session,
   first: Answer,
@@ -141,14 +207,13 @@ async function loadMore(
     const paging = { offset: answer.result.nextOffset, limit: PAGE_ROWS };
     const page = await ask(app, answer.view.tool, { ...args, ...paging });
     if (!page.ok) return update({ phase: "settled", answer, pagingProblem: page.error });
-    answer = withNextPage(answer, page.value.result);
+    answer = withNextPage(answer, page.value);
   }
   update({ phase: "settled", answer });
 }
 
-function saveCsv(app: App, name: string, csv: string): Promise<boolean> {
-  // Without the mark, Excel reads UTF-8 as another encoding.
-  const resource = { uri: `file:///${name}.csv`, mimeType: "text/csv", text: `\ufeff${csv}` };
+function save(app: App, name: string, mimeType: string, text: string): Promise<boolean> {
+  const resource = { uri: `file:///${name}`, mimeType, text };
   return app.downloadFile({ contents: [{ type: "resource", resource }] })
     .then(({ isError }) => !isError, () => false);
 }

@@ -4,8 +4,9 @@ import type { Freshness, Missing } from "../../transit/answers/provenance.ts";
 import type { LineLabel } from "../../transit/places/line-directory.ts";
 
 /** The fields that the frame around every view reads. */
-export interface AnyResult extends Partial<Header> {
-  warnings: string[];
+export interface AnyResult extends Partial<Omit<Header, "warnings">> {
+  /** For the model. The Board shows those of the `Answer`. */
+  warnings: unknown[];
   city?: string;
   freshness?: Freshness;
   missing?: Missing[];
@@ -27,10 +28,12 @@ export interface View<Result = AnyResult> {
   named?(result: Result): Record<string, string> | undefined;
   title(result: Result): string;
   body(result: Result): JSX.Element;
+  /** Whether it is laid out to print on one page. */
+  isPrintable?: boolean;
   /** For an answer from recorded feeds: the days that it rests on. */
   recorded?(result: Result): { from: string; to: string };
   /** Notices that the body draws whole, so that a warning need not quote them too. */
-  notices?(result: Result): { description: string }[];
+  notices?(result: Result): { id: string }[];
 }
 
 /** Checks a view against its tool's result type. */

@@ -102,3 +102,7 @@ export function vehicleName(
     ? `${agencyName?.replace(/^the /, "") ?? "Train"}\u00a0${trainNumber}`
     : undefined;
 }
+
+export function priceOf(amount: number, currency: string): string {
+  return new Intl.NumberFormat("en", { style: "currency", currency }).format(amount);
+}

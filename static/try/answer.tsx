@@ -1,73 +1,166 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource preact */
-import type { CallToolResult, Client, Tool } from "@modelcontextprotocol/client";
 import type { JSX } from "preact";
+import type { CallToolRequest, CallToolResult, Client, Tool } from "@modelcontextprotocol/client";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { messageOf } from "../../lib/thrown.ts";
+import {
+  type BoardWarning,
+  type Refusal,
+  REFUSAL_KEY,
+  WARNINGS_KEY,
+} from "../../mcp/board-data.ts";
 import { hostBoard } from "./board-host.ts";
-import { argumentsOf, commandFor, type Question } from "./question.ts";
+import { argumentsOf, commandFor, keepCity, type Question } from "./question.ts";
 
-/** Reading a large export for the first time takes a while. */
-const LONGEST_WAIT_MS = 600_000;
+/** Slow work reports its progress, so a longer silence is a server that has gone. */
+const LONGEST_SILENCE_MS = 45_000;
+const ASK_AGAIN_MS = { unanswered: 1500, answered: 5000 };
 
 interface AnswerProps {
   client: Client;
   tool: Tool;
   question: Question;
+  onRetry(): void;
 }
 
-/** Asks once, and has the Board draw the reply. */
-export function Answer({ client, tool, question }: AnswerProps): JSX.Element {
+interface Waiting {
+  words: string;
+  share?: number;
+}
+
+/** The call that the Board is showing, and its reply. */
+interface Exchange {
+  call: CallToolRequest["params"];
+  reply: CallToolResult;
+}
+
+/** Asks, again while a download goes on, and has the Board draw the reply. */
+export function Answer({ client, tool, question, onRetry }: AnswerProps): JSX.Element {
   const section = useRef<HTMLElement>(null);
   const frame = useRef<HTMLIFrameElement>(null);
-  const [status, setStatus] = useState("Asking…");
-  const [reply, setReply] = useState<CallToolResult>();
+  const [waiting, setWaiting] = useState<Waiting | undefined>({ words: "Asking…" });
+  const [exchange, setExchange] = useState<Exchange>();
+  const [isUnreachable, setUnreachable] = useState(false);
 
   async function ask(signal: AbortSignal): Promise<void> {
     const args = argumentsOf(tool, question);
-    const replying = args.ok
-      ? client.callTool({ name: tool.name, arguments: args.value }, {
-        signal,
-        timeout: LONGEST_WAIT_MS,
-        onprogress: ({ message }) => setStatus(`${message ?? "Working"}…`),
-      }).catch((thrown) => failure(`Headway did not answer: ${messageOf(thrown)}`))
-      : failure(args.error.message);
-    const board = await hostBoard(frame.current!, client, tool, signal);
-    if (args.ok) await board.sendToolInput({ arguments: args.value });
-    const result = await replying;
-    if (signal.aborted) return;
-    await board.sendToolResult(result);
-    setReply(result);
-    setStatus(result.isError ? "Not answered" : "Answered");
+    const call = { name: tool.name, arguments: args.ok ? args.value : {} };
+    let isTakenOver = false;
+    const hosting = hostBoard(frame.current!, tool, signal, async (own) => {
+      isTakenOver = true;
+      setWaiting(undefined);
+      const reply = await client.callTool(own, { timeout: LONGEST_SILENCE_MS }).catch(() =>
+        refusal(UNREACHABLE, "unavailable")
+      );
+      if (!reply.isError) keepCity(own.arguments?.city);
+      setExchange({ call: own, reply });
+      return reply;
+    });
+    // The server's own failure is the one to tell of.
+    hosting.catch(() => {});
+    while (true) {
+      const reply = !args.ok
+        ? refusal(args.error.plain ?? args.error.message, "invalid")
+        : await client.callTool(call, {
+          signal,
+          timeout: LONGEST_SILENCE_MS,
+          resetTimeoutOnProgress: true,
+          onprogress: ({ message = "Working", progress, total }) =>
+            setWaiting({ words: `${message}…`, share: total && progress / total }),
+        });
+      const loading = loadingIn(reply);
+      if (isTakenOver) return;
+      if (!loading || !reply.isError) {
+        const board = await hosting;
+        await board.sendToolInput({ arguments: call.arguments });
+        await board.sendToolResult(reply);
+        setExchange({ call, reply });
+      }
+      setWaiting(loading);
+      if (!loading) return;
+      await new Promise((resolve) =>
+        setTimeout(resolve, ASK_AGAIN_MS[reply.isError ? "unanswered" : "answered"])
+      );
+      if (signal.aborted || isTakenOver) return;
+    }
   }
 
   useEffect(() => {
     const leaving = new AbortController();
     section.current!.focus({ preventScroll: true });
-    section.current!.scrollIntoView();
-    ask(leaving.signal);
+    section.current!.scrollIntoView({ block: "nearest" });
+    ask(leaving.signal).catch(() => {
+      setWaiting(undefined);
+      setUnreachable(true);
+    });
     return () => leaving.abort();
   }, []);
 
+  const isBriefing = exchange?.call.name === "otp_briefing" && !exchange.reply.isError;
   return (
-    <section class="answer" aria-label="Answer" tabIndex={-1} ref={section}>
-      <p class={reply ? "spoken" : "small"} role="status">{status}</p>
-      <iframe title="Transit Board" sandbox="allow-scripts" ref={frame} />
-      <p class="small">
-        In a terminal: <code>{commandFor(question)}</code>
+    <section
+      class={isBriefing ? "answer one-page" : "answer"}
+      aria-label="Answer"
+      tabIndex={-1}
+      ref={section}
+    >
+      <p class={waiting ? "small" : "spoken"} role="status">
+        {waiting?.words ?? (exchange && !exchange.reply.isError ? "Answered" : "Not answered")}
       </p>
-      {reply && (
+      {waiting && (
+        <progress key={waiting.share === undefined} value={waiting.share} aria-label="Progress" />
+      )}
+      {isUnreachable && <Unreachable onRetry={onRetry} />}
+      <iframe
+        title="Transit Board"
+        sandbox="allow-scripts"
+        ref={frame}
+        class={exchange ? undefined : "unfilled"}
+      />
+      {isBriefing && <button type="button" onClick={() => print()}>Print</button>}
+      {exchange && (
         <details>
           <summary>What an assistant is given</summary>
-          <pre>{textOf(reply)}</pre>
+          <p class="small">
+            In a terminal: <code>{commandFor(exchange.call)}</code>
+          </p>
+          <pre>{textOf(exchange.reply)}</pre>
         </details>
       )}
     </section>
   );
 }
 
-function failure(text: string): CallToolResult {
-  return { isError: true, content: [{ type: "text", text }] };
+const UNREACHABLE = "Headway did not answer. Check that its server is running.";
+
+export function Unreachable({ onRetry }: { onRetry(): void }): JSX.Element {
+  return (
+    <div class="notice unreachable" role="alert">
+      <p>{UNREACHABLE}</p>
+      <button type="button" onClick={onRetry}>Try again</button>
+    </div>
+  );
+}
+
+/** The download that a reply waits for, or would be better for. */
+function loadingIn({ isError, _meta }: CallToolResult): Waiting | undefined {
+  const said = isError
+    ? [_meta?.[REFUSAL_KEY] as Refusal | undefined]
+    : _meta?.[WARNINGS_KEY] as BoardWarning[] | undefined;
+  const loading = said?.find((one) => one?.isLoading);
+  if (!loading) return undefined;
+  const words = isError
+    ? `${loading.plain} The answer will follow.`
+    : "More is loading, and this answer will be updated.";
+  return { words, share: loading.share };
+}
+
+function refusal(plain: string, kind: Refusal["kind"]): CallToolResult {
+  return {
+    isError: true,
+    content: [{ type: "text", text: plain }],
+    _meta: { [REFUSAL_KEY]: { kind, plain } },
+  };
 }
 
 function textOf({ structuredContent, content }: CallToolResult): string {

@@ -1,4 +1,4 @@
-import type { Client, Tool } from "@modelcontextprotocol/client";
+import type { CallToolRequest, CallToolResult, Tool } from "@modelcontextprotocol/client";
 import {
   AppBridge,
   type McpUiDownloadFileRequest,
@@ -6,19 +6,21 @@ import {
 } from "@modelcontextprotocol/ext-apps/app-bridge";
 import { IDENTITY } from "./server.ts";
 
+const LONGEST_START_MS = 20_000;
 const DARK = matchMedia("(prefers-color-scheme: dark)");
 
 /** Loads the Board into `frame` and hosts it as a chat app does, until `signal` ends. */
 export async function hostBoard(
   frame: HTMLIFrameElement,
-  client: Client,
   tool: Tool,
   signal: AbortSignal,
+  callTool: (call: CallToolRequest["params"]) => Promise<CallToolResult>,
 ): Promise<AppBridge> {
   const theme = (): "dark" | "light" => DARK.matches ? "dark" : "light";
-  const bridge = new AppBridge(client, IDENTITY, { serverTools: {}, downloadFile: {} }, {
+  const bridge = new AppBridge(null, IDENTITY, { serverTools: {}, downloadFile: {} }, {
     hostContext: { theme: theme(), toolInfo: { tool } },
   });
+  bridge.oncalltool = callTool;
   bridge.onsizechange = ({ height }) => {
     if (height) frame.style.height = `${height}px`;
   };
@@ -26,8 +28,10 @@ export async function hostBoard(
     contents.forEach(save);
     return Promise.resolve({});
   };
-  const ready = new Promise<unknown>((resolve) => {
+  const ready = new Promise<unknown>((resolve, reject) => {
     bridge.oninitialized = resolve;
+    // A frame that cannot be loaded says nothing of it.
+    setTimeout(reject, LONGEST_START_MS);
   });
   signal.addEventListener("abort", () => bridge.close());
   await bridge.connect(new PostMessageTransport(frame.contentWindow!, frame.contentWindow!));

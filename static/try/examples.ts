@@ -10,41 +10,41 @@ export interface ExampleGroup {
 
 export const EXAMPLE_GROUPS: ExampleGroup[] = [{
   heading: "For riders",
-  note: "New York needs no key. Washington needs",
+  note: "Most cities need no key. Washington needs",
   code: "WMATA_API_KEY",
   examples: [{
     text: "When is the next train at Times Square?",
     tool: "get_station_predictions",
-    values: { city: "nyc", stationName: "Times Square" },
+    values: { city: "New York", stationName: "Times Square" },
   }, {
     text: "How do I get from Yankee Stadium to Coney Island?",
     tool: "plan_trip",
-    values: { city: "nyc", from: "Yankee Stadium", to: "Coney Island" },
+    values: { city: "New York", from: "Yankee Stadium", to: "Coney Island" },
   }, {
     text: "Is the subway running well?",
     tool: "get_line_status",
-    values: { city: "nyc" },
+    values: { city: "New York" },
   }, {
     text: "Which Metro elevators are out?",
     tool: "get_elevator_incidents",
-    values: { city: "dc", unitType: "ELEVATOR" },
+    values: { city: "Washington", unitType: "ELEVATOR" },
   }],
 }, {
   heading: "What really ran",
-  note: "These need history:",
-  code: "deno task import nyc --last 28",
+  note: "The subway's past is fetched when first asked about. For any other, set",
+  code: "RECORD_CITIES",
   examples: [{
     text: "When must I leave Astoria to be at Union Square by 9, 95% sure?",
     tool: "when_to_leave",
-    values: { city: "nyc", from: "Astoria Blvd", to: "Union Square", arriveBy: "09:00" },
+    values: { city: "New York", from: "Astoria Blvd", to: "Union Square", arriveBy: "9am" },
   }, {
     text: "Is my 7 train usually late?",
     tool: "get_service_history",
-    values: { city: "nyc", line: "7", by: "day" },
+    values: { city: "New York", line: "7", by: "day" },
   }, {
     text: "How long is the wait at Bedford Av, hour by hour?",
     tool: "get_service_history",
-    values: { city: "nyc", station: "Bedford Av", by: "hour" },
+    values: { city: "New York", station: "Bedford Av", by: "hour" },
   }],
 }, {
   heading: "For operators",

@@ -1,4 +1,4 @@
-import type { Tool } from "@modelcontextprotocol/client";
+import type { CallToolRequest, Tool } from "@modelcontextprotocol/client";
 import { ok, type Result } from "../../domain/result.ts";
 import { readTextArgument, type Schema } from "../../mcp/text-argument.ts";
 
@@ -17,6 +17,23 @@ export function questionInAddress(): Question | undefined {
   return tool ? { tool, values } : undefined;
 }
 
+const CITY_KEY = "headway.city";
+
+/** A browser may refuse storage, and the city is then kept only by the address. */
+export function lastCity(): string | null {
+  try {
+    return localStorage.getItem(CITY_KEY);
+  } catch {
+    return null;
+  }
+}
+
+export function keepCity(city: unknown): void {
+  try {
+    if (typeof city === "string") localStorage.setItem(CITY_KEY, city);
+  } catch { /* As above. */ }
+}
+
 export function fieldsOf(tool: Tool): Map<string, Schema> {
   return new Map(Object.entries((tool.inputSchema.properties ?? {}) as Record<string, Schema>));
 }
@@ -32,8 +49,12 @@ export function argumentsOf(tool: Tool, { values }: Question): Result<Record<str
   return ok(Object.fromEntries(args));
 }
 
-export function commandFor({ tool, values }: Question): string {
-  const pairs = Object.entries(values).map(([name, text]) => `${quoted(name)}=${quoted(text)}`);
+export function commandFor(
+  { name: tool, arguments: args = {} }: CallToolRequest["params"],
+): string {
+  const pairs = Object.entries(args).map(([name, value]) =>
+    `${quoted(name)}=${quoted(`${value}`)}`
+  );
   return ["deno task call", quoted(tool), ...pairs].join(" ");
 }
 

@@ -1,14 +1,16 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource preact */
 import type { JSX } from "preact";
+import type { Tool } from "@modelcontextprotocol/client";
 import { useState } from "preact/hooks";
-import { hintFor, type Schema } from "../../mcp/text-argument.ts";
-import { fieldsOf, type Question } from "./question.ts";
+import { inWords } from "../board/wording.ts";
+import { type FormField, formFieldsOf, TOOL_GROUPS } from "./fields.ts";
+import { lastCity, type Question } from "./question.ts";
 import type { Server } from "./server.ts";
 
-/** The first few arguments are the ones that most questions need. */
-const ALWAYS_SHOWN = 3;
-const REFUSED_OVER_HTTP = "file";
+const FIRST_TOOL = "plan_trip";
+/** These stay as they are when the kind of question changes. */
+const KEPT = ["city", "dataset", "route"];
 
 interface FormProps {
   server: Server;
@@ -19,23 +21,37 @@ interface FormProps {
 
 /** A form for any tool, drawn from its input schema. */
 export function ToolForm({ server, question, onAsk }: FormProps): JSX.Element {
-  const [name, setName] = useState(question?.tool);
-  const tool = server.tools.find((one) => one.name === name) ?? server.tools[0];
+  const [{ name, kept }, setChoice] = useState({
+    name: question?.tool,
+    kept: {} as Question["values"],
+  });
+  const named = (wanted?: string): Tool | undefined =>
+    server.tools.find((one) => one.name === wanted);
+  const tool = named(name) ?? named(FIRST_TOOL)!;
   const values: Question["values"] = {
-    city: question?.values.city ?? "nyc",
+    city: lastCity() ?? "",
     ...tool.name === question?.tool && question.values,
+    ...kept,
   };
-  const fields = [...fieldsOf(tool)].filter(([field]) => field !== REFUSED_OVER_HTTP)
-    .map(([field, schema], position) => {
-      const isRequired = tool.inputSchema.required?.includes(field) ?? false;
-      const choices = field === "city" ? server.cities.map(({ code }) => code) : choicesOf(schema);
-      const props = { name: field, schema, isRequired, choices, value: values[field] };
-      return {
-        isShown: isRequired || position < ALWAYS_SHOWN || field in values,
-        element: <Field key={`${tool.name} ${field}`} {...props} />,
-      };
+  const fields = formFieldsOf(tool);
+  const isShown = (field: FormField): boolean => field.isShown || Boolean(values[field.name]);
+  const folded = fields.filter((field) => !isShown(field));
+  const element = (field: FormField): JSX.Element => (
+    <Field key={`${tool.name} ${field.name}`} {...field} value={values[field.name]} />
+  );
+  const grouped = Object.values(TOOL_GROUPS).flat();
+  const groups = {
+    ...TOOL_GROUPS,
+    "Look-ups": server.tools.map((one) => one.name).filter((one) => !grouped.includes(one)),
+  };
+
+  function choose({ currentTarget: { form, value } }: { currentTarget: HTMLSelectElement }): void {
+    const typed = [...new FormData(form!)].filter(([field]) => KEPT.includes(field));
+    setChoice({
+      name: value,
+      kept: { ...kept, ...Object.fromEntries(typed) as Question["values"] },
     });
-  const folded = fields.filter(({ isShown }) => !isShown);
+  }
 
   function submit(event: Event): void {
     event.preventDefault();
@@ -45,55 +61,66 @@ export function ToolForm({ server, question, onAsk }: FormProps): JSX.Element {
   }
 
   return (
-    <form class="panel" aria-label="Any tool" onSubmit={submit}>
+    <form class="panel" aria-label="Your question" onSubmit={submit}>
       <div class="field">
-        <label for="tool">Tool</label>
-        <select id="tool" value={tool.name} onChange={(e) => setName(e.currentTarget.value)}>
-          {server.tools.map((one) => <option key={one.name} value={one.name}>{one.title}</option>)}
+        <label for="tool">Question</label>
+        <select id="tool" value={tool.name} onChange={choose}>
+          {Object.entries(groups).map(([label, names]) => (
+            <optgroup key={label} label={label}>
+              {names.map((one) => <option key={one} value={one}>{named(one)?.title}</option>)}
+            </optgroup>
+          ))}
         </select>
-        <p class="small">{tool.description}</p>
       </div>
-      {fields.filter(({ isShown }) => isShown).map(({ element }) => element)}
+      {fields.filter(isShown).map(element)}
       {folded.length > 0 && (
         <details key={tool.name}>
-          <summary>More arguments ({folded.length})</summary>
-          {folded.map(({ element }) => element)}
+          <summary>More options</summary>
+          {folded.map(element)}
         </details>
       )}
+      <datalist id="cities">
+        {server.cities.map(({ name }) => <option key={name} value={name} />)}
+      </datalist>
       <button type="submit" class="primary">Ask</button>
     </form>
   );
 }
 
-interface FieldProps {
-  name: string;
-  schema: Schema;
-  isRequired: boolean;
-  choices?: string[];
-  value?: string;
-}
-
-function Field({ name, schema, isRequired, choices, value = "" }: FieldProps): JSX.Element {
-  const id = `field-${name}`;
-  const shared = { id, name, required: isRequired, "aria-describedby": `${id}-hint` };
-  const placeholder = schema.type === "array" ? "Separated by commas" : undefined;
+function Field(
+  { name, schema, label, example, isRequired, value = "" }: FormField & { value?: string },
+): JSX.Element {
+  const shared = { id: `field-${name}`, name, required: isRequired };
+  if (schema.type === "boolean") {
+    return (
+      <label class="field tick">
+        <input {...shared} type="checkbox" value="true" defaultChecked={value === "true"} /> {label}
+      </label>
+    );
+  }
+  const choices = schema.enum?.map(String);
+  const isHalf = name === "departAt" || name === "arriveBy" && !isRequired;
   return (
-    <div class="field">
-      <label for={id}>{name} {!isRequired && <span>optional</span>}</label>
+    <div class={isHalf ? "field half" : "field"}>
+      <label for={shared.id}>{label} {!isRequired && !isHalf && <span>optional</span>}</label>
       {choices
         ? (
           <select {...shared}>
             {[...isRequired ? [] : [""], ...choices].map((choice) => (
-              <option key={choice} selected={choice === value}>{choice}</option>
+              <option key={choice} value={choice} selected={choice === value}>
+                {choice && inWords(choice)}
+              </option>
             ))}
           </select>
         )
-        : <input {...shared} defaultValue={value} placeholder={placeholder} />}
-      <p class="small" id={`${id}-hint`}>{name !== "city" && hintFor(schema)}</p>
+        : (
+          <input
+            {...shared}
+            defaultValue={value}
+            placeholder={isHalf && name === "arriveBy" ? "Tomorrow 8:30" : example}
+            list={name === "city" ? "cities" : undefined}
+          />
+        )}
     </div>
   );
-}
-
-function choicesOf(schema: Schema): string[] | undefined {
-  return schema.type === "boolean" ? ["true", "false"] : schema.enum?.map(String);
 }

@@ -4,7 +4,7 @@ import { Fragment, type JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { Answer } from "./answer.tsx";
 import { EXAMPLE_GROUPS } from "./examples.ts";
-import { addressOf, type Question, questionInAddress } from "./question.ts";
+import { addressOf, keepCity, type Question, questionInAddress } from "./question.ts";
 import type { Server } from "./server.ts";
 import { ToolForm } from "./tool-form.tsx";
 
@@ -16,6 +16,7 @@ export function TryPage({ server }: { server: Server }): JSX.Element {
   useEffect(() => addEventListener("popstate", follow), []);
 
   function ask(next: Question): void {
+    keepCity(next.values.city);
     const address = addressOf(next);
     if (address !== location.pathname + location.search) history.pushState(null, "", address);
     follow();
@@ -24,20 +25,20 @@ export function TryPage({ server }: { server: Server }): JSX.Element {
   const tool = server.tools.find(({ name }) => name === question?.tool);
   return (
     <>
-      <Examples onAsk={ask} />
       <div class="bench">
         <Fragment key={turn}>
           <ToolForm server={server} question={question} onAsk={ask} />
           {question && tool
-            ? <Answer client={server.client} tool={tool} question={question} />
+            ? <Answer client={server.client} tool={tool} question={question} onRetry={follow} />
             : (
               <p class="unasked">
-                {question && `No tool is named “${question.tool}”. `}
-                Choose a question above, or fill in the form. The answer is drawn here.
+                {question && <strong>{`No tool is named “${question.tool}”. `}</strong>}
+                Fill in the form, or choose a question below. The answer is drawn here.
               </p>
             )}
         </Fragment>
       </div>
+      <Examples onAsk={ask} />
     </>
   );
 }

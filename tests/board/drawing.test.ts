@@ -2,7 +2,6 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { TOOLS } from "../../mcp/tools/all.ts";
 import { inkOn, safeColour } from "../../static/board/colour.ts";
-import { TOOL_WORDS } from "../../static/board/plain-words.ts";
 import { layOutStrip } from "../../static/board/strip/lanes.ts";
 import { isMarked } from "../../static/board/view.ts";
 import { VIEWS } from "../../static/board/views/all.ts";
@@ -16,8 +15,7 @@ Deno.test("each tool's result has the mark of its own view, and of no other", ()
   }
 });
 
-Deno.test("every tool has words for a reader, and every paged list can be gone on with", () => {
-  assert.deepEqual(TOOLS.filter(({ name }) => !TOOL_WORDS[name]), []);
+Deno.test("every paged list can be gone on with", () => {
   for (const { tool, pages } of VIEWS) {
     const { shape } = TOOLS.find(({ name }) => name === tool).output;
     assert.equal(pages in shape, "nextOffset" in shape, tool);

@@ -102,7 +102,10 @@ Deno.test("the Board for riders", needsBrowser, async (t) => {
     assert.equal(journey.split("No data from").length, 2, journey);
     assert.ok(journey.split("come from the timetable").length > 2, journey);
     const board = await host.show(NEXT_TRAINS, { ...nyc, stationName: "Astor Pl" });
-    assert.match(await textOf(board), /No data from the MTA's live feed: .* Times for the 6 /);
+    assert.match(
+      await textOf(board),
+      /No data from the MTA's feed for the 1, 2, 3, 4, 5, 6 and 7: .* Times for the 6 /,
+    );
   });
 
   await step("where nothing can be tapped, the choices are still plain", async (host) => {
@@ -114,7 +117,7 @@ Deno.test("the Board for riders", needsBrowser, async (t) => {
     const { _meta, ...bare } = await host.call(NEXT_TRAINS, args);
     const stripped = await host.mount(NEXT_TRAINS);
     await host.deliver(stripped, bare);
-    assert.match(await textOf(stripped), /'86 St' fits 6 stations\.$/);
+    assert.match(await textOf(stripped), /'86 St' fits 6 stations\./);
   });
 
   await step("warnings and refusals name no tool and no id", async (host) => {
@@ -125,7 +128,7 @@ Deno.test("the Board for riders", needsBrowser, async (t) => {
         [
           NEXT_TRAINS,
           { ...dc, stationName: "qqqq" },
-          /no answer to that .* try a station search\./,
+          /no answer to that .* Check its spelling/,
         ],
         [
           NEXT_TRAINS,

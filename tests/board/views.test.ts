@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import { TOOLS } from "../../mcp/tools/all.ts";
-import { inPlainWords } from "../../static/board/plain-words.ts";
 import { railroadFiles } from "../support/agency/railroads.ts";
 import { accessibilityFindings, needsBrowser } from "../support/browser.ts";
 import { startWithHistory } from "../support/history.ts";
@@ -21,8 +20,16 @@ Deno.test("the Board draws every tool's result", needsBrowser, async (t) => {
       assert.deepEqual(host.toolCalls.splice(0), [[name, args], [name, args]]);
 
       const text = await textOf(board);
-      const { warnings } = await headway.call(name, args);
-      for (const words of [...expected, ...warnings.map(inPlainWords)]) {
+      const warnings = (await host.call(name, args))._meta?.["headway/warnings"] ?? [];
+      host.toolCalls.length = 0;
+      for (
+        const words of [
+          ...expected,
+          ...warnings.filter(({ noticeId }) => !noticeId).map(({ plain }) =>
+            plain.replace(/\s+/g, " ")
+          ),
+        ]
+      ) {
         assert.ok(text.includes(words), `"${words}" is not in: ${text}`);
       }
       assert.doesNotMatch(text, /undefined|null|NaN|\[object|Invalid Date/);

@@ -154,7 +154,7 @@ Deno.test("what really ran", async (t) => {
         [{ compareFrom: "2026-09-10" }, /overlap 2026-09-09 to 2026-09-15/],
         [{ compareTo: "soon" }, /Cannot read compareTo/],
         [{ agency: "ferry" }, /has no agency/],
-        [{ fromTime: "7pm" }, /Cannot read fromTime/],
+        [{ fromTime: "teatime" }, /Cannot read fromTime/],
         [{ ...on("2026-09-14"), days: "weekend" }, /No time that has passed fits/],
         [{ line: "'; DROP TABLE visits" }, /No line matches/],
         [{ direction: "north" }, /needs a line or a station/],

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { Engine } from "../../db/engine.ts";
+import { withMessages } from "../../mcp/run-tool.ts";
 import { otpTools } from "../../mcp/tools/otp.ts";
 import { Catalog } from "../../otp/ingest/catalog.ts";
 import { Transit } from "../../transit/answers/transit.ts";
@@ -47,8 +48,10 @@ export function toolsOn(source, profile, options = {}) {
   async function run(name, args = {}, work = {}) {
     const tool = otpTools.find((each) => each.name === name);
     const result = await tool.run(tool.input.parse(args), { datasets }, work);
-    if (result.ok) assert.deepEqual(tool.output.parse(result.value), result.value);
-    return result;
+    if (!result.ok) return result;
+    const value = withMessages(result.value, result.value.warnings);
+    assert.deepEqual(tool.output.encode(tool.output.parse(value)), value);
+    return { ok: true, value };
   }
   const answer = (name) => async (args, work) => {
     const result = await run(name, args, work);

@@ -62,7 +62,8 @@ export function rpcClient(url) {
     async call(name, args = {}, options) {
       const { isError, content, structuredContent } = await result(name, args, options);
       assert.ok(!isError, `${name} ${JSON.stringify(args)}: ${content[0].text}`);
-      assert.deepEqual(toolNamed(name).output.parse(structuredContent), structuredContent);
+      const { output } = toolNamed(name);
+      assert.deepEqual(output.encode(output.parse(structuredContent)), structuredContent);
       return structuredContent;
     },
     /** The text of a tool error. */

@@ -1,6 +1,8 @@
 import { z } from "zod";
 import { invalid } from "../../domain/errors.ts";
+import { either, say } from "../../domain/message.ts";
 import { ok, type Result } from "../../domain/result.ts";
+import { type Warning, warning, warningsSchema } from "../../domain/warning.ts";
 import type { Work } from "../../domain/work.ts";
 import type { FoundCity } from "../city/catalog/city-finder.ts";
 import type { Cities } from "../city/cities.ts";
@@ -22,7 +24,7 @@ export const citiesSchema = z.object({
       licenseUrl: z.string().nullable(),
     })).describe("The main one first"),
   })).describe("Best first"),
-  warnings: z.array(z.string()),
+  warnings: warningsSchema,
 });
 
 export type CitiesFound = z.infer<typeof citiesSchema>;
@@ -61,18 +63,24 @@ async function search(
   cities: Cities,
   { query = "", latitude: lat, longitude: lon }: CityQuery,
   work: Work,
-): Promise<Result<{ matches: FoundCity[]; warnings: string[] }>> {
+): Promise<Result<{ matches: FoundCity[]; warnings: Warning[] }>> {
   if (!query.trim() && lat !== undefined && lon !== undefined) {
     const near = await cities.near({ lat, lon }, work);
     return near.ok
       ? ok({
         matches: near.value,
-        warnings: near.value.length > 0 ? [] : ["No city with a timetable is near that point."],
+        warnings: near.value.length > 0
+          ? []
+          : [warning("question", "No city with a timetable is near that point.")],
       })
       : near;
   }
   if (!query.trim() || lat !== undefined || lon !== undefined) {
-    return invalid("Give either query (a city's name), or both latitude and longitude.");
+    return invalid(
+      say`Give either ${
+        either("query (a city's name)", "a city's name")
+      }, or both latitude and longitude.`,
+    );
   }
   const own = cities.ownCity(query);
   if (own) {
@@ -86,6 +94,8 @@ async function search(
   const { cities: matches, uncovered } = named.value;
   return ok({
     matches,
-    warnings: uncovered || matches.length === 0 ? [cities.whyNone(query, uncovered)] : [],
+    warnings: uncovered || matches.length === 0
+      ? [warning("question", cities.whyNone(query, uncovered))]
+      : [],
   });
 }

@@ -1,8 +1,9 @@
 import { z } from "zod";
-import { HOUR } from "../../lib/clock.ts";
 import { notFound } from "../../domain/errors.ts";
-import { nextOffsetSchema, page, type PageRequest } from "../../lib/page.ts";
+import { forModel, say } from "../../domain/message.ts";
 import { ok, type Result } from "../../domain/result.ts";
+import { HOUR } from "../../lib/clock.ts";
+import { nextOffsetSchema, page, type PageRequest } from "../../lib/page.ts";
 import type { Notice } from "../realtime/notices.ts";
 import { hasBegun, isWanted, type When } from "../realtime/periods.ts";
 import type { Mode } from "../timetable/modes.ts";
@@ -53,7 +54,7 @@ export async function incidents(
   query: IncidentsQuery,
 ): Promise<Result<Incidents>> {
   const { city, provenance, now } = context;
-  const span = readSpan(provenance.zone, query.from, query.until);
+  const span = readSpan(provenance.zone, query.from, query.until, context.now);
   if (!span.ok) return span;
   const selected =
     await (query.mode === "bus" ? busNotices(context, query) : lineNotices(context, query));
@@ -74,12 +75,16 @@ export async function incidents(
   for (const { agency } of contexts) {
     if (agency.announcesFutureWork || when === "current" || span.value.to < now + HOUR) continue;
     provenance.warn(
+      "timetable",
       `${agency.name}'s feed lists only what is wrong now, and knows no future work. Check its website for planned closures.`,
     );
   }
   if (query.mode === "bus" && query.line && found.length === 0) {
     provenance.warn(
-      `No notice names the route '${query.line}'. If that may not be its id, check get_bus_routes.`,
+      "question",
+      say`No notice names the route '${query.line}'.${
+        forModel(" If that may not be its id, check get_bus_routes.")
+      }`,
     );
   }
   const { rows, nextOffset } = page(
@@ -117,6 +122,7 @@ async function lineNotices(
   if (!contexts.ok) return contexts;
   if (found) {
     provenance.warn(
+      "method",
       "Agencies often name stations only in a notice's text, so this includes notices for the station's " +
         "lines; read each to see whether it touches the station.",
     );
@@ -128,7 +134,7 @@ async function lineNotices(
   const failures = readings.filter((reading) => !reading.ok);
   if (failures.length === readings.length) return failures[0];
   for (const { error } of failures) {
-    provenance.lacks("notices", `Some incidents are unknown. ${error.message}`);
+    provenance.lacks("notices", say`Some incidents are unknown. ${error}`);
   }
   const { lines } = named.value;
   const regular = found?.value.station.complex.flatMap((one) =>
@@ -153,11 +159,15 @@ async function busNotices(
 ): Promise<Result<Selected>> {
   const { city, agency, provenance } = context;
   if (!agency.buses) {
-    return notFound(`Headway has no separate bus notices for ${city.name}. Leave out mode.`);
+    return notFound(
+      say`Headway has no separate bus notices for ${city.name}.${forModel(" Leave out mode.")}`,
+    );
   }
   const all = provenance.take(await agency.buses.notices(context));
   if (!all.ok) return all;
-  if (station) provenance.warn("Bus notices name no stations, so the station was not used.");
+  if (station) {
+    provenance.warn("question", "Bus notices name no stations, so the station was not used.");
+  }
   const route = line?.replace(/\b(route|bus|line|the)\b/gi, "").trim().toUpperCase();
   const notices = all.value.filter(({ lineIds }) =>
     !route || lineIds.length === 0 || lineIds.some((id) => id.toUpperCase() === route)

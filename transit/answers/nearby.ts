@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { invalid } from "../../domain/errors.ts";
+import { say, withId } from "../../domain/message.ts";
 import { ok, type Result } from "../../domain/result.ts";
 import { MINUTE } from "../../lib/clock.ts";
 import { unique } from "../../lib/collections.ts";
 import { nearestFirst, type Point } from "../../lib/geography.ts";
-import { withId } from "../../lib/wording.ts";
 import type { Mode } from "../timetable/modes.ts";
 import type { Station } from "../timetable/network.ts";
 import { stationInCity } from "./agencies/find-in-city.ts";
@@ -97,17 +97,18 @@ export async function findNearby(
   noteWalks(provenance, within);
   for (const access of accesses) {
     if (!access.ok) {
-      provenance.lacks("access", `Step-free access is unknown. ${access.error.message}`);
+      provenance.lacks("access", say`Step-free access is unknown. ${access.error}`);
     }
   }
   if (within.length > MOST_STATIONS) {
-    provenance.warn(`These are the nearest ${MOST_STATIONS} of ${within.length}.`);
+    provenance.warn("cut", `These are the nearest ${MOST_STATIONS} of ${within.length}.`);
   }
   if (within.length === 0 && ranked.length > 0) {
     const { place, meters } = ranked[0];
     const none = own ? `${own.name} is at this place, and no other station` : "No station";
     provenance.warn(
-      `${none} is within ${inRadius.length > 0 ? "a walk" : `${radius} m`}. The nearest is ${
+      "question",
+      say`${none} is within ${inRadius.length > 0 ? "a walk" : `${radius} m`}. The nearest is ${
         withId(place.name, place.id)
       }, ${Math.round(meters)} m away.`,
     );
@@ -118,7 +119,7 @@ export async function findNearby(
       access.ok ? access.value.isBuiltStepFree(record) : null
     );
     if (built.includes(true) && built.includes(false)) {
-      provenance.warn(`Only part of ${place.name} is step-free.`);
+      provenance.warn("service", `Only part of ${place.name} is step-free.`);
     }
     return {
       ...wholeComplex(place),

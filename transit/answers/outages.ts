@@ -1,14 +1,15 @@
 import { z } from "zod";
 import { notFound } from "../../domain/errors.ts";
-import { nextOffsetSchema, page, type PageRequest } from "../../lib/page.ts";
+import { forModel, say } from "../../domain/message.ts";
 import { ok, type Result } from "../../domain/result.ts";
-import { shortened } from "../../lib/wording.ts";
-import type { QuestionContext } from "./question-context.ts";
 import type { TimeZone } from "../../domain/time-zone.ts";
+import { nextOffsetSchema, page, type PageRequest } from "../../lib/page.ts";
+import { shortened } from "../../lib/wording.ts";
 import { isAt, type UnitOutage } from "../realtime/outages.ts";
-import { unknownNotNone } from "./unknown-not-none.ts";
 import { hasBegun, isWanted, type When } from "../realtime/periods.ts";
 import { provenanceShape } from "./provenance.ts";
+import type { QuestionContext } from "./question-context.ts";
+import { unknownNotNone } from "./unknown-not-none.ts";
 
 const DEFAULT_LIMIT = 100;
 
@@ -55,7 +56,9 @@ export async function outages(
   const { city, agency, directory, provenance, now } = context;
   if (!agency.elevators) {
     return notFound(
-      `Headway has no elevator data for ${city.name}. Its notices may mention some: use get_incidents.`,
+      say`Headway has no elevator data for ${city.name}. Its notices may mention some${
+        forModel(": use get_incidents")
+      }.`,
     );
   }
   const found = query.station?.trim() ? directory.findStation(query.station, "station") : undefined;
@@ -99,6 +102,7 @@ export function warnOfUnplaced(
   );
   if (units.length > 0) {
     provenance.warn(
+      "service",
       `Also out of service, at no station that Headway knows: ${shortened(units.join(", "), 500)}.`,
     );
   }

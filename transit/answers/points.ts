@@ -1,4 +1,5 @@
 import { ambiguous, invalid, notFound } from "../../domain/errors.ts";
+import { argumentWords, say, sentences } from "../../domain/message.ts";
 import { ok, type Result } from "../../domain/result.ts";
 import { nameKey } from "../../domain/words/words.ts";
 import { unique } from "../../lib/collections.ts";
@@ -46,7 +47,9 @@ export async function findPoint<T>(
     if (Math.abs(lat) <= 90 && Math.abs(lon) <= 180) {
       return ok(atPoint({ lat, lon, name: `${lat},${lon}` }));
     }
-    return invalid(`${argument} '${text}' is not on the globe. Give latitude, then longitude.`);
+    return invalid(
+      say`${argumentWords(argument)} '${text}' is not on the globe. Give latitude, then longitude.`,
+    );
   }
   const isHouse = isAddress(text, city.local.untypedStreets) && !isStationsOwn(context, text);
   const landmark = isHouse || agencyNamedFor(context, text) ? undefined : directory.landmark(text);
@@ -73,28 +76,31 @@ export async function findPoint<T>(
   if (late) return late;
   const isLoading = map?.ok === false && map.error.kind === "unavailable" && map.error.isLoading;
   if (isLoading && isHouse) return map;
-  const message = [
-    station.error.message,
-    map?.ok ? "It is not on the street map." : map?.error.message ?? [],
-  ].flat().join(" ");
+  const message = sentences(
+    station.error,
+    map?.ok ? "It is not on the street map." : map?.error ?? "",
+  );
   const otherwise = 'give its coordinates as "latitude,longitude".';
   if (isLoading) return notFound(message);
   if (!city.geocoder) {
     return notFound(
       map
-        ? `${message} For such a place, ${otherwise}`
-        : `${message} This server looks up no addresses: for one, ${otherwise}`,
+        ? say`${message} For such a place, ${otherwise}`
+        : say`${message} This server looks up no addresses: for one, ${otherwise}`,
     );
   }
   const centre = centreOf(directory.network);
   const found = await city.geocoder.find(text, centre, work);
-  if (!found.ok) return notFound(`${message} ${found.error.message} For an address, ${otherwise}`);
+  if (!found.ok) {
+    return notFound(say`${message} ${found.error.message} For an address, ${otherwise}`);
+  }
   const networks = (await loadAgencies(context)).loaded.map((own) => own.directory.network);
   const point = found.value.find((one) =>
     stationsWithin(networks, one, NEAR_NETWORK_METERS).length > 0
   );
-  if (!point) return notFound(`${message} Nor is it an address near ${city.name}; ${otherwise}`);
+  if (!point) return notFound(say`${message} Nor is it an address near ${city.name}; ${otherwise}`);
   provenance.warn(
+    "question",
     `'${text}' was taken to be the address ${point.name}${
       point.credit ? ` (${point.credit})` : ""
     }.`,
@@ -133,7 +139,7 @@ function placeOnMap(
   const places = areas.length > 0 ? all.filter((place) => areas.includes(areaOf(place))) : all;
   if (places.length === 0) return undefined;
   if (places.length === 1) {
-    provenance.warn(STREETS_CREDIT);
+    provenance.warn("method", STREETS_CREDIT);
     return ok(places[0]);
   }
   const candidates = places.slice(0, MOST_CANDIDATES).map((place) => ({

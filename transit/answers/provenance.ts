@@ -1,14 +1,19 @@
 import { z } from "zod";
-import { formatDay } from "../../domain/calendar-day.ts";
+import { dayWords, plainOf, say, sentences, type Words } from "../../domain/message.ts";
 import { ok, type Result } from "../../domain/result.ts";
 import { STALE_AFTER_SECONDS } from "../../domain/staleness.ts";
 import type { TimeZone } from "../../domain/time-zone.ts";
+import {
+  footnotesSchema,
+  type Warning,
+  warning,
+  type WarningKind,
+  warningsSchema,
+} from "../../domain/warning.ts";
 import { counted, duration } from "../../lib/wording.ts";
 import { ageOf, type Reading } from "../feeds/feed.ts";
 import { isNearClockChange } from "../timetable/clock-change.ts";
 import type { Network } from "../timetable/network.ts";
-
-export const warningsSchema = z.array(z.string()).describe("Pass these on to the user");
 
 const freshnessSchema = z.object({
   source: z.enum(["live", "stale", "timetable"]),
@@ -33,6 +38,7 @@ const missingSchema = z.enum([
 export const notesShape = {
   missing: z.array(missingSchema).optional().describe("What could not be had, wholly or in part"),
   warnings: warningsSchema,
+  footnotes: footnotesSchema,
 };
 
 /** The fields that end every live answer. */
@@ -42,14 +48,14 @@ export type Missing = z.infer<typeof missingSchema>;
 
 export interface Notes {
   missing?: Missing[];
-  warnings: string[];
+  warnings: Warning[];
 }
 
 export type Freshness = z.infer<typeof freshnessSchema>;
 
 /** Gathers what an answer rests on, so that old data and stand-ins always say what they are. */
 export class Provenance {
-  readonly #warnings = new Set<string>();
+  readonly #warnings = new Map<string, Warning>();
   readonly #missing = new Set<Missing>();
   /** Those whose timetable has been said to stand in. */
   readonly #standIns = new Set<Network>();
@@ -58,14 +64,20 @@ export class Provenance {
 
   constructor(readonly zone: TimeZone, readonly now: number) {}
 
-  warn(warning: string): void {
-    this.#warnings.add(warning);
+  warn(kind: WarningKind, words: Words, more?: Partial<Warning>): void {
+    this.add(warning(kind, words, more));
+  }
+
+  add(...warnings: Warning[]): void {
+    for (const one of warnings) {
+      if (!this.#warnings.has(one.message)) this.#warnings.set(one.message, one);
+    }
   }
 
   /** A source failed or gave too little, so what the answer leaves out may still be there. */
-  lacks(what: Missing, warning?: string): void {
+  lacks(what: Missing, words?: Words): void {
     this.#missing.add(what);
-    if (warning) this.warn(warning);
+    if (words) this.warn("source", words);
   }
 
   use<T>(reading: Reading<T>): T {
@@ -73,9 +85,9 @@ export class Provenance {
     this.#oldest = Math.max(this.#oldest, age);
     if (age > STALE_AFTER_SECONDS) {
       const cause = reading.failure ? `, because ${reading.failure}` : "";
-      this.warn(`The data from ${reading.feedName} is ${duration(age)} old${cause}.`);
+      this.warn("source", `The data from ${reading.feedName} is ${duration(age)} old${cause}.`);
     }
-    for (const warning of skippedRowWarnings(reading)) this.warn(warning);
+    this.add(...skippedRowWarnings(reading));
     return reading.value;
   }
 
@@ -88,21 +100,24 @@ export class Provenance {
   useTimetable(network: Network, instant: number, owner?: string): void {
     this.#usesTimetable = true;
     if (isNearClockChange(network.zone, instant)) {
-      this.warn("The clocks change this night, so the timetable's times may be an hour out.");
+      this.warn(
+        "timetable",
+        "The clocks change this night, so the timetable's times may be an hour out.",
+      );
     }
     this.consultTimetable(network, instant, owner);
   }
 
   consultTimetable(network: Network, instant: number, owner?: string): void {
     if (this.#standIns.has(network)) return;
-    for (const warning of calendarWarnings(network, instant, owner)) {
+    for (const standIn of calendarWarnings(network, instant, owner)) {
       this.#standIns.add(network);
-      this.warn(warning);
+      this.add(standIn);
     }
   }
 
   get notes(): Notes {
-    const warnings = withoutRepeatedSentences(this.#warnings);
+    const warnings = withoutRepeatedSentences([...this.#warnings.values()]);
     return this.#missing.size > 0 ? { missing: [...this.#missing], warnings } : { warnings };
   }
 
@@ -120,19 +135,27 @@ export class Provenance {
 }
 
 /** One cause may have several effects, and is told with the first. An agency's own words stay whole. */
-function withoutRepeatedSentences(warnings: Iterable<string>): string[] {
-  const said = new Set<string>();
-  return [...warnings].map((warning) =>
-    (warning.match(/(?:"[^"]*"|.)+?(?:\.(?<!\b\w\w\.)(?= [A-Z])|$)/gs) ?? []).map((sentence) =>
+function withoutRepeatedSentences(warnings: Warning[]): Warning[] {
+  if (warnings.length < 2) return warnings;
+  const [toModel, toReader] = [new Set<string>(), new Set<string>()];
+  const unsaid = (text: string, said: Set<string>): string =>
+    (text.match(/(?:"[^"]*"|.)+?(?:\.(?<!\b\w\w\.)(?= [A-Z])|$)/gs) ?? []).map((sentence) =>
       sentence.trim()
     )
-      .filter((sentence) => !said.has(sentence) && said.add(sentence)).join(" ")
-  ).filter(Boolean);
+      .filter((sentence) => !said.has(sentence) && said.add(sentence)).join(" ");
+  return warnings.map((one) => ({
+    ...one,
+    message: unsaid(one.message, toModel),
+    plain: unsaid(plainOf(one), toReader),
+  }))
+    .filter(({ message }) => message);
 }
 
-export function skippedRowWarnings({ skippedRows, feedName }: Reading<unknown>): string[] {
+export function skippedRowWarnings({ skippedRows, feedName }: Reading<unknown>): Warning[] {
   if (skippedRows === 0) return [];
-  return [`Left out as unreadable: ${counted(skippedRows, "row")} from ${feedName}.`];
+  return [
+    warning("data", `Left out as unreadable: ${counted(skippedRows, "row")} from ${feedName}.`),
+  ];
 }
 
 /** `owner` is the agency's name, which is said for any but a city's first. */
@@ -140,14 +163,20 @@ export function calendarWarnings(
   { calendar, zone, dialect }: Network,
   instant: number,
   owner?: string,
-): string[] {
+): Warning[] {
   const day = zone.dayOf(instant);
   if (calendar.covers(day)) return [];
-  return [
-    `The timetable${dialect.idPrefix && owner ? ` for ${owner}` : ""} covers ${
-      formatDay(calendar.first)
-    } to ${formatDay(calendar.last)}, so ` +
-    `${formatDay(calendar.ordinaryDayLike(day))}, an ordinary day of the same weekday, stands in ` +
-    `for ${formatDay(day)}. Holidays and timetable changes are not reflected.`,
-  ];
+  const whose = dialect.idPrefix && owner ? ` for ${owner}` : "";
+  const [first, last, standIn] = [calendar.first, calendar.last, calendar.ordinaryDayLike(day)].map(
+    dayWords,
+  );
+  return [warning(
+    "timetable",
+    sentences(
+      say`The timetable${whose} covers ${first} to ${last}, so ${standIn}, an ordinary day of the same weekday, stands in for ${
+        dayWords(day)
+      }.`,
+      "Holidays and timetable changes are not reflected.",
+    ),
+  )];
 }

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { type CalendarDay, WEEKDAY_NAMES, weekdayOf } from "../../domain/calendar-day.ts";
 import { ok, type Result } from "../../domain/result.ts";
 import type { TimeSpan } from "../../domain/time-span.ts";
+import { warningsSchema } from "../../domain/warning.ts";
 import { HOUR } from "../../lib/clock.ts";
 import { byWeight, runsSameWay, unique } from "../../lib/collections.ts";
 import { metersBetween } from "../../lib/geography.ts";
@@ -10,7 +11,7 @@ import { listed } from "../../lib/wording.ts";
 import { type DatedTrip, departuresByStation, tripsDuring } from "../timetable/dated-trips.ts";
 import type { Line, Network, Pattern, Station } from "../timetable/network.ts";
 import { lineInCity } from "./agencies/find-in-city.ts";
-import { calendarWarnings, warningsSchema } from "./provenance.ts";
+import { calendarWarnings } from "./provenance.ts";
 import type { QuestionContext } from "./question-context.ts";
 
 const WEDNESDAY = 2;

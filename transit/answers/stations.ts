@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { either, listedWords, say, withId } from "../../domain/message.ts";
 import { ok, type Result } from "../../domain/result.ts";
 import { unique } from "../../lib/collections.ts";
 import {
@@ -7,7 +8,7 @@ import {
   page,
   type PageRequest,
 } from "../../lib/page.ts";
-import { counted, listed, withId } from "../../lib/wording.ts";
+import { counted } from "../../lib/wording.ts";
 import type { LineLabel } from "../places/line-directory.ts";
 import type { Mode } from "../timetable/modes.ts";
 import type { Station } from "../timetable/network.ts";
@@ -115,12 +116,18 @@ export async function searchStations(
   const shown = limit === undefined ? wholeComplexes(matches) : all.slice(0, limit);
   if (shown.length < all.length) {
     context.provenance.warn(
-      `These are the best ${shown.length} of ${all.length} records; raise limit for more.`,
+      "cut",
+      say`These are the best ${shown.length} of ${all.length} ${
+        either("records; raise limit for more", "matches")
+      }.`,
     );
   }
   if (all.length === 0 && !modes && context.city.agencies.length > 1) {
     context.provenance.warn(
-      "Only the city's main system was searched; give modes to search the others.",
+      "question",
+      say`Only the city's main system was searched; ${
+        either("give modes", "ask for trains, buses or ferries")
+      } to search the others.`,
     );
   }
   const results = shown.map(await recorderFor(contexts));
@@ -157,10 +164,10 @@ export async function stationsByLine(
   const shape = directory.shape(line);
   if (shape.occasional.length > 0) {
     provenance.warn(
-      `At night, at weekends or on a few trips, the line also calls at ${
+      "timetable",
+      say`At night, at weekends or on a few trips, the line also calls at ${
         counted(shape.occasional.length, "other station")
-      }: ` +
-        `${listed(shape.occasional.map(({ id, name }) => withId(name, id)))}.`,
+      }: ${listedWords(shape.occasional.map(({ id, name }) => withId(name, id)))}.`,
     );
   }
   const stations = shape.stations.map(await stationRecorder(context));
@@ -203,6 +210,7 @@ export async function allStations(
   const skipped = networks.reduce((sum, { skippedTrips }) => sum + skippedTrips, 0);
   if (skipped > 0) {
     context.provenance.warn(
+      "timetable",
       `Left out of the timetable, wholly or in part, as unreadable: ${counted(skipped, "trip")}.`,
     );
   }

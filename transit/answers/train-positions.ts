@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { notFound } from "../../domain/errors.ts";
-import { nextOffsetSchema, page, type PageRequest } from "../../lib/page.ts";
 import { ok, type Result } from "../../domain/result.ts";
 import type { Work } from "../../domain/work.ts";
+import { nextOffsetSchema, page, type PageRequest } from "../../lib/page.ts";
 import { PAIRED_HEADINGS } from "../city/signage.ts";
 import type { Vehicle } from "../realtime/vehicles.ts";
 import { lineLabelsSchema } from "./line-labels.ts";
@@ -81,7 +81,7 @@ async function listTrains(
       destinationName: directory.network.stationsById.get(train.destinationId ?? "")?.name ?? null,
       location: locationInWords(train),
     }));
-  if (all.length === 0) provenance.warn(`${agency.name} lists no such trains just now.`);
+  if (all.length === 0) provenance.warn("service", `${agency.name} lists no such trains just now.`);
   const { rows: trains, nextOffset } = page(all, query, DEFAULT_LIMIT);
   return ok({
     city: city.code,

@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { MINUTE } from "../../lib/clock.ts";
 import { ok, type Result } from "../../domain/result.ts";
-import type { QuestionContext } from "./question-context.ts";
-import { lineLabelsSchema } from "./line-labels.ts";
+import { warningsSchema } from "../../domain/warning.ts";
+import { MINUTE } from "../../lib/clock.ts";
 import { stationInCity } from "./agencies/find-in-city.ts";
-import { warningsSchema } from "./provenance.ts";
+import { lineLabelsSchema } from "./line-labels.ts";
+import type { QuestionContext } from "./question-context.ts";
 
 export const transfersSchema = z.object({
   city: z.string(),

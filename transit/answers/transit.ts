@@ -1,4 +1,4 @@
-import { formatDay } from "../../domain/calendar-day.ts";
+import { dayWords, forModel, say } from "../../domain/message.ts";
 import type { Result } from "../../domain/result.ts";
 import type { Work } from "../../domain/work.ts";
 import { type Clock, epochSeconds } from "../../lib/clock.ts";
@@ -56,7 +56,7 @@ export class Transit {
       const other = await city.directory(agency, work);
       if (!other.ok) continue;
       const context = this.#contextOf({ city, agency }, other.value, work);
-      context.provenance.lacks("agency", `${directory.error.message} This answer leaves it out.`);
+      context.provenance.lacks("agency", say`${directory.error} This answer leaves it out.`);
       const answered = await answer(context);
       // What the others lack may well be the first's.
       return answered.ok || answered.error.kind !== "not_found" ? answered : directory;
@@ -82,9 +82,12 @@ export class Transit {
     const provenance = new Provenance(zone, now);
     if (!this.cities.own.includes(city) && calendar.last < zone.dayOf(now)) {
       provenance.warn(
-        `The catalogue's timetable for ${agency.name} ended on ${
-          formatDay(calendar.last)
-        }. Check with the agency; this server's operator can give a current one in CITIES_FILE.`,
+        "timetable",
+        say`The catalogue's timetable for ${agency.name} ended on ${
+          dayWords(calendar.last)
+        }. Check with the agency${
+          forModel("; this server's operator can give a current one in CITIES_FILE")
+        }.`,
       );
     }
     return {

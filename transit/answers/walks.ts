@@ -13,7 +13,7 @@ export async function walkerFor(
   isStepFree = false,
 ): Promise<Walker> {
   const map = await city.streets?.map({ ...work, isOptional: true });
-  if (map && !map.ok) provenance.lacks("streets", map.error.message);
+  if (map && !map.ok) provenance.lacks("streets", map.error);
   return await city.walker(map?.ok ? map.value : undefined, isStepFree);
 }
 
@@ -22,6 +22,6 @@ export function noteWalks(
   provenance: Provenance,
   walks: readonly ({ isEstimated?: boolean } | undefined)[],
 ): void {
-  if (walks.some((walk) => walk?.isEstimated === true)) provenance.warn(ESTIMATED_WALKS);
-  if (walks.some((walk) => walk?.isEstimated === false)) provenance.warn(STREETS_CREDIT);
+  if (walks.some((walk) => walk?.isEstimated === true)) provenance.warn("method", ESTIMATED_WALKS);
+  if (walks.some((walk) => walk?.isEstimated === false)) provenance.warn("method", STREETS_CREDIT);
 }

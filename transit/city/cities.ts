@@ -1,12 +1,13 @@
 import { LRUCache } from "lru-cache";
 import { ambiguous, forbidden, notFound } from "../../domain/errors.ts";
+import { either, forModel, listedWords, say, type Words } from "../../domain/message.ts";
 import { ok, type Result } from "../../domain/result.ts";
 import type { Work } from "../../domain/work.ts";
 import { type Clock, HOUR } from "../../lib/clock.ts";
 import type { Point } from "../../lib/geography.ts";
 import { createLimiter, type Limiter } from "../../lib/limiter.ts";
 import { sum } from "../../lib/statistics.ts";
-import { duration, listed } from "../../lib/wording.ts";
+import { duration } from "../../lib/wording.ts";
 import type { Listing } from "./agency.ts";
 import type { CityFinder, FoundCity, Matches } from "./catalog/city-finder.ts";
 import type { FeedCatalog } from "./catalog/feed-catalog.ts";
@@ -127,12 +128,19 @@ export class Cities {
     }
   }
 
-  whyNone(text: string, uncovered: string | undefined): string {
-    const codes = listed(this.own.map(({ code, name }) => `${code} (${name})`), "or");
-    if (!this.parts?.catalog) return `No city has the code '${text}'. Use ${codes}.`;
+  whyNone(text: string, uncovered: string | undefined): Words {
+    const codes = listedWords(
+      this.own.map(({ code, name }) => either(`${code} (${name})`, name)),
+      "or",
+    );
+    if (!this.parts?.catalog) {
+      return say`No city ${either("has the code", "here is called")} '${text}'. Use ${codes}.`;
+    }
     return uncovered
       ? `The catalogue lists no timetable for ${uncovered}. This server's operator can add one in CITIES_FILE.`
-      : `No city is called '${text}'. Check its spelling, or give find_city a latitude and longitude.`;
+      : say`No city is called '${text}'. Check its spelling${
+        forModel(", or give find_city a latitude and longitude")
+      }.`;
   }
 
   async #finder(list: FeedList | undefined): Promise<CityFinder> {

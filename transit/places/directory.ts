@@ -1,11 +1,11 @@
 import { LRUCache } from "lru-cache";
 import { ambiguous, invalid, notFound } from "../../domain/errors.ts";
+import { argumentWords, either, forModel, say, withId } from "../../domain/message.ts";
 import { type Candidate, ok, type Result } from "../../domain/result.ts";
 import { getOrInsert, unique } from "../../lib/collections.ts";
 import type { Point } from "../../lib/geography.ts";
 import { once, perValue } from "../../lib/memo.ts";
 import { mapInTurns } from "../../lib/turns.ts";
-import { withId } from "../../lib/wording.ts";
 import { type LineShape, lineShape, regularStations } from "../timetable/line-shape.ts";
 import type { Line, Network, Station } from "../timetable/network.ts";
 import { LineDirectory, type LineKnowledge } from "./line-directory.ts";
@@ -149,7 +149,11 @@ export class Directory {
   findStations(text: string, argument: string): Result<FoundStation[]> {
     const exact = this.byId(text);
     if (exact) return ok([exact]);
-    if (!text.trim()) return invalid(`${argument} is empty. Give a station's name or id.`);
+    if (!text.trim()) {
+      return invalid(
+        say`${argumentWords(argument)} is empty. Give a station's name${forModel(" or id")}.`,
+      );
+    }
     const resolution = this.#resolve(text);
     if (resolution.kind !== "none") {
       const ids = resolution.kind === "match" ? [resolution.id] : resolution.ids;
@@ -157,10 +161,13 @@ export class Directory {
     }
     const closest = resolution.closest.map((id) => this.#station(id));
     const hint = closest.length
-      ? `Closest: ${closest.map(({ name, id }) => withId(name, id)).join(", ")}.`
-      : "Check the city, or try search_stations.";
+      ? either(
+        `Closest: ${closest.map(({ name, id }) => withId(name, id)).join(", ")}.`,
+        `Closest: ${closest.map(({ name }) => name).join(", ")}.`,
+      )
+      : either("Check the city, or try search_stations.", "Check its spelling, and the city.");
     const candidates = closest.map((station) => ({ id: station.id, label: this.label(station) }));
-    return notFound(`No station matches '${text}'. ${hint}`, { text, candidates });
+    return notFound(say`No station matches '${text}'. ${hint}`, { text, candidates });
   }
 
   findStation(text: string, argument: string): Result<FoundStation> {

@@ -1,4 +1,5 @@
 import { invalid, notFound } from "../../domain/errors.ts";
+import { either, listedWords, say } from "../../domain/message.ts";
 import { ok, type Result } from "../../domain/result.ts";
 import { splitPlain } from "../../domain/words/words.ts";
 import { getOrInsert, unique } from "../../lib/collections.ts";
@@ -105,8 +106,8 @@ export class LineDirectory {
       id: line.id,
       label: line.longName || line.shortName,
     }));
-    const choices = candidates.map(({ id, label }) => `${id} (${label})`);
-    return invalid(`'${text}' fits ${found.length} lines. Use ${listed(choices, "or")}.`, {
+    const choices = candidates.map(({ id, label }) => either(`${id} (${label})`, label));
+    return invalid(say`'${text}' fits ${found.length} lines. Use ${listedWords(choices, "or")}.`, {
       text,
       candidates,
     });
@@ -156,7 +157,14 @@ export class LineDirectory {
     const names = this.inService.slice(0, MOST_LINES_NAMED)
       .map((line) => this.nameOf(line) === line.id ? line.id : `${line.id} (${this.nameOf(line)})`);
     const more = this.inService.length > MOST_LINES_NAMED ? ", and more" : "";
-    return notFound(`No line matches '${text}'. The lines are ${names.join(", ")}${more}.`);
+    const spoken = unique(
+      this.inService.slice(0, MOST_LINES_NAMED).map((line) => this.nameOf(line)),
+    );
+    return notFound(
+      say`No line matches '${text}'. The lines are ${
+        either(names.join(", "), spoken.join(", "))
+      }${more}.`,
+    );
   }
 }
 

@@ -1,3 +1,4 @@
+import { saidOf, say } from "../../../domain/message.ts";
 import { type Err, ok, type Result } from "../../../domain/result.ts";
 import type { Progress } from "../../../domain/work.ts";
 import { quote, some } from "../../wording.ts";
@@ -21,7 +22,7 @@ export interface Reading {
 }
 
 export function inFile({ name }: ExportFile, { error }: Err): Err {
-  return { ok: false, error: { ...error, message: `"${name}" cannot be read: ${error.message}` } };
+  return { ok: false, error: { ...error, ...saidOf(say`"${name}" cannot be read: ${error}`) } };
 }
 
 /** Reads every file's rows into `staging`. One file that cannot be read fails the whole. */

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { warningsSchema } from "../../../domain/warning.ts";
 import { nextOffsetSchema } from "../../../lib/page.ts";
 import { REASONS } from "../../store/faults.ts";
 import {
@@ -121,6 +122,7 @@ export const rankingSchema = z.object({
     days: z.int(),
     holds_without_worst_day: z.boolean().describe("Still above the network without that day"),
   })).describe("Worst first, by the low end of the interval for the share that rank_by names"),
+  nextOffset: nextOffsetSchema,
   too_few_trips: z.array(z.object(routeShape)),
   total_routes: z.int(),
   valid_trips: z.int(),
@@ -228,7 +230,7 @@ export const datasetsSchema = z.object({
     period: periodSchema,
     has_stops: z.boolean().describe("Whether otp_by_stop can be asked of it"),
   })),
-  warnings: z.array(z.string()),
+  warnings: warningsSchema,
 });
 
 export type Summary = z.infer<typeof summarySchema>;

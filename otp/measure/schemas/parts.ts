@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { footnotesSchema, warningsSchema } from "../../../domain/warning.ts";
 import { DEFAULT_WINDOW } from "../../store/dataset.ts";
 
 export const DEFAULT_THRESHOLD_MINUTES = 10;
@@ -64,7 +65,8 @@ export const headerSchema = z.object({
     window_late_min: z.number(),
     text: z.string(),
   }),
-  warnings: z.array(z.string()),
+  warnings: warningsSchema,
+  footnotes: footnotesSchema,
   csv: z.string().optional().describe('With format "csv": the main list, for a spreadsheet'),
 });
 

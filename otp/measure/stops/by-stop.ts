@@ -1,6 +1,7 @@
 import { daysFrom } from "../../../domain/calendar-day.ts";
 import { invalid } from "../../../domain/errors.ts";
 import { Headways } from "../../../domain/headways.ts";
+import { either, forModel, say, sentences } from "../../../domain/message.ts";
 import { ok, type Result } from "../../../domain/result.ts";
 import { page, type PageRequest } from "../../../lib/page.ts";
 import { percentOf, toMinutes } from "../../../lib/statistics.ts";
@@ -24,6 +25,7 @@ import {
   segments,
 } from "./stop-figures.ts";
 
+const MOST_ROUTES_NAMED = 30;
 const DEFAULT_LIMIT = 200;
 /** A segment run by a smaller share of the busiest one's trips cannot be the worst. */
 const RARELY_RUN = 0.1;
@@ -40,14 +42,23 @@ export async function byStop(asked: Selection, request: PageRequest): Promise<Re
   const { dataset, scope } = asked;
   if (!hasStops(dataset)) {
     return invalid(
-      `"${dataset.name}" has a row for each trip, not for each stop. otp_breakdown tells time ` +
-        "lost before leaving from time lost on the way. If its rows are stops, name the stop " +
-        "column in the profile.",
+      sentences(
+        `"${dataset.name}" has a row for each trip, not for each stop.`,
+        say`${
+          either("otp_breakdown", "The on-time breakdown")
+        } tells time lost before leaving from time lost on the way.`,
+        dataset.isSample
+          ? 'The sample with stops is the dataset "sample-stops".'
+          : "If its rows are stops, name the stop column in the profile.",
+      ),
     );
   }
   const routes = scope.names.route ?? dataset.names.route;
   if (routes.length !== 1) {
-    return invalid(`Name one route: ${some(routes.map(({ id }) => id), 30)}.`);
+    return invalid(`Name one route: ${some(routes.map(({ id }) => id), MOST_ROUTES_NAMED)}.`, {
+      argument: "route",
+      candidates: routes.slice(0, MOST_ROUTES_NAMED).map(({ id }) => ({ id, label: id })),
+    });
   }
   const directions = await directionsOf(asked);
   const stops = stopsOf(directions, dataset.stopNames);
@@ -84,7 +95,9 @@ export async function byStop(asked: Selection, request: PageRequest): Promise<Re
       cutShort("stops", rows.length, all.length, "Pass nextOffset for more."),
       stops.length === 0 && "No visit that matches names its stop, so there is none to list.",
       all.some(({ closed_pct }) => closed_pct) &&
-      "Some stops went over 3 scheduled hours with no departure. The waits leave that out; closed_pct gives it.",
+      say`Some stops went over 3 scheduled hours with no departure. The waits leave that out${
+        forModel("; closed_pct gives it")
+      }.`,
       isSomeTrips && "Waits are not given for one vehicle, driver or depot, since riders take any.",
     ]),
   });

@@ -18,6 +18,7 @@ const LONGEST_LABEL = 28;
 const CLICK_REACH = 24;
 
 interface MapProps extends Backdrop {
+  label?: string;
   places: Place[];
   /** Those that pass the filter. The rest stay as faint dots. */
   matches: Place[];
@@ -59,12 +60,16 @@ function isZoomed({ chosen, matches }: MapProps): boolean {
 }
 
 function projectionFor(props: MapProps, size: Size): Projection {
-  const { places, matches, chosen, origin } = props;
+  const { places, matches, chosen, origin, routes = [] } = props;
   if (chosen && isZoomed(props)) {
     return fit([chosen], size, nearestFirst(chosen, matches)[NEIGHBOURS].meters);
   }
   if (origin?.radiusMeters) return fit([origin], size, origin.radiusMeters);
-  return fit([...matches.length > 0 ? matches : places, ...origin ? [origin] : []], size);
+  return fit([
+    ...matches.length > 0 ? matches : places,
+    ...origin ? [origin] : [],
+    ...routes.flatMap(({ points }) => points),
+  ], size);
 }
 
 function Drawing(props: MapProps & { size: Size }): JSX.Element {
@@ -98,13 +103,19 @@ function Drawing(props: MapProps & { size: Size }): JSX.Element {
   }
 
   return (
-    <svg {...size} role="img" aria-label="Map of the listed places" onClick={chooseNearest}>
+    <svg
+      {...size}
+      role="img"
+      aria-label={props.label ?? "Map of the listed places"}
+      onClick={chooseNearest}
+    >
       {centre && origin.radiusMeters && (
         <Dot kind="reach" at={centre} radius={origin.radiusMeters * pixelsPerMeter} />
       )}
-      {routes.map(({ points, colour }, index) => (
+      {routes.map(({ points, colour, isWalk }, index) => (
         <polyline
           key={index}
+          class={isWalk ? "on-foot" : undefined}
           style={{ "--line": colour }}
           points={points.map(pixelOf).map(({ x, y }) => `${x},${y}`).join(" ")}
         />

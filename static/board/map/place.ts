@@ -16,7 +16,7 @@ export interface Place extends Point {
 /** What a map shows besides its places. */
 export interface Backdrop {
   /** Lines through places, in running order. */
-  routes?: { points: Point[]; colour?: string }[];
+  routes?: { points: Point[]; colour?: string; isWalk?: boolean }[];
   /** Where a search was made from. */
   origin?: Point & { name?: string | null; radiusMeters?: number };
 }

@@ -35,7 +35,10 @@ export function useLineLook(line: string | null): LineLook {
 export function Badge({ line }: { line: string }): JSX.Element {
   const { name, colour, qualifier } = useLineLook(line);
   return (
-    <span class="badge" style={colour && { background: colour, color: inkOn(colour) }}>
+    <span
+      class={/\S{17}/.test(name) ? "badge long" : "badge"}
+      style={colour && { background: colour, color: inkOn(colour) }}
+    >
       {name}
       {qualifier && <small>{` ${qualifier}`}</small>}
     </span>

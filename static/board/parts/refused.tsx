@@ -2,16 +2,25 @@
 /** @jsxImportSource preact */
 import type { JSX } from "preact";
 import { useContext } from "preact/hooks";
-import type { Choice } from "../../../mcp/refusal.ts";
+import { labelOf } from "../../../domain/argument-labels.ts";
+import type { Choice } from "../../../mcp/board-data.ts";
 import { HostActions } from "../actions.ts";
 import type { Problem } from "../answer.ts";
-import { inPlainWords } from "../plain-words.ts";
 import { Message } from "./message.tsx";
 
 /** Red is kept for a failure. A question that needs mending is not one. */
-export function Refused({ problem: { kind, choice, message } }: { problem: Problem }): JSX.Element {
+export function Refused(
+  { problem: { kind, choice, plain: words, isLoading, share } }: { problem: Problem },
+): JSX.Element {
   if (choice) return <Choices choice={choice} isGuess={kind === "not_found"} />;
-  const words = inPlainWords(message);
+  if (isLoading) {
+    return (
+      <Message icon="clock" title="Still loading">
+        {words} Refresh in a moment.
+        <progress value={share} aria-label="Loaded so far" />
+      </Message>
+    );
+  }
   switch (kind) {
     case "not_found":
       return (
@@ -30,7 +39,8 @@ export function Refused({ problem: { kind, choice, message } }: { problem: Probl
 
 function Choices({ choice, isGuess }: { choice: Choice; isGuess: boolean }): JSX.Element {
   const { choose } = useContext(HostActions);
-  const asked = `“${choice.args[choice.argument]}”`;
+  const typed = choice.args[choice.argument];
+  const asked = typed ? `“${typed}”` : labelOf(choice.argument).toLowerCase();
   return (
     <section>
       <h2>

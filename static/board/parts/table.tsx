@@ -8,12 +8,15 @@ interface TableProps<Row> {
   rows: Row[];
   /** For the file that it is saved as. */
   name: string;
+  list?: string;
   /** Each heading, with what a row shows under it. */
   columns: Record<string, (row: Row) => ComponentChildren>;
 }
 
 /** In a narrow frame each row becomes a card, where `data-heading` labels the cells. */
-export function Table<Row extends object>({ rows, name, columns }: TableProps<Row>): JSX.Element {
+export function Table<Row extends object>(
+  { rows, name, list, columns }: TableProps<Row>,
+): JSX.Element {
   const cells = Object.entries(columns);
   return (
     <div>
@@ -35,7 +38,7 @@ export function Table<Row extends object>({ rows, name, columns }: TableProps<Ro
           </table>
         )}
       </Folded>
-      <TakeAway rows={rows} name={name} />
+      <TakeAway rows={rows} name={name} list={list} />
     </div>
   );
 }

@@ -1,48 +1,41 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource preact */
 import type { JSX } from "preact";
-import { unique } from "../../../lib/collections.ts";
+import type { BoardWarning } from "../../../mcp/board-data.ts";
 import type { Answer } from "../answer.ts";
-import { inPlainWords } from "../plain-words.ts";
 import { Icon } from "./icon.tsx";
+import type { Look } from "./tag.tsx";
 
-const ONLY_A_QUOTE = /^(?:The agency says|The usual way is closed by this notice): "([^"]*?)…?"$/;
-
-/** These say how every such answer is made, and would crowd out what is wrong with this one. */
-const METHOD =
-  /^Walking times are estimates|^Streets and places are ©|^[\d.]+% of the time asked about was|^Times are inferred|^Left out of the waits/;
-
-export function MethodNotes({ warnings }: { warnings: string[] }): JSX.Element | null {
-  const notes = warnings.filter((warning) => METHOD.test(warning));
-  return notes.length > 0 ? <footer>{notes.map(inPlainWords).join(" ")}</footer> : null;
+export function Footnotes({ answer: { warnings } }: { answer: Answer }): JSX.Element | null {
+  const notes = warnings.filter(({ weight, plain }) => weight === "footnote" && plain);
+  return notes.length > 0 ? <footer>{notes.map(({ plain }) => plain).join(" ")}</footer> : null;
 }
 
-export function Warnings({ answer: { view, result } }: { answer: Answer }): JSX.Element | null {
+/** The heavier come first, and alone have a warning's colour. */
+export function Warnings({ answer: { view, result, warnings } }: { answer: Answer }): JSX.Element {
   const drawn = view.notices?.(result) ?? [];
-  const isDrawn = (warning: string): boolean => {
-    const quote = ONLY_A_QUOTE.exec(warning)?.[1];
-    return quote !== undefined && drawn.some(({ description }) => description.includes(quote));
-  };
-  const warnings = withEachCauseOnce(
-    result.warnings.filter((warning) => !isDrawn(warning) && !METHOD.test(warning)).map(
-      inPlainWords,
-    ),
+  const shown = warnings.filter(({ plain, noticeId }) =>
+    plain && !drawn.some(({ id }) => id === noticeId)
   );
+  const [high, normal] = ["high", "normal"].map((wanted) =>
+    shown.filter(({ weight }) => weight === wanted)
+  );
+  return (
+    <>
+      <Box warnings={high} label="Warnings" tone="warn" icon="warning" />
+      <Box warnings={normal} label="Notes" icon="info" />
+    </>
+  );
+}
+
+function Box(
+  { warnings, label, tone, icon }: Look & { warnings: BoardWarning[]; label: string },
+): JSX.Element | null {
   if (warnings.length === 0) return null;
   return (
-    <div class="notice warn" role="note" aria-label="Warnings">
-      <Icon name="warning" />
-      <ul>{warnings.map((warning) => <li key={warning}>{warning}</li>)}</ul>
+    <div class={`notice ${tone ?? ""}`} role="note" aria-label={label}>
+      <Icon name={icon!} />
+      <ul>{warnings.map(({ plain }) => <li key={plain}>{plain}</li>)}</ul>
     </div>
   );
-}
-
-/** One failed feed is named again in the warning of every line that it carries. */
-function withEachCauseOnce(warnings: string[]): string[] {
-  const shorter = warnings.map((warning, at) => {
-    const cause = /No data from .*?\.(?= |$)/.exec(warning)?.[0];
-    const isRepeat = cause && warnings.slice(0, at).some((earlier) => earlier.includes(cause));
-    return isRepeat ? warning.replace(cause, "").trim() : warning;
-  });
-  return unique(shorter.filter(Boolean));
 }

@@ -1,19 +1,22 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource preact */
 import type { JSX } from "preact";
+import { useContext } from "preact/hooks";
 import type { Board } from "../../../transit/answers/board/board.ts";
 import type { BusPredictions } from "../../../transit/answers/buses/schemas.ts";
+import { HostActions } from "../actions.ts";
 import { hasBlindSpot } from "../blind-spots.ts";
 import { Minutes } from "../parts/figures.tsx";
-import { Badge } from "../parts/lines.tsx";
+import { Badge, LineLabels, lookOf } from "../parts/lines.tsx";
 import { Message } from "../parts/message.tsx";
 import { Lateness, lateWords, Tag } from "../parts/tag.tsx";
 import { placeWord, trackNote, TrackSign } from "../parts/track.tsx";
 import { view } from "../view.ts";
-import { capitalised, dotted, inWords, timeOf, toward } from "../wording.ts";
+import { capitalised, dotted, inWords, likelyWords, timeOf, toward } from "../wording.ts";
 import { IncidentList } from "./disruptions.tsx";
 
 const MOST_MINUTES = 90;
+const SHORT_NAME = 7;
 const TOWARD = "toward ";
 
 type Prediction = Board["predictions"][number];
@@ -105,18 +108,22 @@ function lineCount(due: Due[]): number {
 
 /** A row for each line and destination: the next one large, and those after it small. */
 function Departures({ due }: { due: Due[] }): JSX.Element {
+  const labels = useContext(LineLabels);
+  const isWordy = due.some(({ line }) => lookOf(line, labels).name.length > SHORT_NAME);
   const services = Map.groupBy(due, (one) => `${one.line} ${signOf(one)}`);
   return (
-    <ul class="rows due">
+    <ul class={isWordy ? "rows due wordy" : "rows due"}>
       {[...services].map(([service, [next, ...later]]) => (
         <li key={service}>
           <Badge line={next.line} />
           <div class="service">
             <div class="grow">
-              <strong>{signOf(next)}</strong>
+              <Sign due={next} />
               <p class="small">
                 {dotted(
                   next.arrivalTime && !farTime(next) && timeOf(next.arrivalTime),
+                  next.likely && !farTime(next) && likelyWords(next.likely),
+                  next.trainNumber && `No.\u00a0${next.trainNumber}`,
                   trackNote(next),
                   next.agencyStatus,
                   next.cars && `${next.cars}\u00a0cars`,
@@ -131,6 +138,22 @@ function Departures({ due }: { due: Due[] }): JSX.Element {
         </li>
       ))}
     </ul>
+  );
+}
+
+/** Leads to the vehicle's own progress, where the host can ask for that. */
+function Sign({ due }: { due: Due }): JSX.Element {
+  const { open } = useContext(HostActions);
+  if (!open || !due.tripRef) return <strong>{signOf(due)}</strong>;
+  return (
+    <button
+      type="button"
+      class="link"
+      title="Follow it"
+      onClick={() => open("get_trip", { tripRef: due.tripRef })}
+    >
+      {signOf(due)}
+    </button>
   );
 }
 

@@ -12,19 +12,22 @@ export const citiesFound = view<CitiesFound>({
   tool: "find_city",
   mark: "cities",
   topic: "Cities",
-  title: ({ cities }) => cities.length === 1 ? cities[0].name : `${cities.length} cities`,
+  title: ({ cities }) => cities.length === 1 ? cities[0].name : `${cities.length || "No"} cities`,
   body: ({ cities }) =>
     cities.length === 0 ? <Message icon="search" title="No city was found" /> : (
       <ul class="cards">
-        {cities.map(({ code, name, state, agencies }) => (
+        {cities.map(({ code, name, country, state, agencies }) => (
           <li key={code}>
             <p class="lead">
-              <strong class="grow">{name}</strong>
+              <strong>{name}</strong>
+              <span class="small grow">
+                {country && new Intl.DisplayNames("en", { type: "region" }).of(country)}
+              </span>
               <Tag tone={state === "ready" ? "good" : undefined}>{STATES[state]}</Tag>
             </p>
             {agencies.map(({ code, name, isLive, needsKey, licenseUrl }) => (
-              <p key={code}>
-                {capitalised(name)}{" "}
+              <p key={code} class="lead">
+                <span class="grow">{capitalised(name)}</span>
                 <span class="small">
                   {dotted(
                     isLive ? "Live times" : "Timetable only",

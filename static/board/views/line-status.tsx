@@ -9,7 +9,6 @@ import { Bar } from "../parts/bar.tsx";
 import { Badge, Badges, useLineLook } from "../parts/lines.tsx";
 import { FoldedCards } from "../parts/lists.tsx";
 import { type Look, Tag } from "../parts/tag.tsx";
-import { inPlainWords } from "../plain-words.ts";
 import { view } from "../view.ts";
 import { dotted, figure } from "../wording.ts";
 
@@ -106,7 +105,7 @@ function LineCard({ line, scale }: { line: LineStatus; scale: number }): JSX.Ele
         </span>
         <StatusTag status={line.status} />
       </div>
-      {line.reasons.map((reason) => <p key={reason}>{inPlainWords(reason)}</p>)}
+      {line.reasons.map((reason) => <p key={reason}>{reason}</p>)}
       {measured.length > 0 && (
         <div class="gaps">
           {measured.map((way, index) => (

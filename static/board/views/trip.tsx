@@ -2,14 +2,13 @@
 /** @jsxImportSource preact */
 import type { JSX } from "preact";
 import type { Trip } from "../../../transit/answers/trip/trip.ts";
-import { Badge, useLineLook } from "../parts/lines.tsx";
+import { Badge, fullName, lookOf, useLineLook } from "../parts/lines.tsx";
 import { Message } from "../parts/message.tsx";
 import { Lateness, type Look, Tag } from "../parts/tag.tsx";
 import { TrackSign } from "../parts/track.tsx";
-import { layOutStrip } from "../strip/lanes.ts";
 import { StripStop } from "../strip/strip-stop.tsx";
 import { view } from "../view.ts";
-import { capitalised, likelyWords, timeOf, vehicleName } from "../wording.ts";
+import { likelyWords, timeOf, vehicleName } from "../wording.ts";
 import { IncidentList } from "./disruptions.tsx";
 
 type Stop = Trip["stops"][number];
@@ -31,7 +30,7 @@ export const tripProgress = view<Trip>({
   filters: ["to"],
   named: ({ stops }) => stops.length > 0 ? { to: stops.at(-1)!.name } : undefined,
   title: (trip) =>
-    `${vehicleName(trip) ?? capitalised(trip.agencyName)}${
+    `${vehicleName(trip) ?? fullName(lookOf(trip.line, trip.lineLabels))}${
       trip.headsign ? ` to ${trip.headsign}` : ""
     }`,
   notices: ({ incidents }) => incidents,
@@ -72,9 +71,16 @@ function NoStops({ status }: Pick<Trip, "status">): JSX.Element {
   );
 }
 
-function Stops({ trip: { line, stops, vehicle } }: { trip: Trip }): JSX.Element {
+function Stops({ trip: { line, stops, vehicle, status, headsign } }: { trip: Trip }): JSX.Element {
   const { colour } = useLineLook(line);
-  const strip = layOutStrip(stops, [stops]);
+  // The track runs on past both ends of the list, unless the trip itself ends there.
+  const rows = stops.map(({ name }, row) => ({
+    lane: 0,
+    arriving: row === 0 && status === "not_started" ? [] : [0],
+    leaving: row === stops.length - 1 && name === headsign ? [] : [0],
+    passing: [],
+  }));
+  const strip = { rows, lanes: 1 };
   const reach = Math.max(
     LEAST_REACH_SECONDS,
     ...stops.flatMap((stop) => offsetsOf(stop).map(Math.abs)),
@@ -94,7 +100,7 @@ function Stops({ trip: { line, stops, vehicle } }: { trip: Trip }): JSX.Element 
       </ol>
       {stops.some(({ likely }) => likely) && (
         <p class="small">
-          The large time is the agency's. Going by past trips, it comes within the likely range 8
+          The bold time is the agency's. Going by past trips, it comes within the likely range 8
           times in 10.
         </p>
       )}

@@ -39,6 +39,9 @@ const SUPPLEMENT_RENEWAL_SECONDS = 3 * HOUR;
 const SUPPLEMENT_REACH_SECONDS = 7 * DAY;
 const OLDEST_SUPPLEMENT_MS = DAY * 1000;
 
+/** Expresses and shuttles, whose ids are on no sign. */
+const UNSIGNED_LINES = /^(.X|GS|FS|H)$/;
+
 export interface MtaUrls {
   api: string;
   timetable: string;
@@ -79,7 +82,7 @@ export function createMtaSubway(urls: MtaUrls, parts: AgencyParts): Agency {
   const tripFeeds = TRIP_FEEDS.map((about) => ({
     ...about,
     feed: feed(
-      `feed for the ${listed(about.lineIds.filter((id) => !id.endsWith("X")))}`,
+      `feed for the ${listed(about.lineIds.filter((id) => !UNSIGNED_LINES.test(id)))}`,
       `${urls.api}/nyct%2F${about.path}`,
       LIVE,
       steadied(decodeTripFeed),

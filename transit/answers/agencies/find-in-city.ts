@@ -1,8 +1,8 @@
-import { notFound } from "../../../domain/errors.ts";
-import { err, ok, type Result } from "../../../domain/result.ts";
+import { followedBy, notFound } from "../../../domain/errors.ts";
+import { either, listedWords, type Said, say, withId } from "../../../domain/message.ts";
+import { ok, type Result } from "../../../domain/result.ts";
 import { splitPlain } from "../../../domain/words/words.ts";
 import { isWithin } from "../../../lib/geography.ts";
-import { listed, withId } from "../../../lib/wording.ts";
 import type { Agency } from "../../city/agency.ts";
 import type { City } from "../../city/city.ts";
 import { ambiguousStation, type FoundStation } from "../../places/directory.ts";
@@ -74,12 +74,11 @@ export async function stationsInCity(
   if (inFirst.ok) return inFirst;
   const alike = loaded.filter((own) => own !== context).flatMap(({ agency, directory }) => {
     const station = directory.named(text);
-    return station ? [`The closest on ${agency.name} is ${withId(station.name, station.id)}.`] : [];
+    return station
+      ? [say`The closest on ${agency.name} is ${withId(station.name, station.id)}.`]
+      : [];
   });
-  return err({
-    ...inFirst.error,
-    message: [inFirst.error.message, ...alike, ...failures].join(" "),
-  });
+  return followedBy(inFirst.error, ...alike, ...failures);
 }
 
 /** For a question about one station. */
@@ -152,7 +151,7 @@ async function inFirstToKnow<T>(
     const own = await withAgency(context, naming.agency);
     return own.ok ? find(own.value, naming.rest) : own;
   }
-  let failures: string[] = [];
+  let failures: Said[] = [];
   for (const lastOnes of ["left out", "needed"] as const) {
     const agencies = await loadAgencies(context, undefined, lastOnes);
     const inOther = agencies.loaded.filter((own) => own !== context).map((own) => find(own, text))
@@ -160,7 +159,7 @@ async function inFirstToKnow<T>(
     if (inOther) return inOther;
     failures = agencies.failures;
   }
-  return err({ ...inFirst.error, message: [inFirst.error.message, ...failures].join(" ") });
+  return followedBy(inFirst.error, ...failures);
 }
 
 /** A further agency, by an id's prefix, or by its name before or after the rest. */
@@ -198,8 +197,8 @@ export function agencyNamedFor(context: QuestionContext, text: string): Naming |
 export function agencyCalled(city: City, text: string): Result<Agency> {
   const found = city.agencies.find((agency) => isCalled(agency, text));
   if (found) return ok(found);
-  const known = city.agencies.map(({ code, name }) => `${code} (${name})`);
-  return notFound(`${city.name} has no agency '${text}'. Use ${listed(known, "or")}.`);
+  const known = city.agencies.map(({ code, name }) => either(`${code} (${name})`, name));
+  return notFound(say`${city.name} has no agency '${text}'. Use ${listedWords(known, "or")}.`);
 }
 
 export function isCalled({ code, name, aliases = [] }: Agency, text: string): boolean {

@@ -1,4 +1,5 @@
 import { notFound, unavailable } from "../../../domain/errors.ts";
+import { forModel, say, sentences, type Words } from "../../../domain/message.ts";
 import { ok, type Result } from "../../../domain/result.ts";
 import { listed } from "../../../lib/wording.ts";
 import type { Mode } from "../../timetable/modes.ts";
@@ -24,23 +25,21 @@ export async function agenciesRunning(
   for (const failure of failures) {
     context.provenance.lacks(
       "agency",
-      `${failure} This answer leaves ${
-        /^Could not load the timetables/.test(failure) ? "them" : "it"
-      } out.`,
+      say`${failure} This answer leaves ${failure.count > 1 ? "them" : "it"} out.`,
     );
   }
   if (loaded.length > 0) return ok(loaded);
-  if (failures.length > 0) return unavailable(failures.join(" "));
+  if (failures.length > 0) return unavailable(sentences(...failures));
   return notFound(
-    `No ${listed(modes ?? [], "or")} service in ${context.city.name} is covered. ${
+    say`No ${listed(modes ?? [], "or")} service in ${context.city.name} is covered. ${
       howToCover(context)
     }`,
   );
 }
 
-export function howToCover({ city }: QuestionContext): string {
+export function howToCover({ city }: QuestionContext): Words {
   const such = city.local.uncovered ? `, such as ${listed(city.local.uncovered, "or")},` : "";
-  return `This server's operator can add an agency${such} in CITIES_FILE.`;
+  return forModel(`This server's operator can add an agency${such} in CITIES_FILE.`);
 }
 
 export function isOfModes({ mode }: Line, modes: readonly Mode[] | undefined): boolean {

@@ -1,3 +1,4 @@
+import type { Said } from "../../../domain/message.ts";
 import { ok, type Result } from "../../../domain/result.ts";
 import { listed } from "../../../lib/wording.ts";
 import type { Agency } from "../../city/agency.ts";
@@ -19,7 +20,7 @@ export async function withAgency(
 export interface LoadedAgencies {
   loaded: QuestionContext[];
   /** Why each of the others could not be had. */
-  failures: string[];
+  failures: (Said & { count: number })[];
 }
 
 /** How much a question wants the agencies that are loaded last. */
@@ -43,19 +44,24 @@ export async function loadAgencies(
     !modes || directory.network.lines.some(({ mode }) => modes.includes(mode));
   return {
     loaded: results.flatMap((result) => result.ok ? [result.value] : []).filter(runsAMode),
-    failures: merged(results.flatMap((result) => result.ok ? [] : [result.error.message])),
+    failures: merged(results.flatMap((result) => result.ok ? [] : [result.error])),
   };
 }
 
 /** Timetables that fail for one reason are named in one sentence. */
-function merged(failures: string[]): string[] {
-  const parsed = failures.map((failure) =>
-    /^Could not load the timetable for (.+?): (.*)$/.exec(failure) ?? [failure]
-  );
-  return [...Map.groupBy(parsed, ([whole, , reason]) => reason ?? whole)].map(([reason, alike]) =>
-    alike.length === 1 || !alike[0][1]
-      ? alike[0][0]
-      : `Could not load the timetables for ${listed(alike.map(([, name]) => name))}: ${reason}`
+function merged(failures: Said[]): LoadedAgencies["failures"] {
+  const parsed = failures.map((failure) => {
+    const [, name, reason = failure.message] =
+      /^Could not load the timetable for (.+?): (.*)$/.exec(failure.message) ?? [];
+    return { failure, name, reason };
+  });
+  return [...Map.groupBy(parsed, ({ reason }) => reason)].map(([reason, alike]) =>
+    alike.length === 1 || !alike[0].name ? { ...alike[0].failure, count: 1 } : {
+      message: `Could not load the timetables for ${
+        listed(alike.map(({ name }) => name))
+      }: ${reason}`,
+      count: alike.length,
+    }
   );
 }
 

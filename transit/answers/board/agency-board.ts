@@ -1,3 +1,4 @@
+import { either, say } from "../../../domain/message.ts";
 import { nameKey } from "../../../domain/words/words.ts";
 import { MINUTE } from "../../../lib/clock.ts";
 import { unique } from "../../../lib/collections.ts";
@@ -69,12 +70,14 @@ export async function agencyBoard(
       stations.some((one) => namesStation(notice, one))
     );
   for (const notice of [...closing, ...posted].slice(0, MOST_INCIDENTS)) {
-    provenance.warn(`The agency says: ${quoted(notice)}`);
+    provenance.warn("service", `The agency says: ${quoted(notice)}`, { noticeId: notice.id });
   }
-  for (const notice of unclear.slice(0, MOST_INCIDENTS)) provenance.warn(unclearWarning(notice));
+  for (const notice of unclear.slice(0, MOST_INCIDENTS)) {
+    provenance.warn("service", unclearWarning(notice));
+  }
   if (read.ok && closing.length > 0) provenance.use(read.value);
   if (!read.ok && read.error.kind === "unavailable") {
-    provenance.lacks("notices", `Closures could not be checked. ${read.error.message}`);
+    provenance.lacks("notices", say`Closures could not be checked. ${read.error}`);
   }
   warnOfUnknownWork(context, time);
   return { context, scope, due, signage, arrivals: here.arrivals, closing, posted };
@@ -120,13 +123,17 @@ function warnOfSources(
     provenance.useTimetable(directory.network, at ?? now, agency.name);
   }
   if (at !== undefined && at < now) {
-    provenance.warn("That time is in the past; this is what the timetable planned, not what ran.");
+    provenance.warn(
+      "timetable",
+      "That time is in the past; this is what the timetable planned, not what ran.",
+    );
   }
   for (const [cause, rows] of Map.groupBy(scheduled, ({ line }) => causes.get(line))) {
     if (!cause) continue;
     const names = directory.lines.spoken(rows.map(({ line }) => line));
     const isMixed = shown.some((row) => !row.isTimetabled && causes.get(row.line) === cause);
     provenance.warn(
+      hasFailedFeed ? "source" : "timetable",
       `${cause} ${
         isMixed ? "Some times" : "Times"
       } for the ${names} come from the timetable, and may not be what is running.`,
@@ -141,16 +148,22 @@ function warnOfRows(
 ): void {
   const { agency, directory, provenance } = context;
   for (const { call } of shown) if (call) warnOfCaveats(context, call.trip, call.position);
-  for (const note of onDemandNotes(directory, stations, "pickupBy", lines)) provenance.warn(note);
+  for (const note of onDemandNotes(directory, stations, "pickupBy", lines)) {
+    provenance.warn("service", note);
+  }
   if (shown.some(({ isSignedLast }) => isSignedLast)) {
     provenance.warn(
+      "service",
       `${agency.name} signs some trains only as the last train, with no destination; check the platform.`,
     );
   }
   const delayed = shown.filter(({ status }) => status === "DELAYED").map(({ line }) => line);
   if (delayed.length > 0) {
     provenance.warn(
-      `${countedVehicles(delayed.length, delayed)} marked DELAYED may come later than shown.`,
+      "service",
+      say`${countedVehicles(delayed.length, delayed)} marked ${
+        either("DELAYED", "as delayed")
+      } may come later than shown.`,
     );
   }
 }

@@ -1,3 +1,4 @@
+import { say } from "../../../domain/message.ts";
 import { ok, type Result } from "../../../domain/result.ts";
 import type { TimeSpan } from "../../../domain/time-span.ts";
 import { HOUR, MINUTE } from "../../../lib/clock.ts";
@@ -71,7 +72,7 @@ export async function arrivalsAt(context: QuestionContext, scope: BoardScope): P
       provenance.lacks("predictions");
       if (standIn(own, reading.error.message) > 0) continue;
       const names = `${directory.lines.spoken(own)} ${vehicleWords(own).many}`;
-      provenance.warn(`${reading.error.message} The timetable has no ${names} here soon.`);
+      provenance.warn("source", say`${reading.error} The timetable has no ${names} here soon.`);
     }
   }
   const order = (arrival: Arrival): number => timeShown(arrival, now) ?? Number.MAX_SAFE_INTEGER;
@@ -119,6 +120,7 @@ function liveArrivals(
       else if (arrival.status === "DELAYED") {
         const name = `${directory.lines.nameOf(arrival.line)} ${vehicleWords([arrival.line]).one}`;
         provenance.warn(
+          "service",
           `A stalled ${name} to ${arrival.destinationName} is overdue here and may still come.`,
         );
       }
@@ -126,6 +128,7 @@ function liveArrivals(
     const unidentified = boards.unidentifiedAt?.(station);
     if (unidentified) {
       provenance.warn(
+        "data",
         `${agency.name} also lists ${
           countedVehicles(unidentified, own)
         } here with no line, left out.`,
@@ -133,7 +136,7 @@ function liveArrivals(
     }
   }
   if (own.length + arrivals.length > 0) provenance.use(reading);
-  if (boards.trips?.isDifferential) provenance.warn(differentialWarning(reading));
+  if (boards.trips?.isDifferential) provenance.warn("source", differentialWarning(reading));
   if (own.length > 0 && boards.isEmpty && at === undefined) {
     provenance.lacks(
       "predictions",

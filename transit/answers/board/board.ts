@@ -76,7 +76,7 @@ export async function stationBoard(
   );
   const [{ context, scope, closing }] = boards;
   if (shown.length === 0) {
-    provenance.warn(whyEmpty(context, scope, query.direction, closing.length > 0));
+    provenance.warn("service", whyEmpty(context, scope, query.direction, closing.length > 0));
   }
   for (const board of boards) {
     warnOfShown(board, shown.filter((row) => row.board === board).map(({ arrival }) => arrival));
@@ -159,6 +159,7 @@ function nextFew(
   // By default a board has no set length, so it is cut only when a line is left off it.
   if (ranked.filter(({ rank }) => limit !== undefined || rank === 1).length > shown.length) {
     provenance.warn(
+      "cut",
       `These are ${shown.length} of ${ranked.length}, the soonest of each line; name a line for the rest.`,
     );
   }

@@ -118,7 +118,7 @@ function warnOfNamesakes(
     ) => name),
   );
   if (targets.length > 1 && names.some((name) => nameKey(name) !== nameKey(text))) {
-    provenance.warn(`'${text}' was taken to mean ${listed(names, "or")}.`);
+    provenance.warn("question", `'${text}' was taken to mean ${listed(names, "or")}.`);
   }
 }
 

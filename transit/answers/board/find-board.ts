@@ -1,4 +1,5 @@
-import { err, ok, type Result } from "../../../domain/result.ts";
+import { followedBy } from "../../../domain/errors.ts";
+import { ok, type Result } from "../../../domain/result.ts";
 import { nameKey } from "../../../domain/words/words.ts";
 import { unique } from "../../../lib/collections.ts";
 import { isWithin } from "../../../lib/geography.ts";
@@ -36,9 +37,8 @@ export async function findBoards(
 ): Promise<Result<FoundBoard[]>> {
   const found = await findBoard(context, query);
   if (!found.ok) {
-    const { message, candidates = [] } = found.error.kind === "ambiguous" ? found.error : {};
-    const beside = besideNotes(context, candidates.map(({ id }) => id));
-    return message ? err({ ...found.error, message: [message, ...beside].join(" ") }) : found;
+    const candidates = found.error.kind === "ambiguous" ? found.error.candidates : [];
+    return followedBy(found.error, ...besideNotes(context, candidates.map(({ id }) => id)));
   }
   const { station, platformId, isByCode } = found.value;
   const { city, provenance } = context;
@@ -49,7 +49,7 @@ export async function findBoards(
   // A metro's station is a place of its own, whatever stands beside it.
   if (!query.line && !query.direction) {
     for (const note of besideNotes(context, station.complex.map(({ id }) => id))) {
-      provenance.warn(note);
+      provenance.warn("question", note);
     }
   }
   return ok([found.value]);

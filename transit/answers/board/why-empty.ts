@@ -1,3 +1,4 @@
+import { either, forModel, say, timeWords, type Words } from "../../../domain/message.ts";
 import { unique } from "../../../lib/collections.ts";
 import { nextDeparture } from "../../timetable/dated-trips.ts";
 import type { QuestionContext } from "../question-context.ts";
@@ -9,7 +10,7 @@ export function whyEmpty(
   { stations, lines: asked, isFiltered, at }: BoardScope,
   direction: string | undefined,
   isClosed: boolean,
-): string {
+): Words {
   const { network, lines } = directory;
   const [{ name, zone }] = stations;
   const wanted = directory.linesCallingAt(stations).filter((line) => asked.includes(line));
@@ -22,11 +23,16 @@ export function whyEmpty(
   const none = `No ${isFiltered ? `${lines.spoken(asked)} ` : ""}${
     vehicleWords(wanted).many
   } are listed at ${name}`;
-  if (direction) return `${none} for the direction '${direction}'. Check get_incidents.`;
+  if (direction) {
+    return say`${none} for the direction '${direction}'.${forModel(" Check get_incidents.")}`;
+  }
   if (isClosed) return `${none}.`;
   const next = nextDeparture(network, stations, wanted, at ?? now);
   if (!next) return `${none}, and the timetable has none in the coming week.`;
   const { line, stations: calls } = next.datedTrip.pattern;
-  return `${none}. The timetable's next is the ${lines.nameOf(line)} to ${calls.at(-1)!.name} at ` +
-    `${zone.format(next.time)}; check get_incidents before counting on it.`;
+  const way = `${lines.nameOf(line)} to ${calls.at(-1)!.name}`;
+  const notices = either("get_incidents", "the agency's notices");
+  return say`${none}. The timetable's next is the ${way} at ${
+    timeWords(zone, next.time)
+  }; check ${notices} before counting on it.`;
 }

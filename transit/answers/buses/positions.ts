@@ -1,9 +1,10 @@
+import { notFound } from "../../../domain/errors.ts";
+import { say } from "../../../domain/message.ts";
+import { ok, type Result } from "../../../domain/result.ts";
 import { MINUTE } from "../../../lib/clock.ts";
 import { unique } from "../../../lib/collections.ts";
 import { closest } from "../../../lib/edit-distance.ts";
-import { notFound } from "../../../domain/errors.ts";
 import { page, type PageRequest } from "../../../lib/page.ts";
-import { ok, type Result } from "../../../domain/result.ts";
 import { duration, listed } from "../../../lib/wording.ts";
 import { type BusContext, DEFAULT_BUS_ROWS } from "./bus-context.ts";
 import { routeAdvice, routeName } from "./routes.ts";
@@ -30,11 +31,15 @@ export async function busPositions(
   const old = found.filter(({ reportedAt = 0 }) => feedTime - reportedAt > OLD_POSITION_SECONDS);
   if (old.length > 0) {
     provenance.warn(
+      "source",
       `${old.length} of these positions are over ${duration(OLD_POSITION_SECONDS)} old.`,
     );
   }
   if (found.length === 0) {
-    provenance.warn(`${agency.name} reports no buses ${route ? `on ${route} ` : ""}just now.`);
+    provenance.warn(
+      "service",
+      `${agency.name} reports no buses ${route ? `on ${route} ` : ""}just now.`,
+    );
   }
   const all = found.map((bus) => ({
     vehicleId: bus.vehicleId,
@@ -67,6 +72,6 @@ async function checkRoute(
   if (ids.includes(route)) return ok(undefined);
   const similar = listed(closest(route, ids, MOST_SUGGESTIONS));
   return notFound(
-    `${agency.name} has no bus route '${route}'. ${routeAdvice(buses)} Similar ids: ${similar}.`,
+    say`${agency.name} has no bus route '${route}'. ${routeAdvice(buses)} Similar ids: ${similar}.`,
   );
 }

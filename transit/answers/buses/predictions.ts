@@ -1,5 +1,5 @@
-import { MINUTE } from "../../../lib/clock.ts";
 import { err, ok, type Result } from "../../../domain/result.ts";
+import { MINUTE } from "../../../lib/clock.ts";
 import { ageOf } from "../../feeds/feed.ts";
 import type { BusContext } from "./bus-context.ts";
 import type { BusPredictions } from "./schemas.ts";
@@ -27,7 +27,7 @@ export async function busPredictions(
     tripId: bus.tripId,
   })).sort((a, b) => a.minutesAway - b.minutesAway);
   if (predictions.length === 0) {
-    provenance.warn(`${agency.name} predicts no buses at this stop just now.`);
+    provenance.warn("service", `${agency.name} predicts no buses at this stop just now.`);
   }
   return ok({ city: city.code, stopId, stopName, predictions, ...provenance.fields });
 }

@@ -1,5 +1,7 @@
-import { page, type PageRequest } from "../../../lib/page.ts";
+import { either, say, sentences, type Words } from "../../../domain/message.ts";
 import { ok, type Result } from "../../../domain/result.ts";
+import { warning } from "../../../domain/warning.ts";
+import { page, type PageRequest } from "../../../lib/page.ts";
 import type { Buses } from "../../city/agency.ts";
 import { skippedRowWarnings } from "../provenance.ts";
 import { type BusContext, DEFAULT_BUS_ROWS } from "./bus-context.ts";
@@ -21,7 +23,9 @@ export async function busRoutes(
     .map(({ id, name, description }) => ({ id, name, description }));
   const { rows, nextOffset } = page(all, request, DEFAULT_BUS_ROWS);
   const warnings = skippedRowWarnings(reading.value);
-  if (all.length === 0) warnings.push(`No route matches. ${routeAdvice(buses)}`);
+  if (all.length === 0) {
+    warnings.push(warning("question", say`No route matches. ${routeAdvice(buses)}`));
+  }
   return ok({ city: city.code, totalRoutes: all.length, routes: rows, nextOffset, warnings });
 }
 
@@ -30,6 +34,12 @@ export function routeName(text: string): string {
   return text.toUpperCase().replace(/\b(THE|ROUTE|(METRO)?BUS)\b/g, "").trim();
 }
 
-export function routeAdvice({ routeNote = "" }: Buses): string {
-  return `${routeNote} get_bus_routes finds a route by street or place.`.trim();
+export function routeAdvice({ routeNote = "" }: Buses): Words {
+  return sentences(
+    routeNote,
+    either(
+      "get_bus_routes finds a route by street or place.",
+      "A route can be found by a street or a place.",
+    ),
+  );
 }

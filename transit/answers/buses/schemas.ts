@@ -1,6 +1,7 @@
 import { z } from "zod";
+import { warningsSchema } from "../../../domain/warning.ts";
 import { nextOffsetSchema } from "../../../lib/page.ts";
-import { provenanceShape, warningsSchema } from "../provenance.ts";
+import { provenanceShape } from "../provenance.ts";
 import { coordinatesSchema } from "../stations.ts";
 
 export const busPredictionsSchema = z.object({

@@ -1,7 +1,9 @@
 import { invalid, notFound } from "../../../domain/errors.ts";
+import { either, sentences } from "../../../domain/message.ts";
+import { ok, type Result } from "../../../domain/result.ts";
+import { warning } from "../../../domain/warning.ts";
 import { nearestFirst, type Point } from "../../../lib/geography.ts";
 import { page, type PageRequest } from "../../../lib/page.ts";
-import { ok, type Result } from "../../../domain/result.ts";
 import { locatePlace } from "../nearby.ts";
 import { skippedRowWarnings } from "../provenance.ts";
 import { type BusContext, DEFAULT_BUS_ROWS } from "./bus-context.ts";
@@ -32,8 +34,11 @@ export async function busStops(
   const ranked = around && nearestFirst(around, reading.value.value);
   if (ranked?.length && ranked[0].meters > Math.max(radiusMeters, AREA_METERS)) {
     return notFound(
-      `That place is not covered: this tool has only the bus stops of ${city.name}, and the nearest is ` +
-        `${Math.round(ranked[0].meters / 1000)} km away. Elsewhere, try find_nearby with modes.`,
+      sentences(
+        `That place is not covered: this tool has only the bus stops of ${city.name}, and the nearest is ` +
+          `${Math.round(ranked[0].meters / 1000)} km away.`,
+        either("Elsewhere, try find_nearby with modes.", "Elsewhere, look for stations nearby."),
+      ),
     );
   }
   const found = ranked
@@ -48,7 +53,7 @@ export async function busStops(
   }));
   const { rows, nextOffset } = page(all, query, DEFAULT_BUS_ROWS);
   const warnings = skippedRowWarnings(reading.value);
-  if (all.length === 0) warnings.push(`No stop is within ${radiusMeters} m.`);
+  if (all.length === 0) warnings.push(warning("question", `No stop is within ${radiusMeters} m.`));
   return ok({
     city: city.code,
     totalStops: all.length,

@@ -15,6 +15,7 @@ export function warnOfUnknownWork(
 ): void {
   if (agency.announcesFutureWork || time <= now + FUTURE_SECONDS) return;
   provenance.warn(
+    "timetable",
     `${agency.name}'s feed knows no future work, so this rests on its timetable alone.`,
   );
 }

@@ -26,6 +26,7 @@ export function warnOfCaveats(
   const { datedTrip, live, stopPattern: { line, platforms } } = trip;
   if (live?.lastHeard !== undefined) {
     provenance.warn(
+      "source",
       `One ${directory.lines.nameOf(line)} ${vehicleWords([line]).one} was last heard from ` +
         `${duration(now - live.lastHeard)} ago, so its times may be wrong.`,
     );
@@ -35,6 +36,7 @@ export function warnOfCaveats(
       ? "is late on the trip before"
       : "is meant to wait for a late connection";
     provenance.warn(
+      "service",
       `One ${directory.lines.nameOf(line)} ${
         vehicleWords([line]).one
       } ${cause}. Its times allow for that, but it could still leave as timetabled.`,
@@ -45,6 +47,7 @@ export function warnOfCaveats(
   if (headway) {
     const minutes = Math.max(1, Math.round(headway / MINUTE));
     provenance.warn(
+      "timetable",
       `The ${
         directory.lines.nameOf(line)
       } runs about every ${minutes} minutes, not at set times; ` +
@@ -52,10 +55,17 @@ export function warnOfCaveats(
     );
   }
   const pickup = datedTrip.pattern.pickupBy?.[patternPosition(trip, boarded) ?? -1];
-  if (pickup) provenance.warn(arrangementNote(directory, line, platforms[boarded].station, pickup));
+  if (pickup) {
+    provenance.warn(
+      "service",
+      arrangementNote(directory, line, platforms[boarded].station, pickup),
+    );
+  }
   const dropOff = left !== undefined &&
     datedTrip.pattern.dropOffBy?.[patternPosition(trip, left) ?? -1];
-  if (dropOff) provenance.warn(arrangementNote(directory, line, platforms[left].station, dropOff));
+  if (dropOff) {
+    provenance.warn("service", arrangementNote(directory, line, platforms[left].station, dropOff));
+  }
 }
 
 /** For the lines that serve these stations at no set time, which no board or plan can show. */

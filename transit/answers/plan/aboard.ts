@@ -1,4 +1,5 @@
 import { notFound } from "../../../domain/errors.ts";
+import { forModel, say } from "../../../domain/message.ts";
 import { ok, type Result } from "../../../domain/result.ts";
 import { closuresDuring } from "../../realtime/closures-in-force.ts";
 import type { Aboard } from "../../routing/raptor.ts";
@@ -28,7 +29,9 @@ export async function readAboard(
     const why = { ended: "has ended its trip", cancelled: "is cancelled" }[status as string] ??
       "is not in the live feed, so where it is cannot be told";
     return notFound(
-      `That ${vehicleWords([line]).one} ${why}. Plan from a station, with from in place of aboard.`,
+      say`That ${vehicleWords([line]).one} ${why}. Plan from a station${
+        forModel(", with from in place of aboard")
+      }.`,
     );
   }
   const notices = await agency.notices(context);

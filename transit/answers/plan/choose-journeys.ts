@@ -1,4 +1,5 @@
 import { notFound } from "../../../domain/errors.ts";
+import { sentences } from "../../../domain/message.ts";
 import { ok, type Result } from "../../../domain/result.ts";
 import type { TimeSpan } from "../../../domain/time-span.ts";
 import { MINUTE } from "../../../lib/clock.ts";
@@ -70,8 +71,11 @@ async function chooseWith(planner: Planner, { stepFree }: JourneyQuery): Promise
   if (!access.ok) return access;
   if (onFoot === undefined && !await planner.router.connects(planner.routing)) {
     return notFound(
-      `No line or transfer in ${context.city.name}'s timetable links ${from.name} with ${to.name}: ` +
-        `the way between them is not covered. ${howToCover(context)}`,
+      sentences(
+        `No line or transfer in ${context.city.name}'s timetable links ${from.name} with ${to.name}: ` +
+          "the way between them is not covered.",
+        howToCover(context),
+      ),
     );
   }
   return access.value
@@ -112,7 +116,7 @@ async function choose(planner: Planner, rules: StepFreeRules | undefined): Promi
   if (obstacles && waitsOutATrouble(planner, best, obstacles)) {
     const { from, to } = planner.request;
     const none = `No trip from ${from.name} to ${to.name} can be made now.`;
-    return notFound([none, ...explainObstacles(planner, obstacles)].join(" "));
+    return notFound(sentences(none, ...explainObstacles(planner, obstacles)));
   }
   const hasMissedLast = chosen.hasMissedLast || planner.request.wantsLast && best.legs.length > 0;
   return ok({

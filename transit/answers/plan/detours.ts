@@ -1,3 +1,4 @@
+import { type Warning, warning } from "../../../domain/warning.ts";
 import { HOUR } from "../../../lib/clock.ts";
 import { unique } from "../../../lib/collections.ts";
 import { closuresDuring } from "../../realtime/closures-in-force.ts";
@@ -62,7 +63,7 @@ export function explainObstacles(
   { conditions }: Planner,
   { notices, missing }: Obstacles,
   hasDetour = false,
-): string[] {
+): Warning[] {
   const absent = missing.filter((line) => !notices.some(({ lines }) => lines.includes(line)));
   return [
     ...notices.slice(0, MOST_QUOTED).map((notice) => {
@@ -71,13 +72,20 @@ export function explainObstacles(
       const buses = shuttle === undefined
         ? ""
         : ` ${lead}, and Headway has no times for it. ${shuttle}`;
-      return `The usual way is closed by this notice: ${quoted(notice)}${buses}`.trim();
+      return warning(
+        "service",
+        `The usual way is closed by this notice: ${quoted(notice)}${buses}`,
+        buses ? {} : { noticeId: notice.id },
+      );
     }),
     ...absent.map((line) =>
-      `The ${
-        conditionsOf(conditions, line).context.directory.lines.spoken([line])
-      } should be running, but the live ` +
-      `feed has no such ${vehicleWords([line]).many}, so none are offered.`
+      warning(
+        "service",
+        `The ${
+          conditionsOf(conditions, line).context.directory.lines.spoken([line])
+        } should be running, but the live ` +
+          `feed has no such ${vehicleWords([line]).many}, so none are offered.`,
+      )
     ),
   ];
 }

@@ -1,8 +1,15 @@
 import { invalid, notFound } from "../../../domain/errors.ts";
+import {
+  argumentWords,
+  either,
+  forModel,
+  say,
+  sentences,
+  withId,
+} from "../../../domain/message.ts";
 import { ok, type Result } from "../../../domain/result.ts";
 import { unique } from "../../../lib/collections.ts";
 import { metersBetween, nearestFirst, type Point } from "../../../lib/geography.ts";
-import { withId } from "../../../lib/wording.ts";
 import { stationsWithin } from "../../places/spatial-index.ts";
 import { listedWalksFrom, listedWalksInto } from "../../routing/between-stations.ts";
 import { atStations, type EndWalk } from "../../routing/journey.ts";
@@ -79,8 +86,10 @@ export async function readEnds(
     !aboard && complexesOf(from.value).some((complex) => complexesOf(to.value).includes(complex))
   ) {
     return invalid(
-      `'${query.from}' and '${query.to}' are the same station, ${from.value.name}. ` +
-        "For the walk between its platforms, use get_station_transfers.",
+      sentences(
+        `'${query.from}' and '${query.to}' are the same station, ${from.value.name}.`,
+        forModel("For the walk between its platforms, use get_station_transfers."),
+      ),
     );
   }
 
@@ -136,7 +145,8 @@ export async function readEnds(
   const viaStations = via.value.flatMap(({ station }) => station.complex);
   if (viaStations.some((station) => endStations.includes(station))) {
     return invalid(
-      `via '${query.via}' is an end of the journey. Leave it out, or name a station on the way.`,
+      say`${argumentWords("via")} '${query
+        .via!}' is an end of the journey. Leave it out, or name a station on the way.`,
     );
   }
   if (
@@ -144,7 +154,11 @@ export async function readEnds(
       !contexts.some(({ directory }) => directory.network === station.network)
     )
   ) {
-    return invalid(`via '${query.via}' is not served by the modes asked for.`);
+    return invalid(
+      say`${argumentWords("via")} '${query.via!}' is not served by the ${
+        either("modes", "vehicles")
+      } asked for.`,
+    );
   }
   return ok({
     contexts,
@@ -218,6 +232,7 @@ function withWalks(
   ];
   if (walks.length > 0 || usual.length === 0) return { ...end, stations, walks };
   contexts[0].provenance.warn(
+    "question",
     `${end.name} is about ${roughly(end, usual[0])} m from ${usual[0].name} in a straight line; ` +
       "the times do not include that.",
   );
@@ -253,17 +268,16 @@ function notCovered(
   const stations = contexts.flatMap(({ directory }) => directory.network.stations)
     .filter((station) => isServedBy(station, query.modes));
   const [{ place, meters }] = nearestFirst(end, stations);
-  return notFound(
-    `${end.name} is not covered: no agency that is loaded${
-      query.modes ? " for those modes" : ""
-    } has a stop ` +
-      `within ${query.maxWalkMeters ?? DEFAULT_WALK_METERS} m. The nearest is ${
-        withId(place.name, place.id)
-      }, ` +
-      `${Math.round(meters)} m away; plan from there, or raise maxWalkMeters. ${
-        howToCover(contexts[0])
-      }`,
-  );
+  const which = query.modes ? either(" for those modes", " for those vehicles") : "";
+  return notFound(sentences(
+    say`${end.name} is not covered: no agency that is loaded${which} has a stop within ${
+      query.maxWalkMeters ?? DEFAULT_WALK_METERS
+    } m.`,
+    say`The nearest is ${withId(place.name, place.id)}, ${
+      Math.round(meters)
+    } m away; plan from there, or ${either("raise maxWalkMeters", "allow a longer walk")}.`,
+    howToCover(contexts[0]),
+  ));
 }
 
 function roughly(a: Point, b: Point): number {

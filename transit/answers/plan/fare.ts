@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { say } from "../../../domain/message.ts";
 import { unique } from "../../../lib/collections.ts";
 import { sum } from "../../../lib/statistics.ts";
 import { listed } from "../../../lib/wording.ts";
@@ -46,7 +47,7 @@ export async function priceOf(
     else {
       unknown.push(price.error.message);
       if (price.error.kind !== "not_found") {
-        provenance.lacks("fare", `The fare is unknown. ${price.error.message}`);
+        provenance.lacks("fare", say`The fare is unknown. ${price.error}`);
       }
     }
   }

@@ -1,5 +1,7 @@
+import { say, timeWords, withId, type Words } from "../../../domain/message.ts";
+import { type Warning, warning } from "../../../domain/warning.ts";
 import { HOUR, MINUTE } from "../../../lib/clock.ts";
-import { duration, withId } from "../../../lib/wording.ts";
+import { duration } from "../../../lib/wording.ts";
 import { listedWalksFrom } from "../../routing/between-stations.ts";
 import { hasTightChange, type Journey, rideCount } from "../../routing/journey.ts";
 import { ownerOf } from "../agencies/load-agencies.ts";
@@ -14,17 +16,23 @@ import { riskyChangeOf, toChancePct } from "./odds.ts";
 const SMALL_SAVING_SECONDS = 3 * MINUTE;
 
 /** What a rider should know of how the journeys answer the question. */
-export async function fitWarnings(choice: Choice): Promise<string[]> {
+export async function fitWarnings(choice: Choice): Promise<Warning[]> {
   const { planner, obstacles } = choice;
   const { from, to } = planner.request;
   return [
     ...obstacles ? explainObstacles(planner, obstacles, !isLongAfter(choice)) : [],
-    ...timingWarnings(choice),
-    ...await lastJourneyWarnings(choice),
-    ...await riskWarnings(choice),
-    ...smallSavingWarnings(choice),
-    ...nearbyTransferWarnings(choice),
-    ...[from, to].flatMap(terminalWarnings),
+    ...[
+      ...timingWarnings(choice),
+      ...await lastJourneyWarnings(choice),
+      ...await riskWarnings(choice),
+    ]
+      .map((words) => warning("service", words)),
+    ...[
+      ...smallSavingWarnings(choice),
+      ...nearbyTransferWarnings(choice),
+      ...[from, to].flatMap(terminalWarnings),
+    ]
+      .map((words) => warning("question", words)),
   ];
 }
 
@@ -35,41 +43,43 @@ function isLongAfter({ planner: { request }, options: [{ journey }] }: Choice): 
 
 function timingWarnings(
   choice: Choice,
-): string[] {
+): Words[] {
   const { planner: { request }, options, hasMissedLast, obstacles } = choice;
   const { time, arriveBy, isPast, contexts: [{ provenance: { zone } }] } = request;
   const [{ journey: best }] = options;
   const { many } = vehicleWords(best.legs.map(({ trip }) => trip.stopPattern.line));
-  const warnings = longWaits(best).map(({ from, to }) =>
+  const warnings: Words[] = longWaits(best).map(({ from, to }) =>
     `This journey waits ${duration(to - from)} at a change.`
   );
   if (isPast) {
     warnings.push(
-      `${zone.format(time)} is in the past; this is what the timetable planned, not what ran.`,
+      say`${
+        timeWords(zone, time)
+      } is in the past; this is what the timetable planned, not what ran.`,
     );
   }
   if (arriveBy && time - best.arrival > LONG_WAIT_SECONDS) {
     warnings.push(
-      `No ${many} make this trip closer to that time: the last arrives at ${
-        zone.format(best.arrival)
+      say`No ${many} make this trip closer to that time: the last arrives at ${
+        timeWords(zone, best.arrival)
       }.`,
     );
   }
   const isLate = isLongAfter(choice);
-  const next = `the next departure is at ${zone.format(best.departure)}`;
+  const next = say`the next departure is at ${timeWords(zone, best.departure)}`;
   if (
     hasMissedLast || isLate && !obstacles && spansNight(zone, { from: time, to: best.departure })
   ) {
-    warnings.push(`The last connection has gone; ${next}.`);
+    warnings.push(say`The last connection has gone; ${next}.`);
   } else if (isLate) {
-    warnings.push(`No ${many} make this trip at that time: ${next}.`);
+    warnings.push(say`No ${many} make this trip at that time: ${next}.`);
   }
   return warnings;
 }
 
 async function lastJourneyWarnings(
   { planner, options: [{ journey }], hasMissedLast }: Choice,
-): Promise<string[]> {
+): Promise<Words[]> {
   if (!planner.request.wantsLast || hasMissedLast || journey.legs.length === 0) return [];
   const next = await planner.best({ time: journey.departure + 1, isSoonOnly: true });
   const goesOn = next && next.legs.length > 0 &&
@@ -77,14 +87,14 @@ async function lastJourneyWarnings(
   const { zone } = planner.request.contexts[0].provenance;
   return goesOn
     ? [
-      `Service runs all night, so there is no last one: another journey leaves at ${
-        zone.format(next.departure)
+      say`Service runs all night, so there is no last one: another journey leaves at ${
+        timeWords(zone, next.departure)
       }.`,
     ]
     : ["This is the last connection of that day, so there is none to fall back on."];
 }
 
-async function riskWarnings({ planner, options }: Choice): Promise<string[]> {
+async function riskWarnings({ planner, options }: Choice): Promise<Words[]> {
   const risky = await riskyChangeOf(planner, options[0].journey);
   if (!risky) return [];
   const { onto: { from: { station } }, chance, costSeconds } = risky;
@@ -93,18 +103,18 @@ async function riskWarnings({ planner, options }: Choice): Promise<string[]> {
     : "there is no way on if it is missed";
   const safer = options.find(({ reason }) => reason === "safer")?.journey;
   const advice = safer
-    ? ` Go by the safer journey, which leaves at ${
-      station.zone.format(safer.departure)
-    } and arrives at ${station.zone.format(safer.arrival)}.`
+    ? say` Go by the safer journey, which leaves at ${
+      timeWords(station.zone, safer.departure)
+    } and arrives at ${timeWords(station.zone, safer.arrival)}.`
     : "";
   return [
-    `The first journey's change at ${station.name} has a ${
-      toChancePct(chance)
-    }% chance, and ${cost}.${advice}`,
+    say`The first journey's change at ${station.name} has a ${toChancePct(
+      chance,
+    )!}% chance, and ${cost}.${advice}`,
   ];
 }
 
-function smallSavingWarnings({ planner: { request }, options }: Choice): string[] {
+function smallSavingWarnings({ planner: { request }, options }: Choice): Words[] {
   const [best, ...others] = options.map(({ journey }) => journey);
   const simpler = others.find((other) =>
     other.legs.length > 0 && rideCount(other) < rideCount(best)
@@ -138,17 +148,17 @@ function riskOf(journey: Journey): string | undefined {
 /** Within one system a listed street transfer is taken only when it must be, so it is pointed out. */
 function nearbyTransferWarnings(
   { planner: { request }, options: [{ journey }] }: Choice,
-): string[] {
+): Words[] {
   if (!request.isWithinOneSystem || journey.access?.end || journey.egress?.end) return [];
   return [request.from, request.to].flatMap(({ stations }) => listedWalksFrom(stations).slice(0, 1))
     .map(({ station, seconds, end }) =>
-      `${withId(station.name, station.id)} is ${
+      say`${withId(station.name, station.id)} is ${
         duration(seconds)
       } on foot from ${end.name}, and may be quicker to use.`
     );
 }
 
-function terminalWarnings({ airport, name }: End): string[] {
+function terminalWarnings({ airport, name }: End): Words[] {
   const names = airport?.terminals.map((terminal) => terminal.name) ?? [];
   return names.length > 1
     ? [

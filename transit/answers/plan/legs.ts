@@ -1,3 +1,5 @@
+// @ts-types="@types/mapbox__polyline"
+import polyline from "@mapbox/polyline";
 import { z } from "zod";
 import type { TimeSpan } from "../../../domain/time-span.ts";
 import type { TimeZone } from "../../../domain/time-zone.ts";
@@ -26,6 +28,8 @@ import { spotOf } from "./ends.ts";
 import { afterMissing, journeyOdds, toChancePct } from "./odds.ts";
 import type { Planner } from "./planner.ts";
 
+const FAIRLY_SURE_PCT = 80;
+
 export const placeSchema = z.object({
   id: z.string(),
   name: z.string(),
@@ -50,14 +54,16 @@ export const legSchema = z.object({
   outside: z.boolean().describe("A walk along the street"),
   estimated: z.boolean().describe("A walk in a straight line, or a link that has no timetable"),
   streets: z.array(z.string()).describe("Those that a walk follows, in order"),
-  path: z.string().nullable().describe("A walk's way, as an encoded polyline"),
+  path: z.string().nullable().describe(
+    "As an encoded polyline: a walk along its streets, a ride from stop to stop",
+  ),
   entrance: z.string().nullable().describe(
     "The station's way in or out that is nearest the walk's other end",
   ),
   staysAboard: z.boolean().describe("The vehicle of the leg before goes on as this one"),
   tight: z.boolean().describe("Boarded after a change with under 2 minutes to spare"),
   ifMissed: z.object({ departure: z.string(), arrival: z.string() }).nullable().describe(
-    "On a tight leg: the next way on, and the journey's end by it",
+    "On a tight or doubtful leg: the next way on, and the journey's end by it",
   ),
   agencyName: z.string().nullable(),
   scheduledDeparture: z.string().nullable(),
@@ -132,10 +138,14 @@ export async function toLegs(planner: Planner, journey: Journey): Promise<Leg[]>
   }
 
   const rides = await Promise.all(
-    ridden.map(async (leg, index) => ({
-      ...await rideLeg(planner, leg, ridden[index - 1]),
-      chancePct: toChancePct(journeyOdds(planner, journey)?.chances[index]),
-    })),
+    ridden.map((leg, index) =>
+      rideLeg(
+        planner,
+        leg,
+        ridden[index - 1],
+        toChancePct(journeyOdds(planner, journey)?.chances[index]),
+      )
+    ),
   );
   const legs = ridden.flatMap((leg, index) => {
     const before = ridden[index - 1];
@@ -211,6 +221,7 @@ async function rideLeg(
   planner: Planner,
   leg: TransitLeg,
   before: TransitLeg | undefined,
+  chancePct: number | null,
 ): Promise<Leg> {
   const { trip, from, to, boarded, left, departure, arrival, staysAboard } = leg;
   const { stopPattern: { line, platforms }, live, offset, isCutShort } = trip;
@@ -219,7 +230,9 @@ async function rideLeg(
   const { agency } = context;
   const { scheduled, delaySeconds, trainNumber } = timekeepingOf(trip, boarded);
   const tight = before !== undefined && isTight(before, leg);
-  const fallback = tight ? await afterMissing(planner, leg) : undefined;
+  const fallback = tight || chancePct !== null && chancePct < FAIRLY_SURE_PCT
+    ? await afterMissing(planner, leg)
+    : undefined;
   // A layover that is written as two calls is one stop.
   const called = platforms.slice(boarded + 1, left + 1).filter((one, at) =>
     one !== platforms[boarded + at]
@@ -235,6 +248,11 @@ async function rideLeg(
     arrival: to.station.zone.format(arrival),
     minutes: Math.ceil((arrival - departure) / MINUTE),
     stops: called.length,
+    path: polyline.encode(
+      [from, ...called].map(({ station }) => station).filter(isPlaced).map((
+        { lat, lon },
+      ) => [lat, lon]),
+    ),
     tracked: isPredicted(trip, boarded) && live!.tracked,
     vehicle: line.mode,
     estimated: line.network.dialect.isEstimate ?? false,
@@ -254,6 +272,7 @@ async function rideLeg(
     delayMinutes: toMinutes(delaySeconds ?? null),
     trainNumber: trainNumber ?? null,
     tripRef: tripRefOf(context, trip),
+    chancePct,
   };
 }
 

@@ -1,4 +1,12 @@
 import { notFound } from "../../../domain/errors.ts";
+import {
+  either,
+  forModel,
+  say,
+  sentences,
+  timeWords,
+  type Words,
+} from "../../../domain/message.ts";
 import type { Result } from "../../../domain/result.ts";
 import { counted } from "../../../lib/wording.ts";
 import { rideCount } from "../../routing/journey.ts";
@@ -28,23 +36,29 @@ export async function explainNoJourney(
   const withMoreTransfers = (await planner.find({ maxRides: ANY_NUMBER_OF_RIDES })).at(-1);
   if (withMoreTransfers) {
     return notFound(
-      `${none} can be made with ${counted(routing.maxRides - 1, "change")}. With maxTransfers ` +
-        `${rideCount(withMoreTransfers) - 1}, the next leaves at ${
-          zone.format(withMoreTransfers.departure)
-        }.`,
+      sentences(
+        `${none} can be made with ${counted(routing.maxRides - 1, "change")}.`,
+        say`${either("With maxTransfers", "Allowing")} ${
+          rideCount(withMoreTransfers) - 1
+        }, the next leaves at ${timeWords(zone, withMoreTransfers.departure)}.`,
+      ),
     );
   }
   const obstacles = await obstaclesTo(planner, undefined);
   if (obstacles) {
-    return notFound([`${none} can be made.`, ...explainObstacles(planner, obstacles)].join(" "));
+    return notFound(sentences(`${none} can be made.`, ...explainObstacles(planner, obstacles)));
   }
   const leavingNow = arriveBy && !request.isPast
     ? await planner.best({ arriveBy: false, time: now })
     : undefined;
   if (leavingNow) {
     return notFound(
-      `${none} that is still to leave arrives by ${zone.format(time)}. The next leaves at ` +
-        `${zone.format(leavingNow.departure)} and arrives at ${zone.format(leavingNow.arrival)}.`,
+      sentences(
+        say`${none} that is still to leave arrives by ${timeWords(zone, time)}.`,
+        say`The next leaves at ${timeWords(zone, leavingNow.departure)} and arrives at ${
+          timeWords(zone, leavingNow.arrival)
+        }.`,
+      ),
     );
   }
   if (rules && await planner.best({ mayUse: undefined, mayTransfer: undefined })) {
@@ -62,9 +76,12 @@ export async function explainNoJourney(
   if (scheduled) {
     const { many } = vehicleWords(scheduled.legs.map(({ trip }) => trip.stopPattern.line));
     return notFound(
-      `The ${many} now running make no trip from ${from.name} to ${to.name}: a line or station that it needs is ` +
-        "cancelled, or missing from the live feed. Check get_incidents. By the timetable, the next would leave at " +
-        `${zone.format(scheduled.departure)}.`,
+      sentences(
+        `The ${many} now running make no trip from ${from.name} to ${to.name}: a line or station that it needs is ` +
+          "cancelled, or missing from the live feed.",
+        forModel("Check get_incidents."),
+        say`By the timetable, the next would leave at ${timeWords(zone, scheduled.departure)}.`,
+      ),
     );
   }
   const onDemand = [
@@ -74,10 +91,9 @@ export async function explainNoJourney(
   if (onDemand.length > 0) return notFound([`${none} has set times.`, ...onDemand].join(" "));
   const through = request.via ? ` by way of ${request.via[0].name}` : "";
   return notFound(
-    `The timetable has no trip from ${from.name} to ${to.name}${through} within a day of ${
-      zone.format(time)
-    }.` +
-      nextFromOrigin(planner),
+    say`The timetable has no trip from ${from.name} to ${to.name}${through} within a day of ${
+      timeWords(zone, time)
+    }.${nextFromOrigin(planner)}`,
   );
 }
 
@@ -91,7 +107,7 @@ function onDemandAt(
   );
 }
 
-function nextFromOrigin({ request: { from, contexts, time } }: Planner): string {
+function nextFromOrigin({ request: { from, contexts, time } }: Planner): Words {
   const station = from.stations.at(0);
   if (!station) return "";
   const { directory, provenance } = ownerOf(contexts, station);
@@ -99,6 +115,8 @@ function nextFromOrigin({ request: { from, contexts, time } }: Planner): string 
   const next = nextDeparture(station.network, station.complex, lines, time);
   const { one } = vehicleWords(lines);
   return next
-    ? ` The next ${one} of any line leaves ${station.name} at ${provenance.zone.format(next.time)}.`
+    ? say` The next ${one} of any line leaves ${station.name} at ${
+      timeWords(provenance.zone, next.time)
+    }.`
     : ` No ${one} leaves ${station.name} in the following week.`;
 }

@@ -42,7 +42,7 @@ export async function planTrip(
   const { planner, options, obstacles, rules } = choice.value;
   const { contexts, from, to, via } = planner.request;
 
-  for (const warning of await fitWarnings(choice.value)) provenance.warn(warning);
+  provenance.add(...await fitWarnings(choice.value));
   if (planner.request.aboard?.run.status === "unknown") noteRun(planner.request.aboard.run);
   noteSources(planner.conditions, options.flatMap(({ journey }) => journey.legs));
   for (const { journey } of options) rules?.warnOfAssumptions(journey);

@@ -1,4 +1,5 @@
 import { invalid } from "../../../domain/errors.ts";
+import { argumentWords, either, say } from "../../../domain/message.ts";
 import { ok, type Result } from "../../../domain/result.ts";
 import { MINUTE } from "../../../lib/clock.ts";
 import type { Mode } from "../../timetable/modes.ts";
@@ -47,15 +48,36 @@ export async function readRequest(
   const { now } = inCity;
   const tripRef = query.aboard?.trim();
   if (!tripRef && query.from === undefined) {
-    return invalid("Give from, or aboard with the tripRef of the vehicle that the rider is on.");
+    return invalid(
+      either(
+        "Give from, or aboard with the tripRef of the vehicle that the rider is on.",
+        "Say where you are starting from.",
+      ),
+    );
   }
   const clash = (["from", "departAt", "arriveBy", "last"] as const).find((name) => query[name]);
   if (tripRef && clash) {
-    return invalid(`With aboard, the journey starts on that vehicle now. Leave out ${clash}.`);
+    return invalid(
+      say`${either("With aboard, the", "The")} journey starts on that vehicle now. Leave out ${
+        argumentWords(clash)
+      }.`,
+    );
   }
-  if (query.departAt && query.arriveBy) return invalid("Give departAt or arriveBy, not both.");
+  if (query.departAt && query.arriveBy) {
+    return invalid(
+      either(
+        "Give departAt or arriveBy, not both.",
+        "Give a time to leave or a time to arrive, not both.",
+      ),
+    );
+  }
   if (query.last && query.arriveBy) {
-    return invalid("Give last or arriveBy, not both. With last, departAt says which day is meant.");
+    return invalid(
+      either(
+        "Give last or arriveBy, not both. With last, departAt says which day is meant.",
+        "Ask for the last journey or give a time to arrive, not both.",
+      ),
+    );
   }
   const arriveBy = Boolean(query.arriveBy);
   const argument = arriveBy ? "arriveBy" : "departAt";

@@ -1,3 +1,4 @@
+import { say } from "../../../domain/message.ts";
 import { HOUR } from "../../../lib/clock.ts";
 import { unique } from "../../../lib/collections.ts";
 import { duration } from "../../../lib/wording.ts";
@@ -25,10 +26,10 @@ export function noteSources(all: readonly Conditions[], legs: readonly TransitLe
   for (const { context, notices, outages } of unique(published.map(conditionsFor))) {
     const { provenance } = context;
     if (notices.ok) provenance.use(notices.value);
-    else provenance.lacks("notices", `Incidents could not be checked. ${notices.error.message}`);
+    else provenance.lacks("notices", say`Incidents could not be checked. ${notices.error}`);
     if (outages?.ok) provenance.use(outages.value);
     else if (outages) {
-      provenance.lacks("elevators", `Elevators could not be checked. ${outages.error.message}`);
+      provenance.lacks("elevators", say`Elevators could not be checked. ${outages.error}`);
     }
     warnOfUnknownWork(context, legs[0].departure);
   }
@@ -44,6 +45,7 @@ function noteTimes(
   const vehicle = `${name} ${vehicleWords([line]).one}`;
   if (line.network.dialect.isEstimate) {
     return provenance.warn(
+      "timetable",
       `There is no timetable for ${agency.name}, so the leg is its usual running time and its longest wait.`,
     );
   }
@@ -54,10 +56,11 @@ function noteTimes(
   const isExpected = live !== undefined || departure <= now + LIVE_EXPECTED_SECONDS;
   if (reading?.ok && isExpected) provenance.use(reading.value);
   if (reading?.ok && reading.value.value.isDifferential) {
-    provenance.warn(differentialWarning(reading.value));
+    provenance.warn("source", differentialWarning(reading.value));
   }
   if (live?.stalledSeconds) {
     provenance.warn(
+      "service",
       `This plan's ${vehicle} has not moved for ${duration(live.stalledSeconds)}, and may be late.`,
     );
   }
@@ -68,10 +71,16 @@ function noteTimes(
       ? `The live feed does not list this plan's ${vehicle}.`
       : reading.error.message;
     if (!reading.ok) provenance.lacks("predictions");
-    provenance.warn(`${cause} Times for the ${name} come from the timetable.`);
+    provenance.warn(
+      reading.ok ? "timetable" : "source",
+      `${cause} Times for the ${name} come from the timetable.`,
+    );
   }
   if (agency.lineKnowledge.isReplacement?.(line)) {
-    provenance.warn(`${name} is a shuttle bus that replaces trains on a closed stretch.`);
+    provenance.warn(
+      "service",
+      `${name} is a shuttle bus that replaces trains on a closed stretch.`,
+    );
   }
 }
 
@@ -87,6 +96,6 @@ function noteUnclearNotices(
     trip.stopPattern.line,
   );
   for (const { notice } of noticesDuring(unclear, span, now)) {
-    provenance.warn(unclearWarning(notice));
+    provenance.warn("service", unclearWarning(notice));
   }
 }

@@ -1,10 +1,11 @@
 import { invalid, unavailable } from "../../../domain/errors.ts";
+import { say, sentences, withId, type Words } from "../../../domain/message.ts";
 import { ok, type Result } from "../../../domain/result.ts";
 import type { TimeSpan } from "../../../domain/time-span.ts";
 import { DAY } from "../../../lib/clock.ts";
 import { nearestFirst } from "../../../lib/geography.ts";
 import { perPair } from "../../../lib/memo.ts";
-import { listed, withId } from "../../../lib/wording.ts";
+import { listed } from "../../../lib/wording.ts";
 import type { Access, StepFree } from "../../city/access.ts";
 import { isAt, type UnitOutage } from "../../realtime/outages.ts";
 import { overlaps } from "../../realtime/periods.ts";
@@ -120,7 +121,7 @@ export class StepFreeRules {
     const cause = built.includes(true) && units.length > 0
       ? `has no step-free way in at that time (out of service: ${listed(units)})`
       : `is not ${doubt}step-free`;
-    return invalid(`${station.name} ${cause}. ${this.#nearestTo(station)}`);
+    return invalid(say`${station.name} ${cause}. ${this.#nearestTo(station)}`);
   }
 
   /** Says which end, if either, is step-free for only some of its trains. */
@@ -144,6 +145,7 @@ export class StepFreeRules {
       const { agency } = ownerOf(contexts, trip.stopPattern.line);
       if (!agency.elevators) {
         provenance.warn(
+          "source",
           `Headway has no elevator outage data for ${agency.name} beyond its notices.`,
         );
       }
@@ -153,8 +155,12 @@ export class StepFreeRules {
         )
       ) {
         provenance.warn(
-          `An elevator is out at ${station.name}, and the agency does not say whether another can be used. ` +
-            `Check before travelling. ${this.#nearestTo(station)}`,
+          "service",
+          sentences(
+            `An elevator is out at ${station.name}, and the agency does not say whether another can be used.`,
+            "Check before travelling.",
+            this.#nearestTo(station),
+          ),
         );
       }
       const left = journey.legs[index - 1]?.to;
@@ -163,13 +169,14 @@ export class StepFreeRules {
         !from.station.entrances
       ) {
         provenance.warn(
+          "data",
           `The way between the platforms at ${from.station.name} is assumed to be step-free, as both are.`,
         );
       }
     }
     const isOutside = streetMeters(journey) > 0 || journey.access?.end || journey.egress?.end;
     if (isOutside || journey.legs.length === 0) {
-      provenance.warn("Walks along the street are assumed to be step-free.");
+      provenance.warn("data", "Walks along the street are assumed to be step-free.");
     }
   }
 
@@ -177,14 +184,14 @@ export class StepFreeRules {
     return elevatorsOutDuring(this.#data.outages, span, this.#data.contexts[0].now);
   }
 
-  #nearestTo(station: Station): string {
+  #nearestTo(station: Station): Words {
     const { directory } = ownerOf(this.#data.contexts, station);
     const nearest = nearestFirst(station, station.network.stations).find(({ place }) =>
       place.complex !== station.complex && this.#statesAt(place).every((state) => state === "yes")
     );
     if (!nearest) return "No other station is known to be step-free.";
     const { place, meters } = nearest;
-    return `The nearest step-free station is ${withId(directory.label(place), place.id)}, ${
+    return say`The nearest step-free station is ${withId(directory.label(place), place.id)}, ${
       Math.round(meters)
     } m away.`;
   }

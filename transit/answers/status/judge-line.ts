@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { unavailable } from "../../../domain/errors.ts";
+import { plainOf, timeWords } from "../../../domain/message.ts";
 import { ok, type Result } from "../../../domain/result.ts";
 import { HOUR } from "../../../lib/clock.ts";
 import { unique } from "../../../lib/collections.ts";
@@ -186,7 +187,9 @@ function explainAbsence(
     return [
       "not_running",
       `Not scheduled now${
-        next ? `; the next ${one} is at ${directory.network.zone.format(next.time)}` : ""
+        next
+          ? `; the next ${one} is at ${plainOf(timeWords(directory.network.zone, next.time))}`
+          : ""
       }`,
     ];
   }

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { say } from "../../../domain/message.ts";
 import { ok, type Result } from "../../../domain/result.ts";
 import { unique } from "../../../lib/collections.ts";
 import { page } from "../../../lib/page.ts";
@@ -61,6 +62,7 @@ export async function lineStatus(
   const { rows } = page(all, {}, MOST_LINES);
   if (rows.length < all.length) {
     provenance.warn(
+      "cut",
       `These are the worst ${rows.length} of ${all.length} lines; ask for any other by name.`,
     );
   }
@@ -84,11 +86,11 @@ async function judgeLines(context: QuestionContext, lines: Line[]): Promise<Line
   if (!notices.ok) {
     provenance.lacks(
       "notices",
-      `Notices could not be checked, so no line can be called good. ${notices.error.message}`,
+      say`Notices could not be checked, so no line can be called good. ${notices.error}`,
     );
   }
   if (positions && !positions.ok) {
-    provenance.lacks("positions", `Trains could not be counted. ${positions.error.message}`);
+    provenance.lacks("positions", say`Trains could not be counted. ${positions.error}`);
   }
   provenance.consultTimetable(directory.network, now, agency.name);
   const known = notices.ok ? notices.value : [];

@@ -1,4 +1,5 @@
 import { ambiguous, invalid, notFound, unavailable } from "../../../domain/errors.ts";
+import { either, say, sentences } from "../../../domain/message.ts";
 import { ok, type Result } from "../../../domain/result.ts";
 import { DAY, HOUR, MINUTE } from "../../../lib/clock.ts";
 import { unique } from "../../../lib/collections.ts";
@@ -59,7 +60,12 @@ export async function findRun(
   const [tripRef, number] = [query.tripRef?.trim(), query.trainNumber?.trim()];
   if (tripRef) return await runOfRef(inCity, tripRef, "tripRef");
   if (number) return await runOfNumber(inCity, number, query.agency?.trim());
-  return invalid("Give a tripRef, from get_station_predictions or plan_trip, or a trainNumber.");
+  return invalid(
+    either(
+      "Give a tripRef, from get_station_predictions or plan_trip, or a trainNumber.",
+      "Give the train's number, or choose it on a station's departures.",
+    ),
+  );
 }
 
 export async function runOfRef(
@@ -71,7 +77,9 @@ export async function runOfRef(
   if (!ref.ok) return ref;
   const agency = inCity.city.agencies.find(({ code }) => code === ref.value.agency);
   const gone = notFound(
-    `The trip that ${argument} names is in no timetable or feed now. Find it again with get_station_predictions.`,
+    say`That trip is in no timetable or feed now. Find it again ${
+      either("with get_station_predictions", "on a station's departures")
+    }.`,
   );
   if (!agency) return gone;
   const own = await withAgency(inCity, agency);
@@ -181,11 +189,18 @@ async function runOfNumber(
   }
   if (meant.length === 1) return ok(meant[0]);
   if (failures.length > 0) {
-    return unavailable(`Train ${number} could not be looked for everywhere. ${failures.join(" ")}`);
+    return unavailable(
+      sentences(`Train ${number} could not be looked for everywhere.`, ...failures),
+    );
   }
   return notFound(
-    `No train ${number} runs today in ${agencyName ? loaded[0].agency.name : inCity.city.name}. ` +
-      "For a vehicle with no number, take its tripRef from get_station_predictions.",
+    sentences(
+      `No train ${number} runs today in ${agencyName ? loaded[0].agency.name : inCity.city.name}.`,
+      either(
+        "For a vehicle with no number, take its tripRef from get_station_predictions.",
+        "A vehicle with no number can be chosen on a station's departures.",
+      ),
+    ),
   );
 }
 

@@ -3,6 +3,7 @@ import { crc32 } from "node:zlib";
 import { z } from "zod";
 import type { CalendarDay } from "../../../domain/calendar-day.ts";
 import { invalid } from "../../../domain/errors.ts";
+import { either } from "../../../domain/message.ts";
 import { ok, type Result } from "../../../domain/result.ts";
 import { HOUR } from "../../../lib/clock.ts";
 import { firstFrom } from "../../../lib/collections.ts";
@@ -69,7 +70,10 @@ export function readTripRef(city: City, text: string, argument: string): Result<
   const parts = FORM.exec(given);
   if (!parts || given.slice(-2) !== checkOf(city, given.slice(0, -2))) {
     return invalid(
-      `${argument} is not a tripRef of ${city.name}. Pass one unchanged from get_station_predictions or plan_trip.`,
+      either(
+        `${argument} is not a tripRef of ${city.name}. Pass one unchanged from get_station_predictions or plan_trip.`,
+        `That names no trip in ${city.name}. Choose one on a station's departures.`,
+      ),
     );
   }
   const [, agency, line, day, start, timetableId, id, vehicleId, namesake] = parts;

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { notFound } from "../../../domain/errors.ts";
+import { forModel, sentences } from "../../../domain/message.ts";
 import { ok, type Result } from "../../../domain/result.ts";
 import { nameKey } from "../../../domain/words/words.ts";
 import { unique } from "../../../lib/collections.ts";
@@ -88,6 +89,7 @@ export async function getTrip(
   if (!ahead.ok) return ahead;
   if (ahead.value.length > MOST_STOPS) {
     provenance.warn(
+      "cut",
       `Of its ${ahead.value.length} stops ahead, these are the first ${
         MOST_STOPS - 1
       } and the last.`,
@@ -189,10 +191,13 @@ function upTo(
   }
   const names = unique(stations.map(({ name }) => name));
   return notFound(
-    `${fits.length === 1 ? fits[0].name : `'${to}'`} is not a stop that this ${
-      vehicleWords([line]).one
-    } has still to make. ` +
-      `Ahead: ${shortened(listed(names), 600)}. For another way there, use plan_trip with aboard.`,
+    sentences(
+      `${fits.length === 1 ? fits[0].name : `'${to}'`} is not a stop that this ${
+        vehicleWords([line]).one
+      } has still to make.`,
+      `Ahead: ${shortened(listed(names), 600)}.`,
+      forModel("For another way there, use plan_trip with aboard."),
+    ),
   );
 }
 

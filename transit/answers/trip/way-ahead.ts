@@ -1,3 +1,4 @@
+import { say } from "../../../domain/message.ts";
 import { duration } from "../../../lib/wording.ts";
 import type { ClosuresInForce } from "../../realtime/closures-in-force.ts";
 import type { Notice } from "../../realtime/notices.ts";
@@ -48,7 +49,7 @@ export async function noticesFor(context: QuestionContext): Promise<readonly Not
   const read = await context.agency.notices(context);
   if (read.ok) return read.value.value;
   if (read.error.kind === "unavailable") {
-    context.provenance.lacks("notices", `Closures could not be checked. ${read.error.message}`);
+    context.provenance.lacks("notices", say`Closures could not be checked. ${read.error}`);
   }
   return [];
 }
@@ -60,6 +61,7 @@ export function noteRun({ context, line, status, trip, listing, feed }: Followed
   if (feed?.ok) provenance.use(feed.value);
   if (trip?.live?.stalledSeconds) {
     provenance.warn(
+      "service",
       `This ${one} has not moved for ${
         duration(trip.live.stalledSeconds)
       }, and may be later than shown.`,
@@ -76,10 +78,11 @@ export function noteRun({ context, line, status, trip, listing, feed }: Followed
   } else if (!feed.ok) {
     provenance.lacks(
       "predictions",
-      `${feed.error.message} Whether this ${one} is on time is not known.`,
+      say`${feed.error} Whether this ${one} is on time is not known.`,
     );
   } else if (status === "unknown") {
     provenance.warn(
+      "source",
       `The live feed does not list this ${one}. It may have ended, been cancelled, or lost its signal.`,
     );
   }

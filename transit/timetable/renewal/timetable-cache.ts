@@ -147,8 +147,7 @@ export class TimetableCache {
     this.#firstLoad ??= new SharedWork((report) =>
       this.#loadFirst(report, work).finally(() => {
         this.#firstLoad = undefined;
-      })
-    );
+      }), this.#parts.clock);
     const load = this.#firstLoad;
     return await load.joinBriefly(work) ?? stillLoading(this.#source.name, load.progress);
   }

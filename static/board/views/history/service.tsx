@@ -8,6 +8,7 @@ import { Badges, fullName, lookOf } from "../../parts/lines.tsx";
 import { Folded, Paged } from "../../parts/lists.tsx";
 import { Message } from "../../parts/message.tsx";
 import { Table } from "../../parts/table.tsx";
+import { TakeAway } from "../../parts/take-away.tsx";
 import { view } from "../../view.ts";
 import { capitalised, dayOf, dotted, figure, momentOf } from "../../wording.ts";
 import { wallTime } from "./coverage-gaps.ts";
@@ -56,6 +57,7 @@ export const serviceHistory = view<ServiceHistory>({
             ? <SlowSegments history={history} />
             : <WaitsCompared history={history} />}
         </Paged>
+        {by === "segment" && <TakeAway name="running-times" list="groups" rows={groups} />}
         <OtherFigures overall={history.overall} />
         {coverage.gaps.length > 0 && <CoverageGaps history={history} />}
         {groups.length > 0 && by !== "segment" && <Details history={history} />}
@@ -117,6 +119,8 @@ function OtherFigures({ overall }: { overall: Service }): JSX.Element {
         "Trips seen": figure(overall.trips),
         ...overall.deliveredPct !== null &&
           { [`Of ${figure(overall.scheduledTrips)} scheduled`]: figure(overall.deliveredPct, "%") },
+        ...typeof overall.predictionAccuracyPct === "number" &&
+          { "Predictions that held": figure(overall.predictionAccuracyPct, "%") },
         ...overall.endToEndMinutes !== null &&
           { "End to end": figure(overall.endToEndMinutes, " min") },
         ...overall.onTimePct !== null &&
@@ -186,6 +190,7 @@ function Details({ history: { by, groups } }: { history: ServiceHistory }): JSX.
       </summary>
       <Table
         name={`service-by-${by}`}
+        list="groups"
         rows={groups}
         columns={{
           [capitalised(by)]: ({ key, name }) => {

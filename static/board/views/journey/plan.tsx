@@ -12,15 +12,16 @@ import { Badge, useLineLook } from "../../parts/lines.tsx";
 import { Message } from "../../parts/message.tsx";
 import { Tag } from "../../parts/tag.tsx";
 import { view } from "../../view.ts";
-import { dayOf, dotted, minutesBetween, timeOf } from "../../wording.ts";
+import { dayOf, dotted, likelyWords, minutesBetween, priceOf, timeOf } from "../../wording.ts";
 import { IncidentList, OutageList } from "../disruptions.tsx";
-import { minutesOf, Timeline } from "./timeline.tsx";
+import { JourneyMap } from "./map.tsx";
+import { ChangeRisk, minutesOf, Timeline } from "./timeline.tsx";
 
 const REASONS: Readonly<Record<Itinerary["reason"], string>> = {
   best: "Best",
   fewer_changes: "Fewer changes",
   less_walking: "Less walking",
-  safer: "No tight change",
+  safer: "Safer",
   next_departure: "The one after",
   earlier_departure: "The one before",
 };
@@ -73,7 +74,13 @@ export const journeys = view<TripPlan>({
                 axis={{ start, length: end - start || 1 }}
                 isUnchecked={hasUncheckedNotices(plan)}
               />
-              <Timeline legs={legs} />
+              <div class="journey">
+                <Timeline itinerary={itinerary} />
+                <JourneyMap legs={legs} />
+              </div>
+              {itinerary.fareNote && itinerary.fare && (
+                <p class="small key">{itinerary.fareNote}</p>
+              )}
               {others.length > 0 && <IncidentList incidents={others} isBrief first={2} />}
               {elevatorOutages.length > 0 && <OutageList outages={elevatorOutages} first={2} />}
             </details>
@@ -92,7 +99,7 @@ interface OutlineProps {
 
 /** Counts what could go wrong, so that a closed itinerary still shows it. */
 function Outline({ itinerary, axis, isUnchecked }: OutlineProps): JSX.Element {
-  const { departure, arrival, legs, fare, incidents, elevatorOutages } = itinerary;
+  const { departure, arrival, likelyArrival, legs, fare, incidents, elevatorOutages } = itinerary;
   const onFoot = legs.filter(({ mode }) => mode === "walk").reduce(
     (sum, leg) => sum + minutesOf(leg),
     0,
@@ -120,7 +127,7 @@ function Outline({ itinerary, axis, isUnchecked }: OutlineProps): JSX.Element {
                 </span>
               )
           )}
-          {legs.some(({ tight }) => tight) && <Tag tone="warn" icon="clock">Tight change</Tag>}
+          <ChangeRisk leg={riskiest(legs)} />
           {isUnchecked && <Tag tone="warn" icon="unknown">Notices unknown</Tag>}
           {incidents.length > 0 && (
             <Tag tone="warn" icon="warning">{counted(incidents.length, "notice")}</Tag>
@@ -133,6 +140,7 @@ function Outline({ itinerary, axis, isUnchecked }: OutlineProps): JSX.Element {
           {dotted(
             REASONS[itinerary.reason],
             dayOf(departure),
+            likelyArrival && `arrival ${likelyWords(likelyArrival)}`,
             changesOf(itinerary),
             onFoot > 0 && `${onFoot}\u00a0min on foot`,
             fare && fareOf(fare),
@@ -153,6 +161,11 @@ function Stretch({ leg, axis: { start, length } }: { leg: Leg; axis: Axis }): JS
   );
 }
 
+function riskiest(legs: Leg[]): Leg {
+  const chanceOf = ({ chancePct, tight }: Leg): number => chancePct ?? (tight ? 0 : 100);
+  return legs.reduce((worst, leg) => chanceOf(leg) < chanceOf(worst) ? leg : worst);
+}
+
 function changesOf({ transfers, legs }: Itinerary): string {
   if (legs.every(({ mode }) => mode === "walk")) return "Walk all the way";
   return transfers === 0 ? "No changes" : counted(transfers, "change");
@@ -161,7 +174,7 @@ function changesOf({ transfers, legs }: Itinerary): string {
 function fareOf(
   { peak, offPeak, currency, amount = peak, isPeak }: NonNullable<Itinerary["fare"]>,
 ): string {
-  const price = new Intl.NumberFormat("en", { style: "currency", currency }).format(amount);
+  const price = priceOf(amount, currency);
   if (peak === offPeak) return price;
   return `${price} ${isPeak === false ? "off-peak" : "peak"}`;
 }

@@ -2,24 +2,43 @@
 /** @jsxImportSource preact */
 import type { JSX } from "preact";
 import { counted } from "../../../../lib/wording.ts";
+import type { Itinerary } from "../../../../transit/answers/plan/itinerary.ts";
 import type { Leg } from "../../../../transit/answers/plan/legs.ts";
+import { GoOn } from "../../parts/go-on.tsx";
 import { Icon } from "../../parts/icon.tsx";
 import { Badge, useLineLook } from "../../parts/lines.tsx";
 import { Lateness, Tag } from "../../parts/tag.tsx";
 import { trackNote, TrackSign } from "../../parts/track.tsx";
-import { dotted, figure, minutesBetween, timeOf } from "../../wording.ts";
+import {
+  capitalised,
+  dotted,
+  figure,
+  minutesBetween,
+  priceOf,
+  timeOf,
+  vehicleName,
+} from "../../wording.ts";
 
 /** Not the tool's `minutes`, which is rounded up and so may be one more than the times beside it. */
 export function minutesOf({ departure, arrival }: Leg): number {
   return minutesBetween(departure, arrival);
 }
 
-export function Timeline({ legs }: { legs: Leg[] }): JSX.Element {
+export function Timeline({ itinerary: { legs, fare } }: { itinerary: Itinerary }): JSX.Element {
+  /** An agency's fare stands on its first ride, and covers its others. */
+  function fareOn(leg: Leg): string | undefined {
+    const part = fare?.parts?.find(({ agency }) => agency === leg.agency);
+    if (!fare || !part) return undefined;
+    const isFirst = legs.find(({ agency }) => agency === leg.agency) === leg;
+    return isFirst && part.amount > 0 ? priceOf(part.amount, fare.currency) : "No further fare";
+  }
   return (
     <ol class="timeline">
       {legs.map((leg, at) => {
         const props = { leg, before: legs[at - 1], isLast: at === legs.length - 1 };
-        return leg.mode === "ride" ? <Ride key={at} {...props} /> : <Walk key={at} {...props} />;
+        return leg.mode === "ride"
+          ? <Ride key={at} {...props} fare={fareOn(leg)} />
+          : <Walk key={at} {...props} />;
       })}
     </ol>
   );
@@ -31,7 +50,7 @@ interface LegProps {
   isLast: boolean;
 }
 
-function Ride({ leg, before }: LegProps): JSX.Element {
+function Ride({ leg, before, fare }: LegProps & { fare?: string }): JSX.Element {
   const { colour } = useLineLook(leg.line);
   return (
     <>
@@ -47,9 +66,11 @@ function Ride({ leg, before }: LegProps): JSX.Element {
           </p>
           <p class="small">
             {dotted(
+              vehicleName(leg) ??
+                (leg.agencyName && capitalised(leg.agencyName.replace(/^the /, ""))),
               lengthOf(minutesOf(leg)),
               counted(leg.stops, "stop"),
-              leg.trainNumber && `No.\u00a0${leg.trainNumber}`,
+              fare,
               trackNote(leg),
               leg.tracked
                 ? "Under way"
@@ -58,6 +79,15 @@ function Ride({ leg, before }: LegProps): JSX.Element {
                 : "Not tracked yet",
             )}
           </p>
+          {leg.tracked && leg.tripRef && (
+            <GoOn
+              tool="get_trip"
+              args={{ tripRef: leg.tripRef, to: leg.to.id }}
+              about={`from ${leg.from.name}`}
+            >
+              Follow it
+            </GoOn>
+          )}
         </div>
         <Call at={leg.arrival} place={leg.to.name} />
       </li>
@@ -69,13 +99,13 @@ function Ride({ leg, before }: LegProps): JSX.Element {
 function Change({ leg, before }: { leg: Leg; before: Leg }): JSX.Element | null {
   const wait = minutesBetween(before.arrival, leg.departure);
   const isAfterWalk = before.mode === "walk";
-  if (isAfterWalk && wait === 0 && !leg.tight) return null;
+  if (isAfterWalk && wait === 0 && !leg.tight && !leg.chancePct) return null;
   const words = isAfterWalk ? `Wait ${lengthOf(wait)}` : `Change, ${lengthOf(wait)}`;
   return (
     <li class="walk">
       <p class="along lead small">
         {leg.staysAboard ? <Tag tone="good" icon="check">Stay aboard</Tag> : words}
-        {leg.tight && <Tag tone="warn" icon="clock">Tight change</Tag>}
+        <ChangeRisk leg={leg} isAlwaysShown />
       </p>
       {leg.ifMissed && (
         <p class="along small">
@@ -85,6 +115,24 @@ function Change({ leg, before }: { leg: Leg; before: Leg }): JSX.Element | null 
         </p>
       )}
     </li>
+  );
+}
+
+const GOOD_CHANCE_PCT = 80;
+
+/** History's odds where there are any, and otherwise the timetable's word. */
+export function ChangeRisk(
+  { leg: { chancePct, tight }, isAlwaysShown }: { leg: Leg; isAlwaysShown?: boolean },
+): JSX.Element | null {
+  if (typeof chancePct !== "number") {
+    return tight ? <Tag tone="warn" icon="clock">Tight change</Tag> : null;
+  }
+  const isGood = chancePct >= GOOD_CHANCE_PCT;
+  if (isGood && !isAlwaysShown) return null;
+  return (
+    <Tag tone={isGood ? "good" : "warn"} icon={isGood ? "check" : "clock"}>
+      {chancePct}% chance to make it
+    </Tag>
   );
 }
 

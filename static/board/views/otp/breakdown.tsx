@@ -28,6 +28,7 @@ export const breakdown = view<Breakdown>({
           rows={groups.map((group) => ({ label: labelOf(group.key, by), score: group }))}
           reference={{ share: breakdown.late_pct, of: "all of them" }}
           saveAs={`on-time-by-${by}`}
+          list="groups"
         />
         {Boolean(nextOffset) && (
           <MorePages nextOffset={nextOffset}>The chart stops short of the end.</MorePages>

@@ -80,7 +80,7 @@ export const byStop = view<ByStop>({
         {nextOffset !== null && (
           <MorePages nextOffset={nextOffset}>The route goes on past these stops.</MorePages>
         )}
-        <TakeAway name="on-time-by-stop" rows={stops} />
+        <TakeAway name="on-time-by-stop" list="stops" rows={stops} />
         <details class="panel">
           <summary>
             <strong class="grow">Running times and waits</strong>
@@ -151,6 +151,7 @@ function RunsAndWaits({ stops }: { stops: Stop[] }): JSX.Element {
   return (
     <Table
       name="running-times-and-waits"
+      list="stops"
       rows={stops}
       columns={{
         "Stop": ({ stop, direction }) => (

@@ -37,6 +37,7 @@ export const lateTrips = view<LateTrips>({
     >
       <Table
         name={`${show}-trips`}
+        list="trips"
         rows={trips}
         columns={{
           Trip: tripCell,
@@ -77,6 +78,7 @@ export const quality = view<QualityReport>({
       <Quarantined report={report} />
       <Devices devices={report.by_device} />
       <Doubts report={report} />
+      <ColumnsRead columns={report.columns_read} />
     </>
   ),
 });
@@ -138,6 +140,7 @@ function Quarantined({ report }: { report: QualityReport }): JSX.Element {
       >
         <Table
           name="quarantined-trips"
+          list="quarantined"
           rows={report.quarantined}
           columns={{
             Trip: tripCell,
@@ -162,6 +165,7 @@ function Devices({ devices }: { devices: QualityReport["by_device"] }): JSX.Elem
       <h2>Where they came from</h2>
       <Table
         name="devices"
+        list="by_device"
         rows={devices}
         columns={{
           Device: ({ device }) => device ?? "–",
@@ -186,10 +190,28 @@ function Doubts({ report }: { report: QualityReport }): JSX.Element | null {
       {suspected_duplicates.length > 0 && (
         <Table
           name="suspected-duplicates"
+          list="suspected_duplicates"
           rows={suspected_duplicates}
           columns={{ "Alike but for the id": ({ trip_ids }) => trip_ids.join(", ") }}
         />
       )}
+    </section>
+  );
+}
+
+function ColumnsRead({ columns }: { columns: QualityReport["columns_read"] }): JSX.Element | null {
+  if (columns.length === 0) return null;
+  return (
+    <section>
+      <h2>How the columns were read</h2>
+      <dl class="columns-read">
+        {columns.map(({ field, header }) => (
+          <div key={field}>
+            <dt class="small">{inWords(field)}</dt>
+            <dd>“{header}”</dd>
+          </div>
+        ))}
+      </dl>
     </section>
   );
 }

@@ -3,6 +3,7 @@
 import { counted } from "../../../../lib/wording.ts";
 import type { Ranking } from "../../../../otp/measure/schemas/answers.ts";
 import type { Timepoints } from "../../../../otp/measure/schemas/parts.ts";
+import { MorePages } from "../../parts/lists.tsx";
 import { TakeAway } from "../../parts/take-away.tsx";
 import { view } from "../../view.ts";
 import { dotted, figure } from "../../wording.ts";
@@ -12,12 +13,26 @@ import { TimepointChart, type TimepointRow } from "./timepoints.tsx";
 export const ranking = view<Ranking>({
   tool: "rank_routes",
   mark: "too_few_trips",
+  pages: "routes",
   topic: "Worst routes",
   filters: [...TRIP_FILTERS, "min_trips"],
   title: ({ routes, total_routes }) =>
     `${routes.length} of ${counted(total_routes, "route")}, worst first`,
-  body({ routes, too_few_trips, valid_trips, network_late_pct, rank_by, network_timepoints }) {
+  body(
+    {
+      routes,
+      too_few_trips,
+      valid_trips,
+      network_late_pct,
+      rank_by,
+      network_timepoints,
+      nextOffset,
+    },
+  ) {
     if (valid_trips === 0) return <NoValidTrips />;
+    const more = Boolean(nextOffset) && (
+      <MorePages nextOffset={nextOffset}>The ranking goes on past these.</MorePages>
+    );
     if (rank_by === "timepoints") {
       const row = (label: string, { timepoints }: { timepoints: Timepoints }): TimepointRow => ({
         label,
@@ -32,7 +47,8 @@ export const ranking = view<Ranking>({
               { label: "Whole network", timepoints: network_timepoints },
             ]}
           />
-          <TakeAway name="route-ranking" rows={routes} />
+          <TakeAway name="route-ranking" list="routes" rows={routes} />
+          {more}
           <TimepointChart
             title="Too few trips to rank"
             rows={too_few_trips.map((route) => row(route.route_id, route))}
@@ -57,8 +73,10 @@ export const ranking = view<Ranking>({
           title="Ranked by the low end of the interval"
           rows={ranked}
           saveAs="route-ranking"
+          list="routes"
           reference={reference}
         />
+        {more}
         <ScoreChart title="Too few trips to rank" rows={unranked} reference={reference} />
       </>
     );

@@ -1,8 +1,7 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource preact */
 import type { ComponentChildren, JSX } from "preact";
-import type { Header } from "../../../../otp/measure/schemas/parts.ts";
-import type { Score } from "../../../../otp/measure/schemas/parts.ts";
+import type { Header, Score } from "../../../../otp/measure/schemas/parts.ts";
 import { Bar } from "../../parts/bar.tsx";
 import { Figures } from "../../parts/figures.tsx";
 import { Folded } from "../../parts/lists.tsx";
@@ -91,10 +90,13 @@ interface ChartProps {
   reference?: { share: number | null; of: string };
   /** Offers the rows' scores to a spreadsheet, as a file of this name. */
   saveAs?: string;
+  list?: string;
 }
 
 /** Late shares as bars from zero, each with its interval. */
-export function ScoreChart({ title, rows, reference, saveAs }: ChartProps): JSX.Element | null {
+export function ScoreChart(
+  { title, rows, reference, saveAs, list }: ChartProps,
+): JSX.Element | null {
   if (rows.length === 0) return null;
   const highest = Math.max(
     reference?.share ?? 0,
@@ -137,7 +139,7 @@ export function ScoreChart({ title, rows, reference, saveAs }: ChartProps): JSX.
           rows.some(({ score }) => score.small_sample) && "striped: few trips",
         )}
       </p>
-      {saveAs && <TakeAway name={saveAs} rows={rows.map(({ score }) => score)} />}
+      {saveAs && <TakeAway name={saveAs} list={list} rows={rows.map(({ score }) => score)} />}
     </section>
   );
 }

@@ -4,7 +4,7 @@ import type { Summary } from "../../../../otp/measure/schemas/answers.ts";
 import { view } from "../../view.ts";
 import { dayOf } from "../../wording.ts";
 import { CountChart, TripCounts } from "./counts.tsx";
-import { Promised, Verdict } from "./promised.tsx";
+import { askedIn, Promised, Verdict } from "./promised.tsx";
 import { Headline, NoValidTrips, ScoreChart, TRIP_FILTERS } from "./scores.tsx";
 
 export const summary = view<Summary>({
@@ -18,7 +18,7 @@ export const summary = view<Summary>({
       ? (
         <>
           <NoValidTrips />
-          <Promised score={summary} />
+          <Promised score={summary} asked={askedIn(summary)} />
           {summary.total_trips > 0 && <TripCounts counts={summary} />}
         </>
       )
@@ -26,10 +26,11 @@ export const summary = view<Summary>({
         <>
           <Verdict contract={summary.contract} />
           <Headline score={summary} />
-          <Promised score={summary} />
+          <Promised score={summary} asked={askedIn(summary)} />
           <ScoreChart
             title="By day"
             saveAs="on-time-by-day"
+            list="by_day"
             rows={summary.by_day.map((day) => ({ label: dayOf(day.date), score: day }))}
           />
           <div class="pair">

@@ -1,0 +1,59 @@
+import { DAY, HOUR, MINUTE } from "../lib/clock.ts";
+import { type CalendarDay, parseDay, WEEKDAY_NAMES, weekdayOf } from "./calendar-day.ts";
+import type { TimeZone } from "./time-zone.ts";
+
+// Times as people type them: "8am", "tomorrow 8:30", "Friday at noon".
+
+const CLOCK = /^(\d\d?)(?:[:.h]?([0-5]\d)(?::00)?)? ?(?:([ap])\.?m?\.?)?$/i;
+const NAMED_CLOCKS = new Map([["noon", 12 * HOUR], ["midnight", DAY]]);
+const DAYS_AWAY = new Map([["yesterday", -1], ["today", 0], ["tonight", 0], ["tomorrow", 1]]);
+/** A time this little in the past is not tomorrow's. */
+const JUST_NOW_SECONDS = 5 * MINUTE;
+/** "Tonight at 1" is after midnight. */
+const SMALL_HOURS_END = 4 * HOUR;
+
+/** Seconds after midnight. Hours past 24 are a service day's. */
+export function parseClock(text: string): number | undefined {
+  const parts = CLOCK.exec(text.trim());
+  if (!parts || +parts[1] > (parts[3] ? 12 : 47)) {
+    return NAMED_CLOCKS.get(text.trim().toLowerCase());
+  }
+  const [, hour, minute = "0", half] = parts;
+  const afternoon = half?.toLowerCase() === "p" ? 12 : 0;
+  return (half ? +hour % 12 + afternoon : +hour) * HOUR + +minute * MINUTE;
+}
+
+/** A date, or a word for a day near today. */
+export function parseNearDay(text: string, today: CalendarDay): CalendarDay | undefined {
+  const away = DAYS_AWAY.get(text.trim().toLowerCase());
+  return away === undefined ? parseDay(text.trim()) : today + away;
+}
+
+/** A clock time, with a day before or after it. With no day, or a day of the week, it is the next to come. */
+export function parseSpokenTime(zone: TimeZone, text: string, now: number): number | undefined {
+  const words = text.toLowerCase().split(/[\s,]+/).filter((word) =>
+    !["", "at", "on", "by"].includes(word)
+  );
+  const today = zone.dayOf(now);
+  const weekdayIn = (word: string): number =>
+    WEEKDAY_NAMES.findIndex((name) => word.length >= 3 && name.toLowerCase().startsWith(word));
+  const dayWord = [words[0], words.at(-1)].find((word = "") =>
+    weekdayIn(word) >= 0 || parseNearDay(word, today) !== undefined
+  );
+  const clockText = words.filter((word) => word !== dayWord).join(" ");
+  let clock = parseClock(clockText);
+  // A bare number might be a year, or either half of the day.
+  if (
+    clock === undefined || clock > DAY ||
+    /^\d+$/.test(clockText) && (dayWord !== "tonight" || clockText.length > 2)
+  ) return undefined;
+  if (dayWord === "tonight" && clock <= 12 * HOUR + 59 * MINUTE) {
+    clock = clock % (12 * HOUR);
+    clock += clock < SMALL_HOURS_END || /a\.?m?\.?$/.test(clockText) ? DAY : 12 * HOUR;
+  }
+  const on = (day: CalendarDay): number => zone.instantAt(day * DAY + clock);
+  const dated = dayWord === undefined ? undefined : parseNearDay(dayWord, today);
+  if (dated !== undefined) return on(dated);
+  const first = dayWord ? today + (weekdayIn(dayWord) - weekdayOf(today) + 7) % 7 : today;
+  return on(first) >= now - JUST_NOW_SECONDS ? on(first) : on(first + (dayWord ? 7 : 1));
+}
