@@ -15,7 +15,7 @@ const TOP = [
   ["lib"],
 ];
 const INSIDE = {
-  history: [["record", "import", "service", "leave"], ["store"]],
+  history: [["record", "import", "leave", "forecast"], ["service"], ["store"]],
   transit: [
     ["answers", "agencies"],
     ["city", "routing"],

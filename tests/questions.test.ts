@@ -23,6 +23,9 @@ Deno.test("every question in the manual is answered by its call", async (t) => {
     "every tool has a question",
   );
   await using headway = await startWithHistory({}, { files: railroadFiles() });
+  // Ranges are learnt in the background, once something has asked.
+  await headway.call("get_station_predictions", { city: "riverton", stationName: "Zoo" });
+  await headway.runBackground();
   await using client = await connect("2026", headway);
   for (const [, question, tool, json, field] of rows) {
     await t.step(question, async () => {

@@ -37,7 +37,10 @@ function Frame(): JSX.Element {
       <header>
         <div>
           <p class="topic">
-            {dotted(answer?.view.topic ?? "Headway", answer?.result.city?.replaceAll("-", " "))}
+            {dotted(
+              answer?.view.topic ?? "Headway",
+              answer?.result.city?.replace(/-[a-z]{2}$/, "").replaceAll("-", " "),
+            )}
           </p>
           <h1>{answer?.view.title(answer.result) ?? call.tool?.title ?? "Transit Board"}</h1>
         </div>

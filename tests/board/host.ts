@@ -11,10 +11,10 @@ let bundled;
  * One browser, and a way to open a pretend chat app in it, one at a time. Use with `await using`.
  * The viewer is in Tokyo, far from any city served.
  */
-export async function startBrowser() {
+export async function startBrowser(options) {
   bundled ??= bundleForBrowser(new URL("host-page.js", import.meta.url));
   const [script, browser] = await Promise.all([bundled, launchBrowser(ONE_RENDERER)]);
-  const page = await browser.newPage({ locale: "en-US", timezoneId: "Asia/Tokyo" });
+  const page = await browser.newPage({ locale: "en-US", timezoneId: "Asia/Tokyo", ...options });
   return {
     openHost: (headway) => openHost(page, script, headway),
     [Symbol.asyncDispose]: () => browser.close(),

@@ -193,7 +193,7 @@ Deno.test(
     );
     const summary = await headway.call("route_otp_summary", { dataset: "nyc" });
     assert.deepEqual([summary.valid_trips, summary.late_trips], [4, 1]);
-    assert.match(summary.warnings.join(), /inferred.*subwaydata\.nyc.*not the agency's own/);
+    assert.match(summary.footnotes.join(), /inferred.*subwaydata\.nyc.*not the agency's own/);
     const route = network.linesById.get("1").longName;
     const byName = await headway.call("route_otp_summary", { dataset: "nyc", route });
     assert.deepEqual([byName.route_label, byName.valid_trips], [route, 4]);

@@ -38,7 +38,7 @@ Deno.test("what really ran", async (t) => {
   const on = (date) => ({ from: date, to: date });
 
   await t.step("a railway on time waits half its gap, and the closed night is no gap", async () => {
-    const { overall, coverage, verdict, warnings } = await ask({
+    const { overall, coverage, verdict, footnotes } = await ask({
       line: "Amber",
       from: "2026-09-08",
       to: "2026-09-09",
@@ -50,7 +50,7 @@ Deno.test("what really ran", async (t) => {
       scheduledTrips: 468,
       deliveredPct: 100,
       p90WaitMinutes: 9,
-      predictionAccuracyPct: null,
+      predictionAccuracyPct: 100,
       longestGapMinutes: 10,
       scheduledWaitMinutes: 5,
       excessWaitMinutes: 0,
@@ -60,7 +60,7 @@ Deno.test("what really ran", async (t) => {
       matchedPct: 100,
     });
     assert.deepEqual([coverage, verdict], [{ recordedPct: 100, gaps: [] }, "usual"]);
-    assert.match(warnings.join(), /100% of the time asked about was recorded.*inferred/);
+    assert.match(footnotes.join(), /100% of the time asked about was recorded.*inferred/);
   });
   await t.step("bunching lengthens the wait, by direction and against the usual", async () => {
     const monday = { line: "Amber", ...on("2026-09-14"), fromTime: "07:00", toTime: "10:00" };
@@ -212,7 +212,7 @@ Deno.test("a train that the feed lost for a while makes no long gap, unless it n
     });
   const lost = await ask("2026-09-14");
   assert.deepEqual([lost.overall.longestGapMinutes, lost.overall.meanWaitMinutes], [10, 5]);
-  assert.match(lost.warnings.join(), /Left out of the waits: 2 headways next to a vehicle/);
+  assert.match(lost.footnotes.join(), /Left out of the waits: 2 headways next to a vehicle/);
   assert.equal((await ask("2026-09-13")).overall.longestGapMinutes, 20);
 });
 

@@ -54,7 +54,7 @@ Deno.test("when to leave", async (t) => {
     assert.deepEqual(advice.route.map(({ changeSeconds }) => changeSeconds > 0), [false, true]);
     assert.deepEqual([advice.walkMinutes, advice.allowMinutes], [{ before: 9, after: 0 }, 33]);
     assert.deepEqual(advice.incidents.map(({ id }) => id), ["signals"]);
-    assert.match(advice.warnings.join(), /Walking times are estimates/);
+    assert.match(advice.footnotes.join(), /Walking times are estimates/);
   });
   await t.step("a past date rests only on the days before it", async () => {
     const { evidence, allowMinutes } = await ask({ arriveBy: "2026-09-03T09:00" });

@@ -24,5 +24,9 @@ Deno.test("a tool error carries its kind, and any choice that would mend it", as
   }
 
   headway.agency.fault = () => ({ status: 503 });
-  assert.deepEqual(await refusalOf("get_incidents", { city: "dc" }), { kind: "unavailable" });
+  assert.deepEqual(await refusalOf("get_incidents", { city: "dc" }), {
+    kind: "unavailable",
+    weight: "high",
+    plain: "Could not load WMATA's timetable: the agency answered HTTP 503.",
+  });
 });

@@ -4,6 +4,7 @@ import { Engine } from "../../db/engine.ts";
 import { parseDay } from "../../domain/calendar-day.ts";
 import { subtractSpans } from "../../domain/time-span.ts";
 import { TimeZone } from "../../domain/time-zone.ts";
+import { BUCKETS } from "../../history/prediction-accuracy.ts";
 import { HistoryStore } from "../../history/store/history-store.ts";
 import { RIVERTON_TRIPS } from "./agency/riverton.ts";
 import { startWithAgency } from "./pretend-agency.ts";
@@ -90,6 +91,9 @@ export async function recordRiverton(
           schedule_arrival_time: due,
           schedule_departure_time: due,
           trip_id_scheduled: trip.id,
+          ...Number.isNaN(delay)
+            ? {}
+            : Object.fromEntries(BUCKETS.map(({ column }) => [column, due])),
           is_last_stop: at === trip.calls.length - 1,
         });
       })

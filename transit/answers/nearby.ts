@@ -119,7 +119,7 @@ export async function findNearby(
       access.ok ? access.value.isBuiltStepFree(record) : null
     );
     if (built.includes(true) && built.includes(false)) {
-      provenance.warn("service", `Only part of ${place.name} is step-free.`);
+      provenance.warn("data", `Only part of ${place.name} is step-free.`);
     }
     return {
       ...wholeComplex(place),

@@ -9,7 +9,7 @@ import { median } from "../../lib/statistics.ts";
 import { areaAt } from "../places/directory.ts";
 import type { NamedPoint } from "../places/geocoder.ts";
 import { stationsWithin } from "../places/spatial-index.ts";
-import { isAddress, isCorner, placesNamed, streetAt } from "../streets/map-places.ts";
+import { isAddress, isCorner, isStreet, placesNamed, streetAt } from "../streets/map-places.ts";
 import type { StreetMap } from "../streets/street-map.ts";
 import type { Network } from "../timetable/network.ts";
 import { agencyNamedFor, stationsInCity } from "./agencies/find-in-city.ts";
@@ -74,6 +74,11 @@ export async function findPoint<T>(
   const map = early ?? await city.streets?.map(work);
   const late = early ? undefined : onMap(map?.ok ? map.value : undefined);
   if (late) return late;
+  if (map?.ok && isStreet(map.value, text)) {
+    return notFound(
+      `'${text}' is a whole street. Add a house number, or "and" with a cross street.`,
+    );
+  }
   const isLoading = map?.ok === false && map.error.kind === "unavailable" && map.error.isLoading;
   if (isLoading && isHouse) return map;
   const message = sentences(

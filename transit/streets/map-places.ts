@@ -61,6 +61,10 @@ export function placesNamed(map: StreetMap, text: string): MapPlace[] {
   return [];
 }
 
+export function isStreet(map: StreetMap, text: string): boolean {
+  return streetIndex(map).whole.has(nameKey(text));
+}
+
 /** The street that a place is on, to tell it from its namesakes. */
 export function streetAt(map: StreetMap, point: Point): string | undefined {
   const { street } = map.columns;

@@ -88,7 +88,13 @@ function Drawing(props: MapProps & { size: Size }): JSX.Element {
   const forced = chosen && forceLabel(named(chosen), size);
   const labels = placeLabels(
     centre?.text ? [centre, ...wanted] : wanted,
-    centre ? [centre, ...dots] : dots,
+    [
+      ...centre ? [centre] : [],
+      ...dots,
+      ...dots.length <= MOST_LABELS
+        ? routes.flatMap(({ points }) => along(points.map(pixelOf)))
+        : [],
+    ],
     size,
     forced,
   ).slice(0, MOST_LABELS);
@@ -139,6 +145,21 @@ function Drawing(props: MapProps & { size: Size }): JSX.Element {
       <Scale projection={projection} size={size} />
     </svg>
   );
+}
+
+/** Spots along a line, close enough that no name fits between them. */
+function along(corners: Pixel[]): Pixel[] {
+  return corners.slice(1).flatMap((to, at) => {
+    const from = corners[at];
+    const steps = Math.ceil(Math.hypot(to.x - from.x, to.y - from.y) / 12);
+    return Array.from(
+      { length: steps },
+      (_, step) => ({
+        x: from.x + (to.x - from.x) * step / steps,
+        y: from.y + (to.y - from.y) * step / steps,
+      }),
+    );
+  });
 }
 
 function Dot(

@@ -6,6 +6,7 @@ import { labelOf } from "../../../domain/argument-labels.ts";
 import type { Choice } from "../../../mcp/board-data.ts";
 import { HostActions } from "../actions.ts";
 import type { Problem } from "../answer.ts";
+import { capitalised } from "../wording.ts";
 import { Message } from "./message.tsx";
 
 /** Red is kept for a failure. A question that needs mending is not one. */
@@ -52,8 +53,12 @@ function Choices({ choice, isGuess }: { choice: Choice; isGuess: boolean }): JSX
         {choice.candidates.map((candidate) => (
           <li key={candidate.id}>
             {choose
-              ? <button type="button" onClick={() => choose(candidate)}>{candidate.label}</button>
-              : candidate.label}
+              ? (
+                <button type="button" onClick={() => choose(candidate)}>
+                  {capitalised(candidate.label)}
+                </button>
+              )
+              : capitalised(candidate.label)}
           </li>
         ))}
       </ul>

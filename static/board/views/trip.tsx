@@ -39,9 +39,9 @@ export const tripProgress = view<Trip>({
     const { words, ...look } = STATUSES[status];
     return (
       <>
-        <p class="lead whereabouts">
+        {position && <h2 class="whereabouts">{position}</h2>}
+        <p class="lead">
           <Badge line={line} />
-          <strong class="grow">{position}</strong>
           <Tag {...look}>{words}</Tag>
           {delayMinutes !== null && Math.abs(delayMinutes) < 2 && (
             <Tag tone="good" icon="check">On time</Tag>
@@ -49,14 +49,23 @@ export const tripProgress = view<Trip>({
           <Lateness minutes={delayMinutes} />
         </p>
         {incidents.length > 0 && <IncidentList incidents={incidents} isBrief first={1} />}
-        {stops.length > 0 ? <Stops trip={trip} /> : <NoStops status={status} />}
+        {stops.length > 0 ? <Stops trip={trip} /> : <NoStops trip={trip} />}
       </>
     );
   },
 });
 
-function NoStops({ status }: Pick<Trip, "status">): JSX.Element {
-  if (status === "ended") return <Message icon="check" title="It has finished its trip" />;
+function NoStops({ trip: { status, freshness } }: { trip: Trip }): JSX.Element {
+  if (status === "ended") {
+    return (
+      <Message
+        icon="check"
+        title={freshness.source === "timetable"
+          ? "By the timetable, its trip is over"
+          : "It has finished its trip"}
+      />
+    );
+  }
   if (status === "cancelled") {
     return (
       <Message icon="stop" tone="warn" title="It is not running">

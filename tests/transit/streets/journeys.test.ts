@@ -31,10 +31,10 @@ Deno.test("a journey from an address walks the streets, and a bad renewal leaves
   await headway.call("get_station_predictions", { city: "riverton", stationName: "Northgate" });
   assert.equal(headway.agency.count("/town.osm.pbf"), 0);
   const walked = async () => {
-    const { itineraries: [{ legs: [walk] }], warnings } = await headway.call(
+    const { itineraries: [{ legs: [walk] }], footnotes } = await headway.call(
       ...plan("12 Seventh St"),
     );
-    assert.match(warnings.join(), /© OpenStreetMap contributors/);
+    assert.match(footnotes.join(), /© OpenStreetMap contributors/);
     assert.deepEqual([
       Math.round(walk.distanceMeters / 10),
       walk.minutes,
@@ -48,6 +48,10 @@ Deno.test("a journey from an address walks the streets, and a bad renewal leaves
     place: "12 7th Street",
   });
   assert.deepEqual([stations[0].name, stations[0].walkMinutes], ["Northgate", 9]);
+  assert.match(
+    await headway.refusal(...plan("7th Street")),
+    /is a whole street. Add a house number/,
+  );
   assert.match(await headway.refusal(...plan("Joe's")), /fits 2 places.*Joe's, 1th Avenue/);
   assert.match(
     await headway.refusal(...plan("99 Northgate Road")),

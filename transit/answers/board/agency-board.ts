@@ -9,7 +9,7 @@ import type { Notice } from "../../realtime/notices.ts";
 import type { Station } from "../../timetable/network.ts";
 import { warnOfUnknownWork } from "../live/feed-limits.ts";
 import { isAboutLines, noticesDuring, quoted, unclearWarning } from "../live/relevant-notices.ts";
-import { onDemandNotes, warnOfCaveats } from "../live/ride-caveats.ts";
+import { onDemandNotes, warnOfCaveats, warnOfHeadways } from "../live/ride-caveats.ts";
 import type { QuestionContext } from "../question-context.ts";
 import { countedVehicles } from "../vehicle-words.ts";
 import { type Arrivals, arrivalsAt, type BoardScope, spanOfBoard } from "./arrivals.ts";
@@ -128,15 +128,23 @@ function warnOfSources(
       "That time is in the past; this is what the timetable planned, not what ran.",
     );
   }
-  for (const [cause, rows] of Map.groupBy(scheduled, ({ line }) => causes.get(line))) {
-    if (!cause) continue;
-    const names = directory.lines.spoken(rows.map(({ line }) => line));
+  const byCause = Map.groupBy(
+    scheduled.filter(({ line }) => causes.has(line)),
+    ({ line }) => causes.get(line)!,
+  );
+  const spoken = (rows: Arrival[]): string => directory.lines.spoken(rows.map(({ line }) => line));
+  // On a phone, a warning for each failed feed would push the departures off the screen.
+  const inAll = byCause.size > 1 &&
+    `There are no live times for the ${spoken([...byCause.values()].flat())}. ` +
+      "Those shown come from the timetable, and may not be what is running.";
+  for (const [cause, rows] of byCause) {
     const isMixed = shown.some((row) => !row.isTimetabled && causes.get(row.line) === cause);
+    const message = `${cause} ${isMixed ? "Some times" : "Times"} for the ${
+      spoken(rows)
+    } come from the timetable, and may not be what is running.`;
     provenance.warn(
-      hasFailedFeed ? "source" : "timetable",
-      `${cause} ${
-        isMixed ? "Some times" : "Times"
-      } for the ${names} come from the timetable, and may not be what is running.`,
+      hasFailedFeed && agency.listing.isLive ? "source" : "timetable",
+      inAll ? either(message, inAll) : message,
     );
   }
 }
@@ -148,6 +156,7 @@ function warnOfRows(
 ): void {
   const { agency, directory, provenance } = context;
   for (const { call } of shown) if (call) warnOfCaveats(context, call.trip, call.position);
+  warnOfHeadways(context, shown.flatMap(({ call }) => call ?? []));
   for (const note of onDemandNotes(directory, stations, "pickupBy", lines)) {
     provenance.warn("service", note);
   }

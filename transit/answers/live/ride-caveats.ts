@@ -1,6 +1,6 @@
 import { MINUTE } from "../../../lib/clock.ts";
-import { unique } from "../../../lib/collections.ts";
-import { duration } from "../../../lib/wording.ts";
+import { getOrInsert, unique } from "../../../lib/collections.ts";
+import { duration, listed } from "../../../lib/wording.ts";
 import type { Directory } from "../../places/directory.ts";
 import { isPredicted, patternPosition, type TripInstance } from "../../realtime/trip-instances.ts";
 import { headwayOf } from "../../timetable/dated-trips.ts";
@@ -43,17 +43,6 @@ export function warnOfCaveats(
     );
   }
   if (!datedTrip) return;
-  const headway = isPredicted(trip, boarded) ? undefined : headwayOf(datedTrip);
-  if (headway) {
-    const minutes = Math.max(1, Math.round(headway / MINUTE));
-    provenance.warn(
-      "timetable",
-      `The ${
-        directory.lines.nameOf(line)
-      } runs about every ${minutes} minutes, not at set times; ` +
-        "the times shown are estimates.",
-    );
-  }
   const pickup = datedTrip.pattern.pickupBy?.[patternPosition(trip, boarded) ?? -1];
   if (pickup) {
     provenance.warn(
@@ -65,6 +54,33 @@ export function warnOfCaveats(
     datedTrip.pattern.dropOffBy?.[patternPosition(trip, left) ?? -1];
   if (dropOff) {
     provenance.warn("service", arrangementNote(directory, line, platforms[left].station, dropOff));
+  }
+}
+
+/** One warning for all the lines that are boarded at times which only stand for a headway. */
+export function warnOfHeadways(
+  { directory, provenance }: QuestionContext,
+  calls: readonly { trip: TripInstance; position: number }[],
+): void {
+  const minutes = new Map<string, number>();
+  for (const { trip, position } of calls) {
+    const headway = trip.datedTrip && !isPredicted(trip, position) && headwayOf(trip.datedTrip);
+    if (headway) {
+      getOrInsert(
+        minutes,
+        directory.lines.nameOf(trip.stopPattern.line),
+        () => Math.max(1, Math.round(headway / MINUTE)),
+      );
+    }
+  }
+  const said = [...minutes].map(([name, every], at) =>
+    at === 0 ? `The ${name} runs about every ${every} minutes` : `the ${name} every ${every}`
+  );
+  if (said.length > 0) {
+    provenance.warn(
+      "timetable",
+      `${listed(said)}, not at set times; the times shown are estimates.`,
+    );
   }
 }
 

@@ -1,13 +1,15 @@
 import { say } from "../../../domain/message.ts";
+import type { WarningKind } from "../../../domain/warning.ts";
 import { HOUR } from "../../../lib/clock.ts";
 import { unique } from "../../../lib/collections.ts";
 import { duration } from "../../../lib/wording.ts";
 import { closuresDuring } from "../../realtime/closures-in-force.ts";
 import { isPredicted } from "../../realtime/trip-instances.ts";
 import type { TransitLeg } from "../../routing/journey.ts";
+import type { Line } from "../../timetable/network.ts";
 import { differentialWarning, warnOfUnknownWork } from "../live/feed-limits.ts";
 import { noticesDuring, unclearWarning } from "../live/relevant-notices.ts";
-import { warnOfCaveats } from "../live/ride-caveats.ts";
+import { warnOfCaveats, warnOfHeadways } from "../live/ride-caveats.ts";
 import { vehicleWords } from "../vehicle-words.ts";
 import { type Conditions, conditionsOf, noticesOf } from "./conditions.ts";
 
@@ -18,15 +20,25 @@ const LIVE_EXPECTED_SECONDS = 2 * HOUR;
 export function noteSources(all: readonly Conditions[], legs: readonly TransitLeg[]): void {
   const conditionsFor = ({ trip }: TransitLeg): Conditions =>
     conditionsOf(all, trip.stopPattern.line);
-  for (const leg of legs) {
-    noteTimes(conditionsFor(leg), leg);
-    noteUnclearNotices(conditionsFor(leg), leg);
+  for (const [conditions, own] of Map.groupBy(legs, conditionsFor)) {
+    const { context, context: { directory, provenance } } = conditions;
+    const doubts = own.flatMap((leg) => noteTimes(conditions, leg) ?? []);
+    for (const [cause, alike] of Map.groupBy(doubts, ({ cause }) => cause)) {
+      const lines = directory.lines.spoken(alike.map(({ line }) => line));
+      provenance.warn(alike[0].kind, `${cause} Times for the ${lines} come from the timetable.`);
+    }
+    warnOfHeadways(context, own.map(({ trip, boarded }) => ({ trip, position: boarded })));
+    for (const leg of own) noteUnclearNotices(conditions, leg);
   }
   const published = legs.filter(({ from }) => !from.station.network.dialect.isEstimate);
   for (const { context, notices, outages } of unique(published.map(conditionsFor))) {
     const { provenance } = context;
     if (notices.ok) provenance.use(notices.value);
-    else provenance.lacks("notices", say`Incidents could not be checked. ${notices.error}`);
+    else if (notices.error.kind === "not_found") {
+      // No feed has failed: the agency has none.
+      provenance.lacks("notices");
+      provenance.warn("source", notices.error, { weight: "normal" });
+    } else provenance.lacks("notices", say`Incidents could not be checked. ${notices.error}`);
     if (outages?.ok) provenance.use(outages.value);
     else if (outages) {
       provenance.lacks("elevators", say`Elevators could not be checked. ${outages.error}`);
@@ -35,19 +47,27 @@ export function noteSources(all: readonly Conditions[], legs: readonly TransitLe
   }
 }
 
+/** Why a ride's times are the timetable's, where live ones were expected. */
+interface Doubt {
+  line: Line;
+  cause: string;
+  kind: WarningKind;
+}
+
 function noteTimes(
   { context, feeds }: Conditions,
   { trip, boarded, left, departure }: TransitLeg,
-): void {
+): Doubt | undefined {
   const { agency, directory, provenance, now } = context;
   const { stopPattern: { line }, live } = trip;
   const name = directory.lines.nameOf(line);
   const vehicle = `${name} ${vehicleWords([line]).one}`;
   if (line.network.dialect.isEstimate) {
-    return provenance.warn(
+    provenance.warn(
       "timetable",
       `There is no timetable for ${agency.name}, so the leg is its usual running time and its longest wait.`,
     );
+    return undefined;
   }
   warnOfCaveats(context, trip, boarded, left);
   const reading = feeds.find(({ lines, reading }) =>
@@ -64,24 +84,28 @@ function noteTimes(
       `This plan's ${vehicle} has not moved for ${duration(live.stalledSeconds)}, and may be late.`,
     );
   }
-  if (isPredicted(trip, boarded)) return;
+  if (isPredicted(trip, boarded)) return undefined;
   provenance.useTimetable(directory.network, departure, agency.name);
-  if (reading && isExpected) {
-    const cause = reading.ok
-      ? `The live feed does not list this plan's ${vehicle}.`
-      : reading.error.message;
-    if (!reading.ok) provenance.lacks("predictions");
-    provenance.warn(
-      reading.ok ? "timetable" : "source",
-      `${cause} Times for the ${name} come from the timetable.`,
-    );
-  }
   if (agency.lineKnowledge.isReplacement?.(line)) {
     provenance.warn(
       "service",
       `${name} is a shuttle bus that replaces trains on a closed stretch.`,
     );
   }
+  if (!reading || !isExpected) return undefined;
+  if (reading.ok) {
+    return {
+      line,
+      kind: "timetable",
+      cause: `The live feed does not list this plan's ${vehicleWords([line]).one}.`,
+    };
+  }
+  provenance.lacks("predictions");
+  return {
+    line,
+    kind: agency.listing.isLive ? "source" : "timetable",
+    cause: reading.error.message,
+  };
 }
 
 function noteUnclearNotices(

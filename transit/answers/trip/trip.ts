@@ -22,7 +22,7 @@ import { type Forecast, likelySchema, toLikely } from "../forecast.ts";
 import { incidentSchema, toIncident } from "../incident.ts";
 import { lineLabelsIn, lineLabelsSchema } from "../line-labels.ts";
 import { isAboutLeg, isAboutLines, noticesDuring } from "../live/relevant-notices.ts";
-import { warnOfCaveats } from "../live/ride-caveats.ts";
+import { warnOfCaveats, warnOfHeadways } from "../live/ride-caveats.ts";
 import { provenanceShape } from "../provenance.ts";
 import type { QuestionContext } from "../question-context.ts";
 import { vehicleSchema, vehicleWords } from "../vehicle-words.ts";
@@ -115,7 +115,10 @@ export async function getTrip(
   const incidents = noticesDuring(about, span, now).slice(0, MOST_INCIDENTS).map((dated) =>
     toIncident(provenance.zone, dated)
   );
-  if (next !== undefined) warnOfCaveats(context, trip!, next);
+  if (next !== undefined) {
+    warnOfCaveats(context, trip!, next);
+    warnOfHeadways(context, [{ trip: trip!, position: next }]);
+  }
   return ok({
     city: city.code,
     tripRef: trip ? tripRefOf(context, trip) : query.tripRef?.trim() ?? null,

@@ -44,7 +44,9 @@ export const serviceHistory = view<ServiceHistory>({
     if (coverage.recordedPct === 0) return <CoverageGaps history={history} />;
     return (
       <>
-        <Overall history={history} />
+        {by === "segment"
+          ? <Badges lines={history.lines.slice(0, MOST_BADGES)} />
+          : <Overall history={history} />}
         <Paged
           shown={groups.length}
           total={totalGroups}
@@ -68,15 +70,31 @@ export const serviceHistory = view<ServiceHistory>({
 
 /** What the waits leave out comes before the verdict. */
 function headline(
-  { verdict, verdictReason, overall: { closedPct }, coverage: { recordedPct } }: ServiceHistory,
+  { by, groups, verdict, verdictReason, overall: { closedPct }, coverage: { recordedPct } }:
+    ServiceHistory,
 ): string {
   if (recordedPct === 0) return "Nothing was recorded";
   const parts = [
     recordedPct < MOSTLY_RECORDED_PCT && `only ${recordedPct}% was recorded`,
     (closedPct ?? 0) >= MUCH_CLOSED_PCT && `closures took ${closedPct}% of platform hours`,
-    verdictReason === "closures" ? "more was closed than usual" : VERDICTS[verdict],
+    by === "segment"
+      ? slowestOf(groups)
+      : verdictReason === "closures"
+      ? "more was closed than usual"
+      : VERDICTS[verdict],
   ];
   return capitalised(parts.filter(Boolean).join("; "));
+}
+
+/** Segments come with the most time lost first. */
+function slowestOf([first]: ServiceHistory["groups"]): string {
+  const { name, runMinutes, usualRunMinutes } = first ?? {};
+  if (typeof runMinutes !== "number" || typeof usualRunMinutes !== "number") {
+    return VERDICTS.unknown;
+  }
+  return runMinutes > usualRunMinutes
+    ? `most time was lost from ${name}`
+    : "no stretch was slower than usual";
 }
 
 function Overall(

@@ -76,7 +76,7 @@ function Ride({ leg, before, fare }: LegProps & { fare?: string }): JSX.Element 
                 ? "Under way"
                 : leg.estimated
                 ? "Estimated, with the wait"
-                : "Not tracked yet",
+                : "Not tracked",
             )}
           </p>
           {leg.tracked && leg.tripRef && (

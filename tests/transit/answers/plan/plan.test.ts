@@ -59,7 +59,7 @@ Deno.test("a late train's own times are ridden, and its stall is passed on", asy
     outside: false,
     entrance: null,
     estimated: false,
-    path: null,
+    path: "crowFlukbMitAvyC",
     streets: [],
     staysAboard: false,
     tight: false,
