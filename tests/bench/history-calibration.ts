@@ -154,6 +154,12 @@ async function tryDays(headway, ridesOf, dates, kind) {
           daysBefore: index,
           rides: route.length,
           held: arrivalOf(legs, start) <= deadlineOn(date),
+          // Such a night has planned work that ends by morning, which a notice would have told of.
+          hasNightWork: legs.some(({ rides }) =>
+            rides.slice(firstRide(rides, start), firstRide(rides, deadlineOn(date)) + 1).some((
+              [leaves],
+            ) => leaves - (rides[firstRide(rides, leaves) - 1]?.[0] ?? 0) >= 3 * 3600)
+          ),
           minutes: allowMinutes,
           plainMinutes: (percentile(leads.sort((a, b) => a - b), 0.97) + walk) / 60,
         });
@@ -181,6 +187,10 @@ function summarize(trials) {
     ours <= 1.05 * plain,
   );
   report("95% on under 20 days of history", held(sure.filter(({ daysBefore }) => daysBefore < 20)));
+  report(
+    "95% where no leg had gone 3 hours without a train",
+    held(sure.filter(({ hasNightWork }) => !hasNightWork)),
+  );
   report("95% with a change", held(sure.filter(({ rides }) => rides > 1)));
   const [worst] = [...Map.groupBy(sure, ({ commute }) => commute).values()]
     .sort((a, b) => mean(a, "held") - mean(b, "held"));
