@@ -52,6 +52,8 @@ export function parseSpokenTime(zone: TimeZone, text: string, now: number): numb
     clock += clock < SMALL_HOURS_END || /a\.?m?\.?$/.test(clockText) ? DAY : 12 * HOUR;
   }
   const on = (day: CalendarDay): number => zone.instantAt(day * DAY + clock);
+  // In the small hours, tonight began yesterday.
+  if (dayWord === "tonight" && on(today - 1) >= now - JUST_NOW_SECONDS) return on(today - 1);
   const dated = dayWord === undefined ? undefined : parseNearDay(dayWord, today);
   if (dated !== undefined) return on(dated);
   const first = dayWord ? today + (weekdayIn(dayWord) - weekdayOf(today) + 7) % 7 : today;

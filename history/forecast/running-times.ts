@@ -1,7 +1,7 @@
 import { getOrInsert } from "../../lib/collections.ts";
 import { type Column, packColumns, unpackColumns } from "../../lib/column-file.ts";
 import { mapInTurns } from "../../lib/turns.ts";
-import type { DayRuns, SegmentName } from "../service/day-runs.ts";
+import { type DayRuns, type SegmentName, TIMETABLE } from "../service/day-runs.ts";
 
 // The table that forecasts are made from: how long each line takes between stations, by the hour.
 
@@ -51,7 +51,8 @@ export class RunningTimes {
   between(line: string, from: string, to: string, slot: number): RunningTime | undefined {
     let found: Segment | undefined;
     for (const segment of this.#byEnd.get(to) ?? []) {
-      if (segment.from === from && (!found || segment.line === line)) found = segment;
+      const isOfUse = segment.line === line || !found && from !== TIMETABLE;
+      if (segment.from === from && isOfUse) found = segment;
     }
     return found && this.#at(found, slot);
   }
@@ -63,7 +64,9 @@ export class RunningTimes {
     onward: string | undefined,
     slot: number,
   ): RunningTime | undefined {
-    const found = this.#byEnd.get(to)?.find((one) => one.line === line && one.from !== onward);
+    const found = this.#byEnd.get(to)?.find((one) =>
+      one.line === line && one.from !== onward && one.from !== TIMETABLE
+    );
     return found && this.#at(found, slot);
   }
 

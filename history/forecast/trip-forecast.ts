@@ -6,16 +6,20 @@ import {
   type TripInstance,
   wholeTrip,
 } from "../../transit/realtime/trip-instances.ts";
+import { departureAt } from "../../transit/timetable/dated-trips.ts";
 import type { Mode } from "../../transit/timetable/modes.ts";
 import type { Line } from "../../transit/timetable/network.ts";
+import { TIMETABLE } from "../service/day-runs.ts";
 import type { Estimate } from "./estimate.ts";
 import type { RunningTimes } from "./running-times.ts";
 
 // When one vehicle will reach a stop: from where it is, by the running times of the past.
-// docs/forecasts.md says where each figure here comes from.
+// docs/aboard.md says where each figure here comes from.
 
 /** The share of a run's time that is the agency's own, which knows of today's changes. */
 const AGENCY_SHARE = 0.1;
+/** When the agency allows this much more than the usual, it knows of a hold or of works, and is believed. */
+const FORESEEN = { seconds: 120, share: 0.25 };
 /** Delays along a trip go together, so its spread grows a little faster than independent ones would. */
 const GROWTH = 0.16;
 /** The median, and the reach on each side, in spreads of the runs ahead. */
@@ -25,7 +29,7 @@ const UNKNOWN_VARIANCE = 30 ** 2;
 const LEAST_VARIANCE = 10 ** 2;
 /** The reach of the next stop's own time: in seconds, and in variances of the run into that stop. */
 const NEXT_STOP = { early: 32, late: 48, earlyShare: 0.2, lateShare: 2, timedLateShare: 0.6 };
-/** The reach of a first departure. */
+/** The least reach of a first departure. */
 const START = { early: 20, late: 130 };
 /** A vehicle that is seen standing has this much of its usual dwell still to come. */
 const DWELL_LEFT = 0.75;
@@ -60,7 +64,7 @@ export function forecastCall(
   if (first === undefined || position < first) return undefined;
   const origin = leaving(past, trip, first, now);
   let { arrival, departure } = origin;
-  let [variance, unknown] = [0, 0];
+  let [variance, unknown, usually] = [0, 0, 0];
   for (let at = first + 1; at <= position; at++) {
     const ride = timing[2 * at] - timing[2 * at - 1];
     const wait = timing[2 * at + 1] - timing[2 * at];
@@ -79,14 +83,24 @@ export function forecastCall(
     if (KEEP_TO_TIMETABLE.includes(line.mode)) {
       departure = Math.max(departure, timekeepingOf(trip, at).scheduled ?? 0);
     }
+    usually += seconds;
     variance += usual?.variance ?? UNKNOWN_VARIANCE;
   }
   const runs = position - first;
   if (2 * unknown > runs && runs > 1) return undefined;
   const spread = runs === 0 ? 0 : Math.sqrt(variance + LEAST_VARIANCE) * runs ** GROWTH;
+  const beyond = timing[2 * position] - timing[2 * first + 1] - (arrival - origin.departure);
+  const ordinary = FORESEEN.seconds + FORESEEN.share * usually;
+  const belief = runs === 0 ? 0 : Math.min(Math.max(beyond / ordinary - 1, 0), 1);
+  arrival += belief * beyond;
+  departure += belief * beyond;
   const reach = {
-    early: Math.hypot(origin.early, RUNS.early * spread),
-    late: Math.hypot(origin.late, RUNS.late * spread),
+    early: Math.hypot(origin.early, RUNS.early * spread, belief * beyond / 4),
+    late: Math.hypot(
+      origin.late,
+      RUNS.late * spread,
+      belief > 0 ? Math.max(1 - belief, 1 / 4) * beyond : 0,
+    ),
   };
   const due = KEEP_TO_TIMETABLE.includes(line.mode) && timekeepingOf(trip, position).scheduled ||
     now;
@@ -120,11 +134,36 @@ interface Origin extends Omit<Estimate, "time"> {
   isStart?: boolean;
 }
 
+/** Some lines habitually set out late. */
+function starting(
+  past: Past,
+  { datedTrip, stopPattern: { line, platforms } }: TripInstance,
+  due: number,
+  now: number,
+): Origin {
+  const usual = datedTrip &&
+    past.times.between(
+      past.lineIdOf(line),
+      TIMETABLE,
+      platforms[0].station.feedId,
+      past.slotAt(due),
+    );
+  const spread = Math.sqrt(usual?.variance ?? 0);
+  const departure = Math.max(due, now, usual ? departureAt(datedTrip, 0) + usual.seconds : 0);
+  return {
+    arrival: departure,
+    departure,
+    early: Math.hypot(START.early, RUNS.early * spread),
+    late: Math.max(START.late, RUNS.late * spread),
+    isStart: true,
+  };
+}
+
 function leaving(past: Past, trip: TripInstance, position: number, now: number): Origin {
   const { stopPattern: { line, platforms }, start, timing, live } = trip;
   const [due, dueOut] = [start + timing[2 * position], start + timing[2 * position + 1]];
   if (position === 0 && hasNotStarted(trip, now)) {
-    return { arrival: dueOut, departure: Math.max(dueOut, now), ...START, isStart: true };
+    return starting(past, trip, dueOut, now);
   }
   const { vehicle, stalledSeconds } = live!;
   const { station } = platforms[position];

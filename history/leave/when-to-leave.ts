@@ -169,9 +169,8 @@ function noPath(
       `${agency.name}, whose history is kept, has no ${
         stepFree ? "step-free " : ""
       }ride from ${from.name} to ${to.name} in the ` +
-        `hours before that time.${apart}${
-          stepFree?.explainPartial([...from.stations, ...to.stations]) ?? ""
-        }`,
+        `hours before that time.${apart}`,
+      stepFree?.explainPartial([...from.stations, ...to.stations]) ?? "",
       say`${either("plan_trip", "The trip planner")} can say what else there is.`,
     ),
   );

@@ -11,6 +11,9 @@ import type { LineService } from "./measure-line.ts";
 const LONGEST_HOLD_SECONDS = { mean: 60, spread: 180 };
 const FEWEST_FOR_A_MEDIAN = 3;
 
+/** In place of a station: the segment from here to a trip's first stop is how late it left that. */
+export const TIMETABLE = "";
+
 /** A line between two neighbouring stations, by the feed's ids. */
 export type SegmentName = [line: string, from: string, to: string];
 
@@ -58,18 +61,23 @@ export function unpackDayRuns(bytes: Uint8Array): DayRuns {
 function runsOf({ windows, ran }: LineService): Map<string, Map<string, Run[]>> {
   const segments = new Map<string, Map<string, Run[]>>();
   const [start, end] = [windows[0].from, windows.at(-1)!.to];
-  for (const { stationIds, times, dwells, noPickup, guessed } of ran) {
+  function add(from: string, to: string, left: number, seconds: number, dwell: number): void {
+    if (!(left >= start && left < end) || Number.isNaN(seconds)) return;
+    const hour = Math.min(Math.floor((left - start) / HOUR), 23);
+    getOrInsert(getOrInsert(segments, from, () => new Map()), to, () => []).push({
+      hour,
+      seconds,
+      dwell,
+    });
+  }
+  for (const { stationIds, times, dwells, noPickup, guessed, ran: outcome } of ran) {
+    add(TIMETABLE, stationIds[0], times[0], outcome!.startDelay, 0);
     for (let at = 1, before = 0; at < times.length; at++) {
       // A feed may list junctions among its stations.
       if (at < times.length - 1 && noPickup.includes(at)) continue;
-      const [left, seconds] = [times[before], times[at] - times[before]];
-      if (
-        left >= start && left < end && seconds >= 0 && !guessed.includes(at) &&
-        !guessed.includes(before)
-      ) {
-        const onward = getOrInsert(segments, stationIds[before], () => new Map());
-        const hour = Math.min(Math.floor((left - start) / HOUR), 23);
-        getOrInsert(onward, stationIds[at], () => []).push({ hour, seconds, dwell: dwells![at] });
+      const seconds = times[at] - times[before];
+      if (seconds >= 0 && !guessed.includes(at) && !guessed.includes(before)) {
+        add(stationIds[before], stationIds[at], times[before], seconds, dwells![at]);
       }
       before = at;
     }

@@ -33,6 +33,8 @@ export interface Outcome {
   isMatchable: boolean;
   /** At its last stop. NaN when that is not known. */
   delay: number;
+  /** At its first. */
+  startDelay: number;
   hasEnded: boolean;
 }
 
@@ -109,7 +111,7 @@ export async function recordedTrips(
   const visits = withPredictions(
     `FROM ${parquet("path")} WHERE ${isAsked} AND schedule_relationship <> 'Skipped'`,
   );
-  const { route, stop, trip, direction, time, isLast, isMatched, delay, dwell, score } =
+  const { route, stop, trip, direction, time, isLast, isMatched, delay, lateOut, dwell, score } =
     await database.columns(
       `SELECT ${hashOf("route_id")} AS route, ${hashOf("stop_id")} AS stop,
       ${
@@ -119,6 +121,7 @@ export async function recordedTrips(
         coalesce(actual_departure_time, actual_arrival_time))), 'NaN') AS time,
       is_last_stop::DOUBLE AS isLast, (trip_id_scheduled IS NOT NULL)::DOUBLE AS isMatched,
       coalesce(time - epoch(schedule_arrival_time), 'NaN') AS delay,
+      coalesce(time - epoch(schedule_departure_time), 'NaN') AS lateOut,
       coalesce(time - epoch(actual_arrival_time), 0) AS dwell, (${SCORE})::DOUBLE AS score
     FROM ${visits}`,
       { path, ...routes },
@@ -138,7 +141,13 @@ export async function recordedTrips(
   for (let first = 0, end = 0; first < trip.length; first = end) {
     const [stopIds, stationIds, times]: [string[], string[], number[]] = [[], [], []];
     const noPickup: number[] = [];
-    const ran: Outcome = { isMatched: false, isMatchable: false, delay: NaN, hasEnded: false };
+    const ran: Outcome = {
+      isMatched: false,
+      isMatchable: false,
+      delay: NaN,
+      startDelay: lateOut[first],
+      hasEnded: false,
+    };
     for (; trip[end] === trip[first] && route[end] === route[first]; end++) {
       const stopId = idsByHash.get(stop[end])!;
       const stationId = names.stationOf(stopId);

@@ -31,6 +31,11 @@ Deno.test("a time is read as people type it, and is the next to come", () => {
     "2026-11-01 9am": "11-01T09:00",
   };
   for (const [text, expected] of Object.entries(cases)) assert.equal(read(text), expected, text);
+  const night = zone.parse("2026-09-16T00:30");
+  assert.deepEqual(["tonight 12:45am", "tonight 8pm"].map((text) => read(text, night)), [
+    "09-16T00:45",
+    "09-16T20:00",
+  ]);
   assert.equal(read("tomorrow 9am", zone.parse("2026-10-31T09:00")), "11-01T09:00");
 });
 

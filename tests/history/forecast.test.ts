@@ -30,14 +30,16 @@ const onTime = (tripId, stopSequence) => ({
 });
 
 /** In the morning, the A has always lost about two minutes between each pair of stops. */
-async function withSlowMornings(days) {
+async function withSlowMornings(days, { startsLate = 0, update = onTime("A8", 2) } = {}) {
   const random = seeded(3);
   const late = ({ route, calls }, _day, position) =>
-    route === "A" && calls[0].seconds < 43_200 ? position * 120 + Math.round(20 * random()) : 0;
+    route === "A" && calls[0].seconds < 43_200
+      ? startsLate + position * 120 + Math.round(20 * random())
+      : 0;
   const headway = await startWithHistory({ days, trips, late }, {
     files: {
       [RIVERTON.timetable]: gtfsZip(townTables({ trips })),
-      [RIVERTON.tripUpdates]: realtimeFeed([onTime("A8", 2)]),
+      [RIVERTON.tripUpdates]: realtimeFeed([update]),
       [RIVERTON.alerts]: realtimeFeed([]),
     },
   });
@@ -83,6 +85,21 @@ Deno.test("ranges and odds come from how the line really runs at that hour", asy
     warnings.join(),
     /change at Park has a \d+% chance, and missing it costs .*safer journey.*09:55/,
   );
+});
+
+Deno.test("a hold that the agency foresees is believed, and a habit of starting late is learnt", async () => {
+  const update = onTime("A8", 2);
+  update.tripUpdate.stopTimeUpdate.push({ stopSequence: 3, arrival: { delay: 1200 } });
+  await using town = await withSlowMornings(14, { startsLate: 420, update });
+  const [held] = (await town.ask("get_station_predictions", { stationName: "Mill" })).predictions;
+  const [from, expected, to] = secondsOf(held.likely);
+  assert.ok(
+    from < at("08:57") && Math.abs(expected - at("08:57")) < 30 && to > at("08:59"),
+    JSON.stringify(held.likely),
+  );
+  const [next] =
+    (await town.ask("get_station_predictions", { stationName: "Quay", at: "9:20" })).predictions;
+  assert.deepEqual([clock(next.arrivalTime), clock(next.likely.expected)], ["09:25", "09:32"]);
 });
 
 Deno.test("under ten days of history give no range", async () => {

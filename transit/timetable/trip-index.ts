@@ -31,13 +31,18 @@ function keyOf(id: string): number {
   return (hash >>> 2) * MOST_PATTERNS;
 }
 
+/** "007" is train 7. */
+export function shortNameKey(name: string): string {
+  return name.toUpperCase().replace(/^0+(?=.)/, "");
+}
+
 const shortNames = perValue((network: Network) => {
   const byName = new Map<string, ListedTrip[]>();
   for (const pattern of network.patterns) {
     const { shortName } = pattern.trips;
     for (let trip = 0; shortName && trip < shortName.length; trip++) {
       const name = shortName.at(trip);
-      if (name) getOrInsert(byName, name, () => []).push({ pattern, trip });
+      if (name) getOrInsert(byName, shortNameKey(name), () => []).push({ pattern, trip });
     }
   }
   return byName;
@@ -60,5 +65,5 @@ export function tripsWithId(network: Network, id: string): ListedTrip[] {
 }
 
 export function tripsWithShortName(network: Network, name: string): ListedTrip[] {
-  return shortNames(network).get(name) ?? [];
+  return shortNames(network).get(shortNameKey(name)) ?? [];
 }

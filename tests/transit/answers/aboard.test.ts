@@ -36,7 +36,7 @@ const aboard = (town, to, args) => town.ask("plan_trip", { aboard: tripRef, to, 
 
 Deno.test("a train is followed by its number or its tripRef, on any instance", async () => {
   await using town = await startTown({ ...TOWN, updates: [late("slow", 420)] });
-  const found = await follow(town, { trainNumber: "train #411" });
+  const found = await follow(town, { trainNumber: "train #0411" });
   assert.deepEqual(
     [found.status, found.position, found.delayMinutes, found.headsign, found.tripRef],
     ["under_way", "Between Quay and Fair", 7, "Zoo", tripRef],
@@ -58,7 +58,7 @@ Deno.test("a train is followed by its number or its tripRef, on any instance", a
 for (
   const [name, scene, status, stops] of [
     ["is yet to leave", { now: at("08:00") }, "not_started", 5],
-    ["has left the feed", { updates: [late("next", 0)] }, "unknown", 4],
+    ["has left the feed", { updates: [late("next", 0)] }, "unknown", 5],
     [
       "is cancelled",
       { updates: [{ trip: { tripId: "slow", scheduleRelationship: 3 } }] },
@@ -72,7 +72,7 @@ for (
       "has a feed that is down",
       { now: at("10:30"), files: { "/riverton/trips.pb": undefined } },
       "unknown",
-      1,
+      5,
     ],
   ]
 ) {
@@ -81,10 +81,10 @@ for (
     const found = await town.ask("get_trip", { tripRef });
     assert.deepEqual([found.status, found.stops.length, found.delayMinutes], [status, stops, null]);
     if (status === "unknown") assert.ok(found.stops.every((stop) => stop.arrivalTime === null));
-    if (stops > 0) return;
+    if (stops > 0 && scene.now !== at("09:45") && !scene.files) return;
     assert.match(
       await town.refusal("plan_trip", { city: "riverton", aboard: tripRef, to: "Zoo" }),
-      /ended|cancelled/,
+      /ended|cancelled|cannot be told/,
     );
   });
 }
@@ -182,4 +182,29 @@ Deno.test("subway trains with one id are told apart, and a stalled one is planne
     "08:30",
     "08:37",
   ]);
+});
+
+Deno.test("a stop with no prediction has no time, and a long way to the next is no missed train", async () => {
+  await using town = await startTown({
+    ...TOWN,
+    updates: [late("slow", 900, 2, [{ stopSequence: 3, scheduleRelationship: 2 }])],
+  });
+  assert.deepEqual(stopsOf(await follow(town)), [
+    "Fair 08:47",
+    "Mill null",
+    "Park null",
+    "Zoo null",
+  ]);
+
+  await using far = await startTown({
+    trips: [
+      trip("coach", "C", "Quay@08:20 Fair@10:00 Mill@10:40 Zoo@11:00", { trip_short_name: "A1b" }, {
+        2: { pickup_type: 1, drop_off_type: 1 },
+      }),
+    ],
+    updates: [late("coach", 0, 2)],
+  });
+  const { stops, tripRef } = await far.ask("get_trip", { trainNumber: "train a1B" });
+  assert.deepEqual(stops.map(({ isSkipped }) => isSkipped), [false, true, false]);
+  assert.deepEqual((await far.ask("plan_trip", { aboard: tripRef, to: "Zoo" })).warnings, []);
 });

@@ -37,7 +37,7 @@ export async function fitWarnings(choice: Choice): Promise<Warning[]> {
 }
 
 function isLongAfter({ planner: { request }, options: [{ journey }] }: Choice): boolean {
-  return !request.arriveBy && !request.wantsLast &&
+  return !request.arriveBy && !request.wantsLast && !request.aboard &&
     journey.departure - request.time > LONG_WAIT_SECONDS;
 }
 

@@ -63,7 +63,7 @@ export async function explainNoJourney(
   }
   if (rules && await planner.best({ mayUse: undefined, mayTransfer: undefined })) {
     const named = [from, to].flatMap(({ found }) => found.map(({ station }) => station));
-    return notFound(`${none} is step-free all the way.${rules.explainPartial(named)}`);
+    return notFound(say`${none} is step-free all the way. ${rules.explainPartial(named)}`);
   }
   if (routing.mayRide && await planner.best({ mayRide: undefined })) {
     return notFound(

@@ -94,11 +94,11 @@ function noteTimes(
   }
   if (!reading || !isExpected) return undefined;
   if (reading.ok) {
-    return {
-      line,
-      kind: "timetable",
-      cause: `The live feed does not list this plan's ${vehicleWords([line]).one}.`,
-    };
+    const { one } = vehicleWords([line]);
+    const cause = live
+      ? `The live feed has no prediction for part of this plan's ${one} ride.`
+      : `The live feed does not list this plan's ${one}.`;
+    return { line, kind: "timetable", cause };
   }
   provenance.lacks("predictions");
   return {

@@ -125,16 +125,16 @@ export class StepFreeRules {
   }
 
   /** Says which end, if either, is step-free for only some of its trains. */
-  explainPartial(ends: readonly Station[]): string {
-    return ends.filter((station) =>
+  explainPartial(ends: readonly Station[]): Words {
+    const partial = ends.filter((station) =>
       this.#data.byNetwork.has(station.network) && this.#has(station, "no")
-    )
-      .map((station) =>
-        ` Only some platforms at ${station.name} are step-free at that time. ${
-          this.#nearestTo(station)
-        }`
-      )
-      .join("");
+    );
+    return sentences(...partial.map((station) => {
+      const which = this.#has(station, "yes")
+        ? `Only some platforms at ${station.name} are`
+        : `No platform at ${station.name} is`;
+      return say`${which} step-free at that time. ${this.#nearestTo(station)}`;
+    }));
   }
 
   /** Says what a journey rests on that the agencies do not vouch for. */

@@ -2,7 +2,6 @@ import { ambiguous, invalid, notFound, unavailable } from "../../../domain/error
 import { either, say, sentences } from "../../../domain/message.ts";
 import { ok, type Result } from "../../../domain/result.ts";
 import { DAY, HOUR, MINUTE } from "../../../lib/clock.ts";
-import { unique } from "../../../lib/collections.ts";
 import type { Reading } from "../../feeds/feed.ts";
 import type { LiveTrip, LiveTrips } from "../../realtime/live-trips.ts";
 import { nextCall } from "../../realtime/progress.ts";
@@ -13,7 +12,7 @@ import {
 } from "../../realtime/trip-instances.ts";
 import { type DatedTrip, datedTripOn, isSameDatedTrip } from "../../timetable/dated-trips.ts";
 import type { Line } from "../../timetable/network.ts";
-import { tripsWithShortName } from "../../timetable/trip-index.ts";
+import { shortNameKey, tripsWithShortName } from "../../timetable/trip-index.ts";
 import { agencyCalled } from "../agencies/find-in-city.ts";
 import {
   loadAgencies,
@@ -29,7 +28,9 @@ import { datedTripOfRef, lineOfRef, liveTripOfRef, readTripRef } from "./trip-re
 export const TRIP_STATUSES = ["not_started", "under_way", "cancelled", "ended", "unknown"] as const;
 
 /** A vehicle that no feed lists may be running this late, and is not said to have ended. */
-const MAY_BE_LATE_SECONDS = { feedWorking: 30 * MINUTE, feedDown: 3 * HOUR };
+export function mayBeLateBy(feed: FollowedRun["feed"]): number {
+  return feed?.ok ? 30 * MINUTE : 3 * HOUR;
+}
 
 /** One day's run, as its agency tells of it now. */
 export interface FollowedRun {
@@ -159,8 +160,8 @@ function statusUnlisted(
     ? now + feed.value.value.listsAheadSeconds
     : now;
   if (start + timing[1] >= listsUntil) return "not_started";
-  const late = MAY_BE_LATE_SECONDS[feed.ok ? "feedWorking" : "feedDown"];
-  return start + timing[timing.length - 1] + late < now ? "ended" : "unknown";
+
+  return start + timing[timing.length - 1] + mayBeLateBy(feed) < now ? "ended" : "unknown";
 }
 
 async function runOfNumber(
@@ -171,7 +172,7 @@ async function runOfNumber(
   const contexts = await agenciesToAsk(inCity, agencyName);
   if (!contexts.ok) return contexts;
   const { loaded, failures } = contexts.value;
-  const number = text.replace(/^(train|no\.?)?\s*#?\s*(?=\d)/i, "");
+  const number = text.replace(/^(train\s+)?(no\.\s*|no\s+|#\s*)?/i, "");
   const runs = (await Promise.all(loaded.map((context) => numberedRun(context, number)))).filter((
     run,
   ) => run !== undefined);
@@ -222,9 +223,7 @@ async function numberedRun(
   if (network.dialect.isTurnUpAndGo) return undefined;
   const today = network.zone.dayOf(now);
   const secondsAway = (from: number, to: number): number => Math.max(from - now, now - to, 0);
-  const [datedTrip] = unique([number, number.toUpperCase()]).flatMap((name) =>
-    tripsWithShortName(network, name)
-  )
+  const [datedTrip] = tripsWithShortName(network, number)
     .flatMap(({ pattern, trip }) =>
       [today - 2, today - 1, today, today + 1].filter((day) =>
         network.calendar.servicesOn(day)[pattern.trips.service[trip]]
@@ -243,7 +242,7 @@ async function numberedRun(
   // A feed may number trains that its timetable lacks.
   const byFeed: PickTrip = (trips) =>
     trips.filter((trip) =>
-      trip.trainNumber?.toUpperCase() === number.toUpperCase() &&
+      trip.trainNumber !== undefined && shortNameKey(trip.trainNumber) === shortNameKey(number) &&
         (!datedTrip || away(trip) < DAY / 2) ||
       datedTrip !== undefined && isSameDatedTrip(trip.datedTrip, datedTrip)
     ).sort((a, b) => away(a) - away(b))[0];

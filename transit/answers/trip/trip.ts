@@ -57,7 +57,7 @@ export const tripSchema = z.object({
   status: z.enum(TRIP_STATUSES).describe("unknown: no live feed tells of it, which is not on time"),
   position: z.string().nullable().describe("Where it is, in words"),
   delayMinutes: z.number().nullable().describe(
-    "At its next stop. Null when it is not known, which is not on time",
+    "At its next predicted stop. Null when it is not known, which is not on time",
   ),
   stops: z.array(tripStopSchema).describe("Those ahead, in order"),
   incidents: z.array(incidentSchema).describe("About the way ahead"),
@@ -104,6 +104,15 @@ export async function getTrip(
   const isServed = next === undefined ? () => false : servedCalls(trip!, next, notices, now);
   const stops = ahead.value.map((stop) => toTripStop(run, stop, isServed, forecast));
   const last = ahead.value.findLast(({ position }) => position !== undefined)?.position;
+  if (
+    query.to && stops.length > 0 && !stops.at(-1)!.isSkipped &&
+    trip!.stopPattern.noDropOff.includes(last!)
+  ) {
+    provenance.warn(
+      "service",
+      `Nobody may get off at ${stops.at(-1)!.name}: it stops there only to pick up.`,
+    );
+  }
   const way = trip && legOf(trip, next ?? 0, last ?? trip.stopPattern.platforms.length - 1, false);
   const about = status === "ended"
     ? []
@@ -226,8 +235,9 @@ function toTripStop(
   forecast: Forecast | undefined,
 ): TripStop {
   const { id, name, zone, network } = platform.station;
-  const { start, timing, datedTrip } = trip!;
-  const isSkipped = position === undefined || !isServed(position);
+  const { start, timing, datedTrip, stopPattern } = trip!;
+  const isSkipped = position === undefined || !isServed(position) ||
+    stopPattern.noPickup.includes(position) && stopPattern.noDropOff.includes(position);
   // Nothing arrives at the stop that a trip starts from.
   const time = position === undefined
     ? undefined
@@ -240,7 +250,8 @@ function toTripStop(
     : position === 0 && status === "not_started"
     ? call.scheduledDeparture
     : call.scheduledArrival;
-  const isKnown = !isSkipped && (status !== "unknown" || call !== undefined);
+  const isKnown = !isSkipped &&
+    (call ? status === "not_started" || isPredicted(trip!, position) : status !== "unknown");
   return {
     id,
     name,

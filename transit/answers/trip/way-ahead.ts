@@ -6,11 +6,11 @@ import { nextCall } from "../../realtime/progress.ts";
 import type { TripInstance } from "../../realtime/trip-instances.ts";
 import type { QuestionContext } from "../question-context.ts";
 import { vehicleWords } from "../vehicle-words.ts";
-import type { FollowedRun } from "./find-trip.ts";
+import { type FollowedRun, mayBeLateBy } from "./find-trip.ts";
 
 // What following a vehicle and planning from aboard it have in common.
 
-/** Its place in the trip. Undefined when it has no stops to make, or nothing tells which. */
+/** The first that it may not have passed. Undefined when it has no stops to make, or nothing tells which. */
 export function nextStopOf(
   { context: { now }, status, trip, feed }: FollowedRun,
 ): number | undefined {
@@ -19,7 +19,8 @@ export function nextStopOf(
   if (status === "unknown" && !trip.live && feed?.ok && feed.value.value.isComplete) {
     return undefined;
   }
-  return Math.min(nextCall(trip, now), trip.stopPattern.platforms.length - 1);
+  const late = status === "unknown" && !trip.live ? mayBeLateBy(feed) : 0;
+  return Math.min(nextCall(trip, now - late), trip.stopPattern.platforms.length - 1);
 }
 
 /** As much of a trip as can still be ridden from its next stop: at the least, that stop. */
