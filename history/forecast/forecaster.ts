@@ -12,8 +12,8 @@ import { isRestDay } from "../holidays.ts";
 import { recordedAgencies, type RecordedAgency } from "../recorded-agency.ts";
 import type { Learnt } from "./learn.ts";
 import { oddsOf, type Passage } from "./odds.ts";
-import { type RunningTimes, slotOf } from "./running-times.ts";
-import { type CallForecast, forecastCall, type Past } from "./trip-forecast.ts";
+import { type Past, type RunningTimes, slotOf } from "./running-times.ts";
+import { type CallForecast, forecastCall } from "./trip-forecast.ts";
 
 /** How often history is looked at for new days. */
 const RENEW_AFTER_MS = { withTable: 30 * 60_000, without: 60_000 };

@@ -1,6 +1,7 @@
 import { getOrInsert } from "../../lib/collections.ts";
 import { type Column, packColumns, unpackColumns } from "../../lib/column-file.ts";
 import { mapInTurns } from "../../lib/turns.ts";
+import type { Line } from "../../transit/timetable/network.ts";
 import { type DayRuns, type SegmentName, TIMETABLE } from "../service/day-runs.ts";
 
 // The table that forecasts are made from: how long each line takes between stations, by the hour.
@@ -133,4 +134,14 @@ export class RunningTimesBuilder {
     });
     return packColumns(known.map(({ name }) => name), { figures });
   }
+}
+
+/** For a segment with no history. */
+export const UNKNOWN_VARIANCE = 30 ** 2;
+
+/** One agency's past, as a forecast reads it. */
+export interface Past {
+  times: RunningTimes;
+  lineIdOf(line: Line): string;
+  slotAt(time: number): number;
 }

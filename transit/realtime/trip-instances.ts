@@ -94,9 +94,13 @@ export interface Timekeeping {
   trainNumber?: string;
 }
 
+export function goesByTimetable({ datedTrip, stopPattern: { line } }: TripInstance): boolean {
+  return !line.network.dialect.isTurnUpAndGo && !(datedTrip && headwayOf(datedTrip));
+}
+
 export function timekeepingOf(trip: TripInstance, position: number): Timekeeping {
-  const { datedTrip, live, offset, start, timing, stopPattern: { line } } = trip;
-  if (line.network.dialect.isTurnUpAndGo || datedTrip && headwayOf(datedTrip)) return {};
+  const { datedTrip, live, offset, start, timing } = trip;
+  if (!goesByTimetable(trip)) return {};
   const departure = start + timing[2 * position + 1];
   const scheduled = live ? live.calls[offset + position].scheduledDeparture : departure;
   const isKnown = scheduled !== undefined && isPredicted(trip, position) &&
