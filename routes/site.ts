@@ -17,7 +17,7 @@ const ASSETS = {
 const RIDER_QUESTIONS = [
   "When is the next uptown 6 at Union Square?",
   "Get me from Dupont Circle to the Pentagon by 9, without stairs.",
-  "Is anything wrong with the L right now?",
+  "Where is my train, and will I make my connection?",
   "When must I leave to be at work by 9, 95% sure?",
 ];
 const OPERATOR_QUESTIONS = [

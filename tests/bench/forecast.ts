@@ -176,7 +176,7 @@ async function timeBoards(ranged, settings, stations) {
     wireCall("get_station_predictions", { city: "nyc", stationName })
   );
   const ratios = [];
-  for (let round = 0; round < 6; round++) {
+  for (let round = 0; round < 12; round++) {
     const without = await drive(plain.port, calls, { seconds: 2 });
     ratios.push(without.rate / (await drive(ranged.port, calls, { seconds: 2 })).rate);
   }

@@ -27,6 +27,8 @@ const DEFAULT_LIMIT = 3;
 /** What a default board's rows and notices may take, which leaves it under 30,000 characters. */
 const DEFAULT_CHARACTERS = 26_500;
 
+const SURELY_FITTING_ROWS = 20;
+
 export const boardSchema = z.object({
   city: z.string(),
   station: z.string(),
@@ -150,6 +152,13 @@ function nextFew(
       forecast,
     ),
   }));
+  // Measuring costs as much as writing the answer, and most boards are far too short to need it.
+  if (wanted.length <= SURELY_FITTING_ROWS) {
+    return {
+      shown: wanted,
+      predictions: wanted.map(({ prediction }) => prediction),
+    };
+  }
   const firstOfEach = wanted.toSorted((a, b) => a.rank - b.rank).map(({ prediction }) =>
     prediction
   );

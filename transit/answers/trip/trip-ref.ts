@@ -6,7 +6,9 @@ import { invalid } from "../../../domain/errors.ts";
 import { either } from "../../../domain/message.ts";
 import { ok, type Result } from "../../../domain/result.ts";
 import { HOUR } from "../../../lib/clock.ts";
-import { firstFrom } from "../../../lib/collections.ts";
+import { firstFrom, getOrInsert } from "../../../lib/collections.ts";
+import { perValue } from "../../../lib/memo.ts";
+import type { Agency } from "../../city/agency.ts";
 import type { City } from "../../city/city.ts";
 import { isTimed, type LiveTrip } from "../../realtime/live-trips.ts";
 import type { TripInstance } from "../../realtime/trip-instances.ts";
@@ -45,8 +47,18 @@ export function hashOf(text: string | undefined): string {
 }
 
 /** Null for a vehicle that nothing tells from others. */
-export function tripRefOf(
-  { city, agency }: QuestionContext,
+export function tripRefOf({ city, agency }: QuestionContext, trip: TripInstance): string | null {
+  // A live trip is on many boards before its feed's next copy comes.
+  return trip.live
+    ? getOrInsert(refsOfLiveTrips(city), trip.live, () => written(city, agency, trip))
+    : written(city, agency, trip);
+}
+
+const refsOfLiveTrips = perValue((_: City) => new WeakMap<LiveTrip, string | null>());
+
+function written(
+  city: City,
+  agency: Agency,
   { datedTrip, live, stopPattern: { line } }: TripInstance,
 ): string | null {
   if (line.network.dialect.isEstimate || !datedTrip && !live?.id && !live?.vehicleId) return null;
