@@ -68,6 +68,7 @@ function wireServices(settings: Settings, platform: Platform): Wiring {
   const engine = new Engine(settings.DATA_DIR);
   const forecaster = new HistoryForecaster({
     ...platform,
+    blobs: openStorage(join(settings.DATA_DIR, "history"), bucket).blobs,
     learn: async (...asked) => (await history()).runningTimes(...asked),
   });
   const transit: Transit = new Transit(cities, transitClock, forecaster);

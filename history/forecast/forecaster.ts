@@ -1,3 +1,4 @@
+import type { BlobStore } from "../../db/blob-store.ts";
 import type { CalendarDay } from "../../domain/calendar-day.ts";
 import type { Work } from "../../domain/work.ts";
 import { type Clock, HOUR } from "../../lib/clock.ts";
@@ -10,6 +11,7 @@ import type { TransitLeg } from "../../transit/routing/journey.ts";
 import type { Network } from "../../transit/timetable/network.ts";
 import { isRestDay } from "../holidays.ts";
 import { recordedAgencies, type RecordedAgency } from "../recorded-agency.ts";
+import { folderOf } from "../store/day-files.ts";
 import type { Learnt } from "./learn.ts";
 import { oddsOf, type Passage } from "./odds.ts";
 import { type Past, type RunningTimes, slotOf } from "./running-times.ts";
@@ -20,6 +22,8 @@ const RENEW_AFTER_MS = { withTable: 30 * 60_000, without: 60_000 };
 
 export interface ForecasterParts {
   learn(recorded: RecordedAgency, work: Work, known?: Learnt): Promise<Learnt | undefined>;
+  /** Where history is kept. */
+  blobs: BlobStore;
   inBackground(task: () => Promise<void>): void;
   clock: Clock;
 }
@@ -72,13 +76,17 @@ export class HistoryForecaster implements Forecaster {
 
   /** A process that ends with its answer has no background, so it reads what is kept at once. */
   async #renew({ city, agency, work }: ForecastRequest, held: Held): Promise<void> {
-    const { learn, inBackground, clock } = this.parts;
+    const { learn, blobs, inBackground, clock } = this.parts;
     const recorded = recordedAgencies(city).find((one) => one.agency === agency);
     held.renewAt = Infinity;
     if (!recorded) return;
     const task = async (): Promise<void> => {
       try {
-        held.learnt = await learn(recorded, { isOneOff: work.isOneOff }, held.learnt);
+        // Most servers hold no history, and need never load the code that reads it.
+        const files = await blobs.list(folderOf(recorded.id, "visits"), false).catch(() => []);
+        if (files.length > 0) {
+          held.learnt = await learn(recorded, { isOneOff: work.isOneOff }, held.learnt);
+        }
       } finally {
         held.renewAt = clock() + RENEW_AFTER_MS[held.learnt ? "withTable" : "without"];
       }

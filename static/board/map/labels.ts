@@ -18,8 +18,14 @@ export interface Label extends Named, Size {
   anchor: "start" | "middle" | "end";
 }
 
-/** Names as many dots as can be named without covering a dot or a name; the earlier win. */
-export function placeLabels(wanted: Named[], dots: Pixel[], map: Size, forced?: Label): Label[] {
+/** Names as many dots as can be named without covering a dot or a name; the earlier win. Each covers as little of `lines` as it can. */
+export function placeLabels(
+  wanted: Named[],
+  dots: Pixel[],
+  map: Size,
+  forced?: Label,
+  lines: Pixel[] = [],
+): Label[] {
   const placed: { label: Label; dot: Named }[] = [];
   const obstacles = dots.map(({ x, y }) => (
     { x: x - DOT, y: y - DOT, width: 2 * DOT, height: 2 * DOT }
@@ -29,9 +35,11 @@ export function placeLabels(wanted: Named[], dots: Pixel[], map: Size, forced?: 
     const isRepeat = placed.some(({ dot: { text, x, y } }) =>
       text === dot.text && Math.hypot(x - dot.x, y - dot.y) < SAME_PLACE_WITHIN
     );
+    const covered = (box: Label): number =>
+      lines.filter((spot) => overlaps(box, { ...spot, width: 1, height: 1 })).length;
     const label = isRepeat
       ? undefined
-      : placesAround(dot, map).find((box) =>
+      : placesAround(dot, map).sort((a, b) => covered(a) - covered(b)).find((box) =>
         isInside(box, map) && !obstacles.some((other) => overlaps(box, other))
       );
     if (!label) continue;

@@ -88,15 +88,10 @@ function Drawing(props: MapProps & { size: Size }): JSX.Element {
   const forced = chosen && forceLabel(named(chosen), size);
   const labels = placeLabels(
     centre?.text ? [centre, ...wanted] : wanted,
-    [
-      ...centre ? [centre] : [],
-      ...dots,
-      ...dots.length <= MOST_LABELS
-        ? routes.flatMap(({ points }) => along(points.map(pixelOf)))
-        : [],
-    ],
+    centre ? [centre, ...dots] : dots,
     size,
     forced,
+    dots.length <= MOST_LABELS ? routes.flatMap(({ points }) => along(points.map(pixelOf))) : [],
   ).slice(0, MOST_LABELS);
   const radius = dotRadius(dots.length);
 
