@@ -100,7 +100,7 @@ Deno.test("the Board for riders", needsBrowser, async (t) => {
       "[role=note]",
     );
     assert.equal(journey.split("No data from").length, 2, journey);
-    assert.ok(journey.split("come from the timetable").length > 2, journey);
+    assert.match(journey, /Times for the Red, Orange and Blue come from the timetable/);
     const board = await host.show(NEXT_TRAINS, { ...nyc, stationName: "Astor Pl" });
     assert.match(
       await textOf(board),
@@ -137,10 +137,10 @@ Deno.test("the Board for riders", needsBrowser, async (t) => {
         ],
         [NEXT_TRAINS, { ...dc, stationName: "Rosslyn", colour: 1 }, /was ignored: colour/],
         ["get_route_info", { ...nyc, routeId: "S" }, /Which “S” do you mean\? .*Rockaway/],
-        ["plan_trip", { ...dc, from: "A01", to: "C01" }, /use the station's list of transfers/],
+        ["plan_trip", { ...dc, from: "A01", to: "C01" }, /are the same station, Metro Center\.$/],
         ["get_line_status", { ...dc, line: "Mauve" }, /The lines are (Red|Blue|Orange), /],
         ["get_bus_predictions", { stopId: "9" }, /or the list of bus stops/],
-        ["get_elevator_incidents", riverton, /use the list of service notices/],
+        ["get_elevator_incidents", riverton, /Its notices may mention some\.$/],
       ]
     ) {
       const text = await textOf(await host.show(name, args));

@@ -29,6 +29,7 @@ const AWKWARD = [
   ["get_station_predictions", nyc],
   ["get_trip", { ...nyc, trainNumber: "99999" }],
   ["get_stations_by_line", { ...nyc, lineCode: "2" }],
+  ["get_bus_predictions", { stopId: "9" }],
   ["get_bus_routes", { query: "zzz" }],
   ["get_service_history", { city: "riverton", compareFrom: "2026-09-10" }],
   ["get_service_history", { city: "riverton", from: "2025-01-01", to: "2025-01-02" }],

@@ -1,4 +1,6 @@
-import { err, ok, type Result } from "../../../domain/result.ts";
+import { followedBy } from "../../../domain/errors.ts";
+import { either, say } from "../../../domain/message.ts";
+import { ok, type Result } from "../../../domain/result.ts";
 import { MINUTE } from "../../../lib/clock.ts";
 import { ageOf } from "../../feeds/feed.ts";
 import type { BusContext } from "./bus-context.ts";
@@ -10,12 +12,14 @@ export async function busPredictions(
 ): Promise<Result<BusPredictions>> {
   const reading = await buses.predictions(stop.replace(/^\s*(stop)?[\s#]*/i, "").trim(), work);
   if (!reading.ok) {
-    const { kind, message } = reading.error;
-    if (kind !== "invalid" && kind !== "not_found") return reading;
-    return err({
-      kind,
-      message: `${message} Use the number on the stop's sign, or get_bus_stops.`,
-    });
+    const { error } = reading;
+    if (error.kind !== "invalid" && error.kind !== "not_found") return reading;
+    return followedBy(
+      error,
+      say`Use the number on the stop's sign, or ${
+        either("get_bus_stops", "the list of bus stops")
+      }.`,
+    );
   }
   const { stopId, stopName, predictions: listed } = provenance.use(reading.value);
   const elapsed = Math.floor(ageOf(reading.value, provenance.now) / MINUTE);

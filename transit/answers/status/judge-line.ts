@@ -126,7 +126,7 @@ export function judgeLine(context: QuestionContext, line: Line, evidence: Eviden
     ) => reason),
   );
   if (announced.length > MOST_NOTICES) {
-    reasons.push(`${announced.length - MOST_NOTICES} more in get_incidents`);
+    reasons.push(`${announced.length - MOST_NOTICES} more in the service notices`);
   }
   return {
     line: line.id,
