@@ -1,17 +1,17 @@
 import { createHash } from "node:crypto";
-import { mapInTurns } from "../../lib/turns.ts";
 import type { DailyArchive } from "../../transit/city/archive.ts";
 import type { HistoryContext } from "../history-context.ts";
 import { isRestDay } from "../holidays.ts";
 import { dayRuns, type Source, summaryFiles } from "../service/summaries.ts";
 import { folderOf } from "../store/day-files.ts";
-import { RunningTimes, RunningTimesBuilder } from "./running-times.ts";
+import { type PastDay, poolDays } from "./pool-days.ts";
+import { RunningTimes } from "./running-times.ts";
 
 const FEWEST_DAYS = 10;
 const MOST_DAYS = 28;
 const OLDEST_DAYS = 365;
 /** Raise it whenever the same summaries would give another table. */
-const VERSION = 1;
+const VERSION = 2;
 
 /** An agency's running times, and the name of the file that they are kept in. */
 export interface Learnt {
@@ -48,18 +48,14 @@ export async function learnRunningTimes(
   const kept = opened(await derived.read(key));
   if (kept) return { key, times: kept };
 
-  const builder = new RunningTimesBuilder((line) => archive?.unrecordedDwellSeconds(line) ?? 0);
-  let [read, withRuns] = [0, 0];
+  const read: PastDay[] = [];
   for (const file of files) {
     const runs = await dayRuns(source, file);
-    if (!runs) continue;
-    await mapInTurns([runs], () => builder.add(runs, isRestDay(city.code, calendar, file.day)));
-    read++;
-    if (runs.about.length > 0) withRuns++;
+    if (runs) read.push({ runs, isRestDay: isRestDay(city.code, calendar, file.day) });
   }
-  if (withRuns < FEWEST_DAYS) return undefined;
-  const bytes = await builder.finish();
-  if (read === files.length) {
+  if (read.filter(({ runs }) => runs.about.length > 0).length < FEWEST_DAYS) return undefined;
+  const bytes = await poolDays(read, (line) => archive?.unrecordedDwellSeconds(line) ?? 0);
+  if (read.length === files.length) {
     await derived.put(key, bytes);
     for (const other of await derived.list(folder)) if (other !== key) await derived.remove(other);
   }

@@ -11,8 +11,8 @@ const SHARES = Array.from({ length: DRAWS }, (_, at) => (at + 0.5) / DRAWS);
 const DEVIATIONS = SHARES.map(deviationAt);
 const LOG_ODDS = SHARES.map((share) => Math.log(share / (1 - share)));
 
-/** A plan picks the vehicles that happen to fit, and a rider who changes meets more of the day's mishaps. */
-const WIDER_WITH_A_CHANGE = 1.2;
+/** A journey with a change meets more of the day's mishaps. It is fitted to the subway's daily files. */
+const WIDER_WITH_A_CHANGE = 1.1;
 
 /** One vehicle between the two stops of a ride. */
 export interface Passage {
@@ -29,14 +29,7 @@ export interface RideForecast {
   changeSeconds: number | undefined;
 }
 
-export function oddsOf(forecasts: readonly RideForecast[]): JourneyOdds {
-  const rides = forecasts.some(({ changeSeconds }) => changeSeconds !== undefined)
-    ? forecasts.map((ride) => ({
-      ...ride,
-      planned: ride.planned && widened(ride.planned),
-      later: ride.later.map(widened),
-    }))
-    : forecasts;
+export function oddsOf(rides: readonly RideForecast[]): JourneyOdds {
   const chances = rides.map(({ planned, changeSeconds }, at) => {
     const before = rides[at - 1]?.planned;
     if (!planned || !before || changeSeconds === undefined) return undefined;
@@ -47,7 +40,12 @@ export function oddsOf(forecasts: readonly RideForecast[]): JourneyOdds {
     return made.length / DRAWS;
   });
   if (rides.some(({ planned }) => !planned)) return { chances, arrival: undefined };
-  const ends = Float64Array.from(DEVIATIONS, (_, draw) => rideThrough(rides, draw)).sort();
+  const ridden = chances.every((chance) => chance === undefined) ? rides : rides.map((ride) => ({
+    ...ride,
+    planned: widened(ride.planned!),
+    later: ride.later.map(widened),
+  }));
+  const ends = Float64Array.from(DEVIATIONS, (_, draw) => rideThrough(ridden, draw)).sort();
   const [from, expected, to] = [0.1, 0.5, 0.9].map((share) => ends[Math.floor(share * DRAWS)]);
   return { chances, arrival: to < Infinity ? { from, expected, to } : undefined };
 }

@@ -9,7 +9,7 @@ import type { LineService } from "./measure-line.ts";
 
 /** A hold longer than this says little of the next trip's time, and one longer than that of its spread. */
 const LONGEST_HOLD_SECONDS = { mean: 60, spread: 180 };
-const FEWEST_FOR_A_MEDIAN = 3;
+export const FEWEST_FOR_A_MEDIAN = 3;
 
 /** In place of a station: the segment from here to a trip's first stop is how late it left that. */
 export const TIMETABLE = "";

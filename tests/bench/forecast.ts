@@ -1,8 +1,11 @@
 // deno task bench forecast: asks at the three captured moments of 2025-10-02, with earlier days only as
-// history, and sets the answers against that day's own file. FORECAST_DATA_DIR keeps the imported days.
+// history, and sets the answers against that day's own file. With `other-days`, it asks at random moments
+// of the four weeks after, from rebuilt feeds. FORECAST_DATA_DIR keeps the imported days.
 import { join } from "node:path";
 import bindings from "gtfs-realtime-bindings";
+import { formatDay, parseDay } from "../../domain/calendar-day.ts";
 import { BUCKETS } from "../../history/prediction-accuracy.ts";
+import { HOUR } from "../../lib/clock.ts";
 import { percentile, sum } from "../../lib/statistics.ts";
 import { mtaPath } from "../support/agency/mta.ts";
 import { recording, RECORDINGS } from "../support/agency/recordings.ts";
@@ -11,6 +14,7 @@ import { seeded } from "../support/history.ts";
 import { startAgency } from "../support/pretend-agency.ts";
 import { plainDuckDb, shell } from "./history-speed.ts";
 import { drive, wireCall } from "./load.ts";
+import { rebuiltFeeds, usualRuns } from "./rebuilt-feeds.ts";
 import { report } from "./report.ts";
 
 if (!RECORDINGS) {
@@ -21,6 +25,15 @@ const MOMENTS = {
   "14:20:45": ["gtfs-ace", "gtfs-bdfm", "gtfs-g", "gtfs-jz", "gtfs-l", "gtfs-si"],
   "13:52:40": ["gtfs-nqrw"],
   "23:38:25": ["gtfs"],
+};
+const TIMED_AT = "2025-10-02T23:38:25Z";
+const REBUILT_MOMENTS = 8;
+const MONDAY = "2025-10-06";
+/** For each kind: its days of the week from Monday, and its hours by New York's clock. */
+const KINDS = {
+  "Weekdays": { days: [0, 1, 2, 3, 4], from: 6, to: 22 },
+  "Weekends": { days: [5, 6], from: 7, to: 22 },
+  "Nights": { days: [0, 1, 2, 3, 4, 5], from: 22, to: 28 },
 };
 const PLANS = 600;
 const WORST_MISS_SECONDS = 600;
@@ -48,15 +61,19 @@ async function importEarlierDays() {
   if (!success) throw new Error("The import failed");
 }
 
-/** By "TRIP STATION". On the lettered lines but the L, the file has departures, and trains came a minute sooner. */
-async function realCalls() {
-  await shell('tar -xJf "$1" -C "$2"', daily("2025-10-02"), scratch);
+/**
+ * By "TRIP STATION". On the lettered lines but the L, the file has departures, and trains came a minute
+ * sooner. A trip at 04:00 may be in it twice, a day apart, and is left out.
+ */
+async function realCalls(day) {
+  await shell('tar -xJf "$1" -C "$2"', daily(day), scratch);
   const read = await (await plainDuckDb()).runAndReadAll(`
-    SELECT trip_id AS trip, rtrim(route_id, 'X') AS line, stop_id[:-2] AS station,
+    SELECT trip_id AS trip, rtrim(route_id, 'X') AS line, stop_id AS platform, stop_id[:-2] AS station,
       (coalesce(arrival_time, departure_time) - if(regexp_matches(route_id, '^([1-7]|GS|L)'), 0, 60))::DOUBLE AS came,
       coalesce(departure_time, arrival_time)::DOUBLE AS left
-    FROM read_csv('${scratch}/*_stop_times.csv') AS stops JOIN read_csv('${scratch}/*_trips.csv', all_varchar = true) USING (trip_uid)
-    WHERE coalesce(arrival_time, departure_time) <= stops.marked_past + 120`);
+    FROM read_csv('${scratch}/*${day}_stop_times.csv') AS stops JOIN read_csv('${scratch}/*${day}_trips.csv', all_varchar = true) USING (trip_uid)
+        WHERE coalesce(arrival_time, departure_time) <= stops.marked_past + 120
+    QUALIFY count(DISTINCT trip_uid) OVER (PARTITION BY trip_id) = 1 ORDER BY ALL`);
   return new Map(read.getRowObjects().map((call) => [`${call.trip} ${call.station}`, call]));
 }
 
@@ -78,11 +95,7 @@ function capturedTrips(bodies) {
   );
 }
 
-async function askAt(time, real, found) {
-  const now = `2025-10-02T${time}Z`;
-  const files = Object.fromEntries(
-    MOMENTS[time].map((name) => [mtaPath(name), recording(`nyc/2025-10-02/${name}.pb`)]),
-  );
+async function askAt(now, files, real, found) {
   const trips = capturedTrips(Object.values(files));
   const stations = [...new Set([...trips.keys()].map((key) => key.split(" ")[0]))];
   await using agency = await startAgency(files);
@@ -108,6 +121,7 @@ async function askAt(time, real, found) {
       if (!likely || !(came > instant(now)) || agency >= instant(now) + 1800) continue;
       found[tracked ? "boards" : "unstarted"].push({
         wait: came - instant(now),
+
         came,
         agency,
         likely,
@@ -133,7 +147,7 @@ async function askAt(time, real, found) {
         ? instant(legs[1].arrival) - instant(legs[1].departure)
         : 0;
       const ready = first.off.came + walk;
-      const key = [first.off.trip, first.off.station, second?.on.trip].join();
+      const key = [now, first.off.trip, first.off.station, second?.on.trip].join();
       if (second && rides[1].chancePct) {
         found.changes.set(key, {
           isMade: second.on.left >= ready,
@@ -155,7 +169,7 @@ async function askAt(time, real, found) {
       }
     }
   }
-  if (time === "23:38:25") {
+  if (now === TIMED_AT) {
     await timeBoards(headway, { ...settings, DATA_DIR: join(scratch, "empty") }, stations);
   }
 }
@@ -244,20 +258,13 @@ function reportExpected(rows) {
   );
 }
 
-try {
-  await importEarlierDays();
-  const real = await realCalls();
-  const found = {
-    boards: [],
-    unstarted: [],
-    direct: new Map(),
-    changing: new Map(),
-    changes: new Map(),
-  };
-  for (const time of Object.keys(MOMENTS)) await askAt(time, real, found);
-  reportRanges("Boards", found.boards, true);
-  reportExpected(found.boards);
-  reportRanges("Trains not yet under way", found.unstarted);
+function reportAll(title, found, hasTargets) {
+  console.log(`     ${title}`);
+  reportRanges("Boards", found.boards, hasTargets);
+  if (hasTargets) {
+    reportExpected(found.boards);
+    reportRanges("Trains not yet under way", found.unstarted);
+  }
   reportRanges("One ride", [...found.direct.values()]);
   reportRanges("Two rides", [...found.changing.values()]);
   const changes = [...found.changes.values()];
@@ -270,7 +277,53 @@ try {
       (100 * mean(changes.map(({ chance }) => chance))).toFixed(0)
     }% promised`,
   );
-  report("chancePct: Brier score, against the base rate's", brier.toFixed(3), "under 1", brier < 1);
+  report(
+    "chancePct: Brier score, against the base rate's",
+    brier.toFixed(3),
+    hasTargets && "under 1",
+    brier < 1,
+  );
+}
+
+const nothingFound = () => ({
+  boards: [],
+  unstarted: [],
+  direct: new Map(),
+  changing: new Map(),
+  changes: new Map(),
+});
+
+async function askOfCaptures() {
+  const [real, found] = [await realCalls("2025-10-02"), nothingFound()];
+  for (const [time, names] of Object.entries(MOMENTS)) {
+    const files = Object.fromEntries(
+      names.map((name) => [mtaPath(name), recording(`nyc/2025-10-02/${name}.pb`)]),
+    );
+    await askAt(`2025-10-02T${time}Z`, files, real, found);
+  }
+  reportAll("The captures of 2025-10-02", found, true);
+}
+
+async function askOfOtherDays() {
+  const usual = usualRuns(await realCalls("2025-10-01"));
+  const random = seeded(7);
+  const below = (count) => Math.floor(random() * count);
+  for (const [kind, { days, from, to }] of Object.entries(KINDS)) {
+    const found = nothingFound();
+    for (let moment = 0; moment < REBUILT_MOMENTS; moment++) {
+      const day = parseDay(MONDAY) + 7 * below(4) + days[below(days.length)];
+      const now = instant(`${formatDay(day)}T00:00-04:00`) + from * HOUR +
+        below((to - from) * HOUR);
+      const real = await realCalls(formatDay(day));
+      await askAt(new Date(now * 1000).toISOString(), rebuiltFeeds(real, usual, now), real, found);
+    }
+    reportAll(kind, found, false);
+  }
+}
+
+try {
+  await importEarlierDays();
+  await (Deno.args.includes("other-days") ? askOfOtherDays() : askOfCaptures());
 } finally {
   await Deno.remove(scratch, { recursive: true });
 }

@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import { deviationAt } from "../../history/forecast/estimate.ts";
 import { oddsOf } from "../../history/forecast/odds.ts";
+import { poolDays } from "../../history/forecast/pool-days.ts";
+import { RunningTimes } from "../../history/forecast/running-times.ts";
 import { gtfsZip } from "../support/agency/gtfs.ts";
 import { realtimeFeed } from "../support/agency/realtime.ts";
 import { RIVERTON } from "../support/agency/riverton.ts";
@@ -108,6 +110,22 @@ Deno.test("under ten days of history give no range", async () => {
   assert.deepEqual([best.likelyArrival, best.legs[1].chancePct], [null, null]);
 });
 
+Deno.test("one day's incident hardly moves a segment's usual time", async () => {
+  const day = (seconds) => ({
+    isRestDay: false,
+    runs: {
+      about: [["A", "quay", "fair"]],
+      columns: { segment: [0], hour: [8], count: [1], seconds: [seconds], spread: [0], dwell: [0] },
+    },
+  });
+  const times = new RunningTimes(await poolDays([...Array(9).fill(day(120)), day(3600)], () => 0));
+  assert.deepEqual(times.between("A", "quay", "fair", 8), {
+    seconds: 138,
+    variance: 54 ** 2,
+    dwell: 0,
+  });
+});
+
 Deno.test("an estimate's reaches are its 10th and 90th percentiles", () => {
   [[0.1, -1], [0.5, 0], [0.9, 1]].forEach(([share, deviation]) =>
     assert.ok(Math.abs(deviationAt(share) - deviation) < 1e-9)
@@ -130,7 +148,7 @@ Deno.test("a change's chance is that of independent delays, and a missed last tr
     }];
     const { chances: [, chance], arrival } = oddsOf(rides);
     const made = Array.from({ length: 20_000 }).filter(() =>
-      slack + 1.2 * drawn(140) >= 1.2 * drawn(90)
+      slack + drawn(140) >= drawn(90)
     ).length / 20_000;
     assert.ok(Math.abs(chance - made) < 0.025, `${slack}: ${chance} against ${made}`);
     assert.equal(arrival === undefined, chance < 0.9);
