@@ -43,6 +43,14 @@ const LABELS: Readonly<Record<string, string | undefined>> = {
   window_late_min: "On time until, minutes late",
 };
 
+/** In a journey, these two are places. */
+const DAY_LABELS = new Map([["from", "First day"], ["to", "Last day"]]);
+
+/** For a question about a period. */
+export function dayLabelOf(argument: string): string {
+  return DAY_LABELS.get(argument) ?? labelOf(argument);
+}
+
 export function labelOf(argument: string): string {
   const words = argument.replace(/[A-Z]/g, " $&").replaceAll("_", " ").toLowerCase();
   return Object.hasOwn(LABELS, argument)

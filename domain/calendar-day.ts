@@ -25,6 +25,11 @@ export function weekdayOf(day: CalendarDay): number {
   return (((day + 3) % 7) + 7) % 7;
 }
 
+export const MONTH_NAMES: readonly string[] =
+  "january february march april may june july august september october november december".split(
+    " ",
+  );
+
 export const WEEKDAY_NAMES: readonly string[] = [
   "Monday",
   "Tuesday",

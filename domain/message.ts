@@ -1,7 +1,7 @@
 import { DAY } from "../lib/clock.ts";
 import { once } from "../lib/memo.ts";
 import { listed } from "../lib/wording.ts";
-import { labelOf } from "./argument-labels.ts";
+import { dayLabelOf, labelOf } from "./argument-labels.ts";
 import { type CalendarDay, formatDay } from "./calendar-day.ts";
 import type { TimeZone } from "./time-zone.ts";
 
@@ -92,6 +92,10 @@ export function withId(name: string, id: string): Said {
 
 export function argumentWords(argument: string): Said {
   return either(argument, `“${labelOf(argument)}”`);
+}
+
+export function dayArgumentWords(argument: string): Said {
+  return either(argument, `“${dayLabelOf(argument)}”`);
 }
 
 const MOMENT = once(() =>

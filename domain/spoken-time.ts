@@ -1,10 +1,18 @@
 import { DAY, HOUR, MINUTE } from "../lib/clock.ts";
-import { type CalendarDay, parseDay, WEEKDAY_NAMES, weekdayOf } from "./calendar-day.ts";
+import {
+  type CalendarDay,
+  formatDay,
+  MONTH_NAMES,
+  parseDay,
+  WEEKDAY_NAMES,
+  weekdayOf,
+} from "./calendar-day.ts";
 import type { TimeZone } from "./time-zone.ts";
 
 // Times as people type them: "8am", "tomorrow 8:30", "Friday at noon".
 
 const CLOCK = /^(\d\d?)(?:[:.h]?([0-5]\d)(?::00)?)? ?(?:([ap])\.?m?\.?)?$/i;
+const FROM_NOW = /^in (\d{1,3}|an?) ?(m|mins?|minutes?|h|hrs?|hours?)$/;
 const NAMED_CLOCKS = new Map([["noon", 12 * HOUR], ["midnight", DAY]]);
 const DAYS_AWAY = new Map([["yesterday", -1], ["today", 0], ["tonight", 0], ["tomorrow", 1]]);
 /** A time this little in the past is not tomorrow's. */
@@ -29,14 +37,44 @@ export function parseNearDay(text: string, today: CalendarDay): CalendarDay | un
   return away === undefined ? parseDay(text.trim()) : today + away;
 }
 
+function wordsIn(text: string): string[] {
+  return text.toLowerCase().split(/[\s,]+/).filter((word) =>
+    !["", "at", "on", "by", "this"].includes(word)
+  );
+}
+
+function indexIn(names: readonly string[], word = ""): number {
+  return names.findIndex((name) => word.length >= 3 && name.toLowerCase().startsWith(word));
+}
+
+/** "Sep 20" and "20th September" become the date when that next comes. */
+function withDate(words: string[], today: CalendarDay): string[] {
+  for (const [at, word] of words.entries()) {
+    const month = indexIn(MONTH_NAMES, word);
+    const beside = [at - 1, at + 1].find((other) =>
+      /^\d\d?(st|nd|rd|th)?$/.test(words[other] ?? "")
+    );
+    if (month < 0 || beside === undefined) continue;
+    const year = +formatDay(today).slice(0, 4);
+    const day = [year, year + 1].map((one) =>
+      parseDay(
+        [one, month + 1, parseInt(words[beside])].map((part) => `${part}`.padStart(2, "0")).join(
+          "-",
+        ),
+      )
+    ).find((one) => one !== undefined && one >= today);
+    if (day !== undefined) return words.toSpliced(Math.min(at, beside), 2, formatDay(day));
+  }
+  return words;
+}
+
 /** A clock time, with a day before or after it. With no day, or a day of the week, it is the next to come. */
 export function parseSpokenTime(zone: TimeZone, text: string, now: number): number | undefined {
-  const words = text.toLowerCase().split(/[\s,]+/).filter((word) =>
-    !["", "at", "on", "by"].includes(word)
-  );
   const today = zone.dayOf(now);
-  const weekdayIn = (word: string): number =>
-    WEEKDAY_NAMES.findIndex((name) => word.length >= 3 && name.toLowerCase().startsWith(word));
+  const words = withDate(wordsIn(text), today);
+  const [, count, unit] = FROM_NOW.exec(words.join(" ")) ?? [];
+  if (unit) return now + (/^a/.test(count) ? 1 : +count) * (unit.startsWith("h") ? HOUR : MINUTE);
+  const weekdayIn = (word: string): number => indexIn(WEEKDAY_NAMES, word);
   const dayWord = [words[0], words.at(-1)].find((word = "") =>
     weekdayIn(word) >= 0 || parseNearDay(word, today) !== undefined
   );

@@ -70,6 +70,7 @@ export class SharedWork<T> {
 
   async join(work: Work): Promise<Result<T>> {
     this.#waiting.add(work);
+    if (this.progress) work.onProgress?.(this.progress);
     try {
       return await unlessCancelled(this.result, work.signal);
     } finally {

@@ -1,7 +1,15 @@
 import type { CalendarDay } from "../domain/calendar-day.ts";
 import type { Coverage } from "../domain/coverage.ts";
 import { notFound, unavailable } from "../domain/errors.ts";
-import { dayWords, forModel, type Said, say, sentences, type Words } from "../domain/message.ts";
+import {
+  dayWords,
+  either,
+  forModel,
+  type Said,
+  say,
+  sentences,
+  type Words,
+} from "../domain/message.ts";
 import type { Err, Result } from "../domain/result.ts";
 import type { Progress } from "../domain/work.ts";
 import type { QuestionContext } from "../transit/answers/question-context.ts";
@@ -50,9 +58,12 @@ export function howToGetHistory(
     return `Loading it failed, and is tried again in a few minutes. ${fetchFailure}`;
   }
   const recording = `set RECORD_CITIES=${id} to record from now on.`;
-  return archiveName
-    ? `Whoever runs Headway can fetch it from ${archiveName} with "deno task import ${id} --last ${days}", or ${recording}`
-    : `Whoever runs Headway can ${recording}`;
+  return either(
+    archiveName
+      ? `Whoever runs Headway can fetch it from ${archiveName} with "deno task import ${id} --last ${days}", or ${recording}`
+      : `Whoever runs Headway can ${recording}`,
+    `Whoever runs Headway can have it ${archiveName ? "fetched" : "recorded from now on"}.`,
+  );
 }
 
 export function heldDays(days: readonly CalendarDay[]): Words {

@@ -36,6 +36,7 @@ export const serviceHistorySchema = z.object({
   city: z.string(),
   period: z.object({ from: z.string(), to: z.string() }),
   usualPeriod: z.object({ from: z.string(), to: z.string() }),
+  isUsualChosen: z.boolean().describe("usualPeriod is the one that was asked to be compared with"),
   lines: z.array(z.string()),
   station: placeSchema.nullable(),
   coverage: z.object({
@@ -106,6 +107,7 @@ export const leaveAdviceSchema = z.object({
     results: z.array(dayResultSchema).describe("Every day, in order"),
   }),
   incidents: z.array(incidentSchema).describe("Notices for the route at that time"),
+  hasPassed: z.boolean().describe("The time to leave has gone, though the deadline has not"),
   isClosed: z.boolean().describe("A notice closes this route then, so the advice does not hold"),
   lineLabels: lineLabelsSchema,
   ...notesShape,

@@ -16,7 +16,7 @@ export function readTextArgument(name: string, text: string, field?: Schema): Re
   switch (field?.type) {
     case "number":
     case "integer":
-      return ok(text.trim() === "" || Number.isNaN(Number(text)) ? text : Number(text));
+      return ok(readNumber(text, field));
     case "boolean":
       return ok(TRUTHS.get(text.toLowerCase()) ?? text);
     case "array":
@@ -27,6 +27,14 @@ export function readTextArgument(name: string, text: string, field?: Schema): Re
     default:
       return ok(text);
   }
+}
+
+/** A share may be typed as a percentage. */
+function readNumber(text: string, { maximum = Infinity }: Schema): number | string {
+  const isShare = maximum <= 1;
+  const digits = isShare ? text.replace(/%\s*$/, "") : text;
+  if (digits.trim() === "" || Number.isNaN(Number(digits))) return text;
+  return Number(isShare && Number(digits) >= 2 ? `${digits.trim()}e-2` : digits);
 }
 
 export function readJson(name: string, text: string): Result<unknown> {

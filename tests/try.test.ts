@@ -149,6 +149,47 @@ Deno.test("in Chromium, /try asks the server and the Board draws", needsBrowser,
     },
   );
 
+  await t.step("neither an example nor a refused city replaces the city that is kept", async () => {
+    await page.getByRole("link", { name: "Is the subway running well?" }).click();
+    await reply();
+    await page.goto(`${headway.url}/try?tool=get_line_status&city=Rivertn`);
+    await reply();
+    await page.goto(`${headway.url}/try`);
+    assert.equal(await field("city").inputValue(), "Riverton");
+  });
+
+  await t.step(
+    "a journey's ends follow it to another kind of journey, and not to a period",
+    async () => {
+      const question = page.getByLabel("Question", { exact: true });
+      await field("from").fill("Northgate");
+      await field("to").fill("Zoo");
+      await question.selectOption("route_otp_summary");
+      assert.equal(await page.getByLabel("First day").inputValue(), "");
+      await question.selectOption("when_to_leave");
+      await field("arriveBy").fill("tomorrow 9am");
+      await page.getByText("More options").click();
+      await page.getByLabel("How sure").fill("80%");
+      await ask();
+      const { from, to, confidence } = JSON.parse(await reply());
+      assert.deepEqual([from.name, to.name, confidence], ["Northgate", "Zoo", 0.8]);
+      await page.goto(`${headway.url}/try?tool=route_otp_summary&from=soon`);
+      await board.getByText("“First day” is").waitFor();
+    },
+  );
+
+  await t.step("on a phone, a further answer is brought into view", async () => {
+    await page.setViewportSize({ width: 390, height: 700 });
+    await page.goto(`${headway.url}/try?tool=plan_trip&city=nyc&from=Astor+Pl&to=Bedford+Av`);
+    await reply();
+    await board.locator(".itinerary > summary").last().click();
+    await board.getByRole("button", { name: "Follow it" }).last().click();
+    await board.locator(".progress").waitFor();
+    const { y } = await board.locator("h1").boundingBox();
+    assert.ok(y >= 0 && y < 700, `${y}`);
+    await page.setViewportSize({ width: 1280, height: 1600 });
+  });
+
   await t.step("the briefing prints on one page", async () => {
     await page.getByRole("link", { name: "What went wrong" }).click();
     await page.getByRole("button", { name: "Print" }).waitFor();
@@ -207,4 +248,25 @@ Deno.test("in Chromium, /try asks the server and the Board draws", needsBrowser,
     await board.getByRole("heading", { name: "Northgate to Zoo" }).waitFor();
     await page.getByRole("progressbar").waitFor({ state: "detached" });
   });
+
+  await t.step(
+    "the answer also follows a download that the Board's own call waits for",
+    async () => {
+      await page.goto(`${headway.url}/try?tool=get_station_predictions&city=nyc&stationName=86+St`);
+      await reply();
+      const plain = "Headway is still loading the street map.";
+      const _meta = { "headway/refusal": { kind: "unavailable", plain, isLoading: true } };
+      await page.route("**/mcp", (route) =>
+        route.fulfill({
+          json: {
+            jsonrpc: "2.0",
+            id: route.request().postDataJSON().id,
+            result: { resultType: "complete", isError: true, content: [], _meta },
+          },
+        }), { times: 1 });
+      await board.getByRole("button", { name: /Brooklyn/ }).first().click();
+      await page.getByText(`${plain} The answer will follow`).waitFor();
+      await board.getByRole("heading", { name: "86 St", exact: true }).waitFor();
+    },
+  );
 });

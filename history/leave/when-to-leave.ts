@@ -1,6 +1,6 @@
 import { formatDay, parseDay } from "../../domain/calendar-day.ts";
 import { invalid, notFound } from "../../domain/errors.ts";
-import { argumentWords, dayWords, either, say, sentences } from "../../domain/message.ts";
+import { argumentWords, dayWords, either, forModel, say, sentences } from "../../domain/message.ts";
 import { ok, type Result } from "../../domain/result.ts";
 import { parseClock } from "../../domain/spoken-time.ts";
 import type { TimeZone } from "../../domain/time-zone.ts";
@@ -91,7 +91,8 @@ export async function whenToLeave(
       `${context.archiveName} closes each day at 05:00, so for trains under way then, their last predictions stand in.`,
     );
   }
-  warnOfLimits(context, ends.value, comparable, { leaveBy, deadline, evidence });
+  const hasPassed = leaveBy < now && now < deadline;
+  warnOfLimits(context, ends.value, comparable, { leaveBy, deadline, hasPassed, evidence });
   stepFree.value?.warnOfAssumptions({
     ...path,
     legs: path.legs.map(({ planned }) => planned!),
@@ -120,6 +121,7 @@ export async function whenToLeave(
     })),
     evidence,
     incidents,
+    hasPassed,
     isClosed: best.isClosed ?? false,
     lineLabels: directory.lines.labels([
       ...lines.flat().map(({ id }) => id),
@@ -223,18 +225,21 @@ function evidenceOf(
 }
 
 function warnOfLimits(
-  { provenance, now }: HistoryContext,
+  { provenance }: HistoryContext,
   { from, to, onFoot }: Ends,
   { holiday, days }: Comparable,
-  advice: { leaveBy: number; deadline: number; evidence: LeaveAdvice["evidence"] },
+  advice: {
+    leaveBy: number;
+    deadline: number;
+    hasPassed: boolean;
+    evidence: LeaveAdvice["evidence"];
+  },
 ): void {
-  const { leaveBy, deadline, evidence } = advice;
-  if (leaveBy < now && now < deadline) {
+  const { leaveBy, deadline, hasPassed, evidence } = advice;
+  if (hasPassed) {
     provenance.warn(
       "question",
-      say`That time has passed. ${
-        either("plan_trip", "The trip planner")
-      } gives the soonest arrival from now.`,
+      forModel("That time has passed. plan_trip gives the soonest arrival from now."),
     );
   }
   if (evidence.closedDays > 0) {

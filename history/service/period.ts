@@ -7,7 +7,7 @@ import {
   weekdayOf,
 } from "../../domain/calendar-day.ts";
 import { invalid } from "../../domain/errors.ts";
-import { argumentWords, dayWords, either, say } from "../../domain/message.ts";
+import { argumentWords, dayArgumentWords, dayWords, either, say } from "../../domain/message.ts";
 import { ok, type Result } from "../../domain/result.ts";
 import { parseClock, parseNearDay } from "../../domain/spoken-time.ts";
 import type { TimeSpan } from "../../domain/time-span.ts";
@@ -48,6 +48,7 @@ export interface Slot extends TimeSpan {
 
 export interface Period extends DayRange {
   usual: DayRange;
+  isUsualChosen: boolean;
   /** Of both periods, in order, up to the present. */
   slots: Slot[];
   /** Whether the slots are whole hours, and whether they fill each day. */
@@ -121,6 +122,7 @@ export function readPeriod(
   return ok({
     ...range.value,
     usual: usual.value,
+    isUsualChosen: isChosen,
     slots: usual.value.from < range.value.from ? [...like, ...asked] : [...asked, ...like],
     isHourly: start.value % HOUR === 0 && until % HOUR === 0,
     isAllDay: start.value === 0 && until === DAY,
@@ -160,7 +162,9 @@ function readRange(
   for (const [argument, text] of given) {
     if (text && parseNearDay(text, today) === undefined) {
       return invalid(
-        say`Cannot read ${argumentWords(argument)} '${text}'. Give a real date such as 2026-09-15.`,
+        say`Cannot read ${
+          dayArgumentWords(argument)
+        } '${text}'. Give a real date such as 2026-09-15.`,
       );
     }
   }
@@ -169,12 +173,14 @@ function readRange(
   const from = parseNearDay(first, today) ?? to - defaultDays + 1;
   if (from > today) {
     return invalid(
-      say`${argumentWords(fromName)} '${first}' is in the future. History holds what has run.`,
+      say`${dayArgumentWords(fromName)} '${first}' is in the future. History holds what has run.`,
     );
   }
   if (to < from) {
     return invalid(
-      say`${argumentWords(toName)} '${last}' is before ${argumentWords(fromName)} '${first}'.`,
+      say`${dayArgumentWords(toName)} '${last}' is before ${
+        dayArgumentWords(fromName)
+      } '${first}'.`,
     );
   }
   if (to - from >= MOST_DAYS) return invalid(`Ask about ${MOST_DAYS} days at most.`);

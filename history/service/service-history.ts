@@ -66,6 +66,7 @@ export async function serviceHistory(
     city: city.code,
     period: { from: formatDay(from), to: formatDay(to) },
     usualPeriod: { from: formatDay(usualDays.from), to: formatDay(usualDays.to) },
+    isUsualChosen: period.value.isUsualChosen,
     lines: lineIds,
     station: scope.station ? toPlace(scope.station) : null,
     coverage: {

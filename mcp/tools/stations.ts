@@ -15,7 +15,7 @@ import { cityTool } from "./transit-tool.ts";
 
 export const getStationPredictions = cityTool({
   name: "get_station_predictions",
-  title: "Next trains",
+  title: "Next trains and buses",
   description:
     'Use for "when is the next train?" or bus, or boat: what is due at a whole station, ' +
     "soonest first. It takes the name directly, so do not search first; add the agency for " +

@@ -19,7 +19,7 @@ const tool = toolsUsing<TransitContext>();
 
 export const getBusPredictions = tool({
   name: "get_bus_predictions",
-  title: "Next buses",
+  title: "Next buses in Washington",
   description:
     "Use for the next buses at a Washington Metrobus stop, by the id on its sign or from " +
     "get_bus_stops. For any other city's buses, use get_station_predictions.",
@@ -32,7 +32,7 @@ export const getBusPredictions = tool({
 
 export const getBusRoutes = tool({
   name: "get_bus_routes",
-  title: "Bus routes",
+  title: "Bus routes in Washington",
   description:
     "Use to find a Washington Metrobus route by its id, street or destination, or to list " +
     "them all. For a route's stops, in any city, use get_stations_by_line.",
@@ -47,7 +47,7 @@ export const getBusRoutes = tool({
 
 export const getBusStops = tool({
   name: "get_bus_stops",
-  title: "Bus stops",
+  title: "Bus stops in Washington",
   description:
     'Use for "which buses stop near here?" in Washington: Metrobus stops with their ids and ' +
     "routes, nearest first. In any other city, use find_nearby with modes.",
@@ -65,7 +65,7 @@ export const getBusStops = tool({
 
 export const getBusPositions = tool({
   name: "get_bus_positions",
-  title: "Where the buses are",
+  title: "Where Washington's buses are",
   description:
     "Use for where a Washington Metrobus route's buses are now, and how late each is. For " +
     "when one reaches a stop, use get_bus_predictions.",
@@ -81,7 +81,7 @@ export const getBusPositions = tool({
 
 export const getTrainPositions = tool({
   name: "get_train_positions",
-  title: "Where the trains are",
+  title: "Where Washington's trains are",
   description:
     "Use for where Washington's Metrorail trains are now, in words. For when one reaches a station, " +
     "use get_station_predictions.",

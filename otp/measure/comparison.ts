@@ -1,4 +1,4 @@
-import { say, type Words } from "../../domain/message.ts";
+import { either, say, type Words } from "../../domain/message.ts";
 import {
   clusteredDifferenceInterval,
   type Interval,
@@ -48,7 +48,9 @@ export async function compare(
       hasBoth && !interval &&
       "One day against another cannot show how much days differ anyway. Compare longer periods.",
       ours.from! <= theirs.to! && theirs.from! <= ours.to! &&
-      "The two periods share days, which hides part of any change. Set from and to apart from them.",
+      say`The two periods share days, which hides part of any change. ${
+        either("Set from and to apart from them", "Choose periods that do not overlap")
+      }.`,
       ...doubtsAbout(other, then).map((doubt) => say`In the comparison period: ${doubt}`),
     ],
   };

@@ -1,7 +1,7 @@
 import type { Engine } from "../../db/engine.ts";
 import { type CalendarDay, parseDay } from "../../domain/calendar-day.ts";
 import { invalid } from "../../domain/errors.ts";
-import { argumentWords, dayWords, say } from "../../domain/message.ts";
+import { argumentWords, dayArgumentWords, dayWords, say } from "../../domain/message.ts";
 import { ok, type Result } from "../../domain/result.ts";
 import { parseClock } from "../../domain/spoken-time.ts";
 import type { Work } from "../../domain/work.ts";
@@ -78,7 +78,7 @@ export function readDateRange(dataset: Dataset, start: Argument, end: Argument):
   const [from, to] = days.value;
   if (from === undefined || to === undefined || from <= to) return ok({ from, to });
   return invalid(
-    say`${argumentWords(start[0])} (${dayWords(from)}) is after ${argumentWords(end[0])} (${
+    say`${dayArgumentWords(start[0])} (${dayWords(from)}) is after ${dayArgumentWords(end[0])} (${
       dayWords(to)
     }). Swap them.`,
   );
@@ -91,11 +91,13 @@ function readDays(dataset: Dataset, given: Argument[]): Result<(CalendarDay | un
     const day = text ? parseDay(text.replace(/[T ]\d\d:\d\d.*/, "")) : undefined;
     if (text && day === undefined) {
       return invalid(
-        say`${argumentWords(name)} is ${quote(text)}, which is no date. Write it like 2026-06-15.`,
+        say`${dayArgumentWords(name)} is ${
+          quote(text)
+        }, which is no date. Write it like 2026-06-15.`,
       );
     }
     if (text && !dataset.days) {
-      return invalid(say`The export has no dates, so leave out ${argumentWords(name)}.`);
+      return invalid(say`The export has no dates, so leave out ${dayArgumentWords(name)}.`);
     }
     days.push(day);
   }

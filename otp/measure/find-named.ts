@@ -35,7 +35,7 @@ export function findNamed(all: Named[], query: string, kind: Facet): Result<Name
   const lead = all.length > closest.length
     ? `Closest of ${count(all.length, kind)}`
     : "The export has";
-  return notFound(`${problem} ${lead}: ${closest.join(", ")}. Leave ${kind} out for them all.`);
+  return notFound(`${problem} ${lead}: ${closest.join(", ")}. Name no ${kind} to have them all.`);
 }
 
 /** The matches under the strictest reading that has any; at each, an id beats a label. */

@@ -1,7 +1,7 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource preact */
 import type { JSX } from "preact";
-import { useContext, useErrorBoundary } from "preact/hooks";
+import { useContext, useErrorBoundary, useLayoutEffect, useRef } from "preact/hooks";
 import { HostActions, type Refresh } from "./actions.ts";
 import type { Answer, Problem } from "./answer.ts";
 import { isBusy, type ToolCall, useHost } from "./host.ts";
@@ -10,8 +10,9 @@ import { Icon } from "./parts/icon.tsx";
 import { LineLabels } from "./parts/lines.tsx";
 import { Message, Skeleton } from "./parts/message.tsx";
 import { Refused } from "./parts/refused.tsx";
-import { Source } from "./parts/source.tsx";
+import { OtherDay, Source } from "./parts/source.tsx";
 import { Footnotes, Warnings } from "./parts/warnings.tsx";
+import type { AnyResult } from "./view.ts";
 import { dotted, offsetOf } from "./wording.ts";
 
 /** A host may keep a result for longer than its shape lasts, so a view may yet throw. */
@@ -30,6 +31,14 @@ function Frame(): JSX.Element {
   const { call, refresh, actions } = useHost();
   const { answer, phase, problem } = call;
   const isChoosing = !answer && problem?.choice !== undefined;
+  const heading = useRef<HTMLHeadingElement>(null);
+  const depth = call.earlier?.length;
+  // The button that was pressed has gone, and may have been far down a long answer.
+  useLayoutEffect(() => {
+    if (depth === undefined) return;
+    heading.current!.focus({ preventScroll: true });
+    heading.current!.scrollIntoView({ block: "nearest" });
+  }, [depth]);
   const canRepeat = phase !== "waiting" && phase !== "no-host" && !isChoosing;
   return (
     <HostActions.Provider value={actions}>
@@ -42,7 +51,9 @@ function Frame(): JSX.Element {
               answer?.result.city?.replace(/-[a-z]{2}$/, "").replaceAll("-", " "),
             )}
           </p>
-          <h1>{answer?.view.title(answer.result) ?? call.tool?.title ?? "Transit Board"}</h1>
+          <h1 ref={heading} tabIndex={-1}>
+            {answer?.view.title(answer.result) ?? call.tool?.title ?? "Transit Board"}
+          </h1>
         </div>
         {canRepeat && <RefreshButton refresh={refresh} isBusy={isBusy(call)} />}
       </header>
@@ -58,6 +69,7 @@ function Answered({ call, answer }: { call: ToolCall; answer: Answer }): JSX.Ele
     <>
       <div class="context">
         <Source answer={answer} />
+        <OtherDay answer={answer} />
         <Filters
           names={(view.filters ?? []).filter((name) => name in (call.args ?? {}))}
           args={{ ...call.args, ...view.named?.(result), ...call.chosen }}
@@ -71,12 +83,20 @@ function Answered({ call, answer }: { call: ToolCall; answer: Answer }): JSX.Ele
       {view.isPrintable && <SavePage name={view.topic} />}
       <Failure problem={call.pagingProblem} lead="The rest of the list could not be loaded." />
       <Footnotes answer={answer} />
-      {result.rule && <footer>{result.rule.text}</footer>}
+      {result.rule && (
+        <footer>{view.isPrintable ? plainRule(result.rule) : result.rule.text}</footer>
+      )}
       {result.freshness && (
         <footer>Times are the city's own ({offsetOf(result.freshness.asOf)}).</footer>
       )}
     </>
   );
+}
+
+/** For a page that is handed on, to readers who have not seen the export's columns. */
+function plainRule(rule: NonNullable<AnyResult["rule"]>): string {
+  return `A trip is late when its ${rule.measured_on} is more than ${rule.late_threshold_min} min behind schedule. ` +
+    `A timepoint is on time from ${rule.window_early_min} min early to ${rule.window_late_min} min late.`;
 }
 
 function Failure({ problem, lead }: { problem?: Problem; lead: string }): JSX.Element | null {
@@ -112,9 +132,6 @@ function Unanswered(
       return <Refused problem={problem} />;
   }
 }
-
-/** @jsxRuntime automatic */
-/** @jsxImportSource preact */
 
 /** Uses `aria-disabled`, because a button that becomes `disabled` drops the keyboard's focus. */
 function RefreshButton(

@@ -4,7 +4,7 @@ import {
   type McpUiHostCapabilities,
   type McpUiHostContext,
 } from "@modelcontextprotocol/ext-apps";
-import { useLayoutEffect, useReducer, useState } from "preact/hooks";
+import { useLayoutEffect, useReducer, useRef, useState } from "preact/hooks";
 import { type Candidate, err, ok, type Result } from "../../domain/result.ts";
 import type { Choice } from "../../mcp/board-data.ts";
 import type { Actions, Refresh } from "./actions.ts";
@@ -24,6 +24,8 @@ interface Asked {
   name: string;
   args: Arguments;
   chosen?: ToolCall["chosen"];
+  /** What it gave last time. */
+  answer?: Answer;
 }
 
 /** What the host has told the Board about one tool call. */
@@ -48,6 +50,8 @@ interface Session {
   app: App;
   call: ToolCall;
   update(change: Partial<ToolCall>): void;
+  /** Starts on something new. The `update` that it gives does nothing once something newer has started. */
+  begin(change: Partial<ToolCall>): Session["update"];
 }
 
 export function useHost(): { call: ToolCall; refresh: Refresh; actions: Actions } {
@@ -56,7 +60,13 @@ export function useHost(): { call: ToolCall; refresh: Refresh; actions: Actions 
     (before, change) => ({ ...before, ...change }),
     { phase: parent === self ? "no-host" : "waiting" },
   );
-  const session = { app, call, update };
+  const turns = useRef(0);
+  const begin: Session["begin"] = (change) => {
+    const turn = ++turns.current;
+    update(change);
+    return (outcome) => turn === turns.current && update(outcome);
+  };
+  const session = { app, call, update, begin };
   useLayoutEffect(() => {
     if (call.phase !== "no-host") listen(session);
   }, []);
@@ -101,7 +111,7 @@ export function isBusy({ phase }: ToolCall): boolean {
   return phase === "refreshing" || phase === "paging";
 }
 
-function refreshOf({ app, call, update }: Session): Refresh {
+function refreshOf({ app, call, begin }: Session): Refresh {
   const { args } = call;
   const name = call.answer?.view.tool ?? call.tool?.name;
   if (!call.capabilities?.serverTools) return err("this app does not let the Board call tools");
@@ -109,7 +119,7 @@ function refreshOf({ app, call, update }: Session): Refresh {
   if (!args) return err("this app did not say what was asked");
   return ok(async () => {
     if (isBusy(call)) return;
-    update({ phase: "refreshing" });
+    const update = begin({ phase: "refreshing" });
     update({ phase: "refreshed", ...outcomeOf(await ask(app, name, args)) });
   });
 }
@@ -138,12 +148,15 @@ function actionsOf(session: Session): Actions {
         : undefined;
   }
   if (capabilities.serverTools && answer && args) {
-    const carried = Object.fromEntries(
-      Object.entries(args).filter(([name]) => CARRIED.includes(name)),
-    );
-    const here = { name: answer.view.tool, args, chosen };
+    const carriedTo = (tool: string): Arguments =>
+      Object.fromEntries(
+        Object.entries(args).filter(([name]) =>
+          CARRIED.includes(name) || name === "stepFree" && tool === "plan_trip"
+        ),
+      );
+    const here = { name: answer.view.tool, args, chosen, answer };
     actions.open = (name, own) =>
-      show(session, { name, args: { ...carried, ...own } }, [...earlier, here]);
+      show(session, { name, args: { ...carriedTo(name), ...own } }, [...earlier, here]);
   }
   if (earlier.length > 0) actions.back = () => show(session, earlier.at(-1)!, earlier.slice(0, -1));
   if (capabilities.downloadFile) actions.save = (...file) => save(session.app, ...file);
@@ -151,10 +164,15 @@ function actionsOf(session: Session): Actions {
 }
 
 async function choose(session: Session, choice: Choice, { id, label }: Candidate): Promise<void> {
-  const { app, call, update } = session;
+  const { app, call, begin } = session;
   const args = { ...choice.args, [choice.argument]: id };
   const chosen = { ...call.chosen, [choice.argument]: label };
-  update({ phase: "refreshing", args, chosen, tool: call.tool ?? { name: choice.tool } });
+  const update = begin({
+    phase: "refreshing",
+    args,
+    chosen,
+    tool: call.tool ?? { name: choice.tool },
+  });
   update({ phase: "settled", ...outcomeOf(await ask(app, choice.tool, args)) });
   if (!call.capabilities?.updateModelContext) return;
   // Or the assistant would go on waiting to hear which was meant.
@@ -162,15 +180,17 @@ async function choose(session: Session, choice: Choice, { id, label }: Candidate
   await app.updateModelContext({ content: [{ type: "text", text }] }).catch(() => {});
 }
 
+/** An answer that is gone back to is shown at once, since the rider may be underground by now. */
 async function show(
-  { app, update }: Session,
-  { name, args, chosen }: Asked,
+  { app, begin }: Session,
+  { name, args, chosen, answer }: Asked,
   earlier: Asked[],
 ): Promise<void> {
-  update({
+  const update = begin({
     phase: "refreshing",
-    answer: undefined,
+    answer,
     problem: undefined,
+    pagingProblem: undefined,
     tool: { name },
     args,
     chosen,
@@ -196,12 +216,12 @@ async function everyRow(
 }
 
 async function loadMore(
-  { app, call, update }: Session,
+  { app, call, begin }: Session,
   first: Answer,
   args: Arguments,
 ): Promise<void> {
   if (isBusy(call)) return;
-  update({ phase: "paging", pagingProblem: undefined });
+  const update = begin({ phase: "paging", pagingProblem: undefined });
   let answer = first;
   for (let pages = 0; pages < PAGES_AT_ONCE && answer.result.nextOffset; pages++) {
     const paging = { offset: answer.result.nextOffset, limit: PAGE_ROWS };

@@ -32,6 +32,10 @@ export interface View<Result = AnyResult> {
   isPrintable?: boolean;
   /** For an answer from recorded feeds: the days that it rests on. */
   recorded?(result: Result): { from: string; to: string };
+  /** When what it tells of begins, which may be another day. */
+  begins?(result: Result): string | null | undefined;
+  /** Whether it rests on nothing live, though such answers usually do. */
+  isTimeless?(result: Result): boolean;
   /** Notices that the body draws whole, so that a warning need not quote them too. */
   notices?(result: Result): { id: string }[];
 }

@@ -10,11 +10,14 @@ import {
   WARNINGS_KEY,
 } from "../../mcp/board-data.ts";
 import { hostBoard } from "./board-host.ts";
+import { isExample } from "./examples.ts";
 import { argumentsOf, commandFor, keepCity, type Question } from "./question.ts";
 
 /** Slow work reports its progress, so a longer silence is a server that has gone. */
 const LONGEST_SILENCE_MS = 45_000;
 const ASK_AGAIN_MS = { unanswered: 1500, answered: 5000 };
+
+type Call = CallToolRequest["params"];
 
 interface AnswerProps {
   client: Client;
@@ -30,7 +33,7 @@ interface Waiting {
 
 /** The call that the Board is showing, and its reply. */
 interface Exchange {
-  call: CallToolRequest["params"];
+  call: Call;
   reply: CallToolResult;
 }
 
@@ -43,56 +46,65 @@ export function Answer({ client, tool, question, onRetry }: AnswerProps): JSX.El
   const [isUnreachable, setUnreachable] = useState(false);
 
   async function ask(signal: AbortSignal): Promise<void> {
-    const args = argumentsOf(tool, question);
-    const call = { name: tool.name, arguments: args.ok ? args.value : {} };
-    let isTakenOver = false;
-    const hosting = hostBoard(frame.current!, tool, signal, async (own) => {
-      isTakenOver = true;
+    let latest: Call | undefined;
+    const hosting = hostBoard(frame.current!, tool, signal, async (call) => {
+      latest = call;
       setWaiting(undefined);
-      const reply = await client.callTool(own, { timeout: LONGEST_SILENCE_MS }).catch(() =>
-        refusal(UNREACHABLE, "unavailable")
-      );
-      if (!reply.isError) keepCity(own.arguments?.city);
-      setExchange({ call: own, reply });
+      const reply = await send(call).catch(() => refusal(UNREACHABLE, "unavailable"));
+      if (isLatest(call)) follow(call, reply, true).catch(giveUp);
       return reply;
     });
     // The server's own failure is the one to tell of.
     hosting.catch(() => {});
-    while (true) {
-      const reply = !args.ok
-        ? refusal(args.error.plain ?? args.error.message, "invalid")
-        : await client.callTool(call, {
-          signal,
-          timeout: LONGEST_SILENCE_MS,
-          resetTimeoutOnProgress: true,
-          onprogress: ({ message = "Working", progress, total }) =>
-            setWaiting({ words: `${message}…`, share: total && progress / total }),
-        });
+    const isLatest = (call: Call): boolean => call === latest && !signal.aborted;
+    const send = (call: Call): Promise<CallToolResult> =>
+      client.callTool(call, {
+        signal,
+        timeout: LONGEST_SILENCE_MS,
+        resetTimeoutOnProgress: true,
+        onprogress: ({ message = "Working", progress, total }) =>
+          isLatest(call) && setWaiting({ words: `${message}…`, share: total && progress / total }),
+      });
+
+    /** `isDrawn` is for the reply to a call of the Board's own. */
+    async function follow(call: Call, reply: CallToolResult, isDrawn = false): Promise<void> {
       const loading = loadingIn(reply);
-      if (isTakenOver) return;
-      if (!loading || !reply.isError) {
+      if (!isDrawn && !(loading && reply.isError)) {
         const board = await hosting;
         await board.sendToolInput({ arguments: call.arguments });
         await board.sendToolResult(reply);
-        setExchange({ call, reply });
       }
-      setWaiting(loading);
-      if (!loading) return;
+      if (isDrawn || !(loading && reply.isError)) setExchange({ call, reply });
+      if (!reply.isError && !isExample(question)) keepCity(call.arguments?.city);
+      // A further page is no answer by itself, so it is not asked for again.
+      const isWaiting = loading && call.arguments?.offset === undefined;
+      setWaiting(isWaiting ? loading : undefined);
+      if (!isWaiting) return;
       await new Promise((resolve) =>
         setTimeout(resolve, ASK_AGAIN_MS[reply.isError ? "unanswered" : "answered"])
       );
-      if (signal.aborted || isTakenOver) return;
+      const next = isLatest(call) && await send(call);
+      if (next && isLatest(call)) await follow(call, next);
     }
+
+    const args = argumentsOf(tool, question);
+    const call = latest = { name: tool.name, arguments: args.ok ? args.value : {} };
+    await follow(
+      call,
+      args.ok ? await send(call) : refusal(args.error.plain ?? args.error.message, "invalid"),
+    );
+  }
+
+  function giveUp(): void {
+    setWaiting(undefined);
+    setUnreachable(true);
   }
 
   useEffect(() => {
     const leaving = new AbortController();
     section.current!.focus({ preventScroll: true });
     section.current!.scrollIntoView({ block: "nearest" });
-    ask(leaving.signal).catch(() => {
-      setWaiting(undefined);
-      setUnreachable(true);
-    });
+    ask(leaving.signal).catch(giveUp);
     return () => leaving.abort();
   }, []);
 

@@ -1,4 +1,4 @@
-import type { Question } from "./question.ts";
+import { addressOf, type Question } from "./question.ts";
 
 export interface ExampleGroup {
   heading: string;
@@ -72,3 +72,9 @@ export const EXAMPLE_GROUPS: ExampleGroup[] = [{
     values: {},
   }],
 }];
+
+export function isExample(question: Question): boolean {
+  return EXAMPLE_GROUPS.some(({ examples }) =>
+    examples.some((one) => addressOf(one) === addressOf(question))
+  );
+}

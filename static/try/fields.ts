@@ -1,6 +1,6 @@
 // How the form shows each tool to a person. The tools' own descriptions are written for a model.
 import type { Tool } from "@modelcontextprotocol/client";
-import { labelOf } from "../../domain/argument-labels.ts";
+import { dayLabelOf, labelOf } from "../../domain/argument-labels.ts";
 import type { Schema } from "../../mcp/text-argument.ts";
 import { fieldsOf } from "./question.ts";
 
@@ -54,7 +54,7 @@ const EXAMPLES: Readonly<Record<string, string | undefined>> = {
   direction: "North, or a place ahead",
   trainNumber: "8855",
   modes: "bus, rail",
-  confidence: "0.95",
+  confidence: "95%",
   dataset: "Yours, or sample-stops",
   compareFrom: DATE,
   compareTo: DATE,
@@ -62,10 +62,6 @@ const EXAMPLES: Readonly<Record<string, string | undefined>> = {
   compare_to: DATE,
 };
 const JOURNEYS = ["plan_trip", "when_to_leave", "get_trip"];
-const DAY_LABELS: Readonly<Record<string, string | undefined>> = {
-  from: "First day",
-  to: "Last day",
-};
 
 export interface FormField {
   name: string;
@@ -88,7 +84,7 @@ export function formFieldsOf(tool: Tool): FormField[] {
       return {
         name,
         schema,
-        label: !isJourney && DAY_LABELS[name] || labelOf(name),
+        label: isJourney || tool.name === "get_incidents" ? labelOf(name) : dayLabelOf(name),
         example: isEnd
           ? isJourney ? PLACE : DATE
           : EXAMPLES[name] ?? (schema.type === "array" ? "Separated by commas" : undefined),

@@ -9,8 +9,8 @@ import { lastCity, type Question } from "./question.ts";
 import type { Server } from "./server.ts";
 
 const FIRST_TOOL = "plan_trip";
-/** These stay as they are when the kind of question changes. */
-const KEPT = ["city", "dataset", "route"];
+/** These stay as they are when the kind of question changes, if they have the same label there. */
+const KEPT = ["city", "dataset", "route", "from", "to"];
 
 interface FormProps {
   server: Server;
@@ -23,17 +23,19 @@ interface FormProps {
 export function ToolForm({ server, question, onAsk }: FormProps): JSX.Element {
   const [{ name, kept }, setChoice] = useState({
     name: question?.tool,
-    kept: {} as Question["values"],
+    kept: {} as Record<string, string | undefined>,
   });
   const named = (wanted?: string): Tool | undefined =>
     server.tools.find((one) => one.name === wanted);
   const tool = named(name) ?? named(FIRST_TOOL)!;
+  const fields = formFieldsOf(tool);
   const values: Question["values"] = {
     city: lastCity() ?? "",
     ...tool.name === question?.tool && question.values,
-    ...kept,
+    ...Object.fromEntries(
+      fields.flatMap(({ name, label }) => kept[label] === undefined ? [] : [[name, kept[label]]]),
+    ),
   };
-  const fields = formFieldsOf(tool);
   const isShown = (field: FormField): boolean => field.isShown || Boolean(values[field.name]);
   const folded = fields.filter((field) => !isShown(field));
   const element = (field: FormField): JSX.Element => (
@@ -46,10 +48,13 @@ export function ToolForm({ server, question, onAsk }: FormProps): JSX.Element {
   };
 
   function choose({ currentTarget: { form, value } }: { currentTarget: HTMLSelectElement }): void {
-    const typed = [...new FormData(form!)].filter(([field]) => KEPT.includes(field));
+    const data = new FormData(form!);
+    const typed = fields.filter(({ name }) => KEPT.includes(name)).map((
+      { name, label },
+    ) => [label, data.get(name)]);
     setChoice({
       name: value,
-      kept: { ...kept, ...Object.fromEntries(typed) as Question["values"] },
+      kept: { ...kept, ...Object.fromEntries(typed) },
     });
   }
 
@@ -117,7 +122,7 @@ function Field(
           <input
             {...shared}
             defaultValue={value}
-            placeholder={isHalf && name === "arriveBy" ? "Tomorrow 8:30" : example}
+            placeholder={isHalf && name === "arriveBy" ? "Friday 9am" : example}
             list={name === "city" ? "cities" : undefined}
           />
         )}

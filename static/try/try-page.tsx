@@ -4,7 +4,7 @@ import { Fragment, type JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { Answer } from "./answer.tsx";
 import { EXAMPLE_GROUPS } from "./examples.ts";
-import { addressOf, keepCity, type Question, questionInAddress } from "./question.ts";
+import { addressOf, type Question, questionInAddress } from "./question.ts";
 import type { Server } from "./server.ts";
 import { ToolForm } from "./tool-form.tsx";
 
@@ -16,7 +16,6 @@ export function TryPage({ server }: { server: Server }): JSX.Element {
   useEffect(() => addEventListener("popstate", follow), []);
 
   function ask(next: Question): void {
-    keepCity(next.values.city);
     const address = addressOf(next);
     if (address !== location.pathname + location.search) history.pushState(null, "", address);
     follow();

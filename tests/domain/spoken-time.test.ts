@@ -29,6 +29,12 @@ Deno.test("a time is read as people type it, and is the next to come", () => {
     "Fri 6:15pm": "09-18T18:15",
     "on Tuesday at 8am": "09-22T08:00",
     "2026-11-01 9am": "11-01T09:00",
+    "this Friday 9am": "09-18T09:00",
+    "Sep 20 9am": "09-20T09:00",
+    "9 am on 20th September": "09-20T09:00",
+    "Sep 20, 9 pm": "09-20T21:00",
+    "in 20 minutes": "09-15T08:50",
+    "in an hour": "09-15T09:30",
   };
   for (const [text, expected] of Object.entries(cases)) assert.equal(read(text), expected, text);
   const night = zone.parse("2026-09-16T00:30");
@@ -36,6 +42,7 @@ Deno.test("a time is read as people type it, and is the next to come", () => {
     "09-16T00:45",
     "09-16T20:00",
   ]);
+  assert.equal(zone.format(parseSpokenTime(zone, "Jan 2 9am", now)).slice(0, 10), "2027-01-02");
   assert.equal(read("tomorrow 9am", zone.parse("2026-10-31T09:00")), "11-01T09:00");
 });
 
@@ -47,6 +54,8 @@ Deno.test("what could mean several times is not guessed at", () => {
       "2026",
       "tomorrow",
       "tomorrow 8",
+      "Sep 20",
+      "Feb 30 9am",
       "next friday 8am",
       "13pm",
       "25:00",

@@ -72,11 +72,11 @@ Deno.test("warnings and errors reach the Board as data, in a reader's words", as
   await t.step("each form that an error advises is then accepted", async () => {
     const refused = await reply("plan_trip", { ...TRIP, departAt: "soonish" });
     const advice = [
-      saidIn(refused)[0].plain.split("like ")[1],
+      saidIn(refused)[0].plain.split("pm: ")[1],
       refused.content[0].text.split(/such as |;/)[1],
     ];
-    const forms = advice.flatMap((text) => text.replace(/\.$/, "").split(/, | or /));
-    assert.equal(forms.length, 6);
+    const forms = advice.flatMap((text) => text.replace(/\.$/, "").split(/,? or |, /));
+    assert.equal(forms.length, 7);
     for (const departAt of forms) await headway.call("plan_trip", { ...TRIP, departAt });
   });
 

@@ -27,6 +27,6 @@ Deno.test("a tool error carries its kind, and any choice that would mend it", as
   assert.deepEqual(await refusalOf("get_incidents", { city: "dc" }), {
     kind: "unavailable",
     weight: "high",
-    plain: "Could not load WMATA's timetable: the agency answered HTTP 503.",
+    plain: "Could not load WMATA's timetable: the agency is having trouble (HTTP 503).",
   });
 });

@@ -1,10 +1,11 @@
 import { z } from "zod";
 import { invalid } from "../../domain/errors.ts";
-import { say, withId } from "../../domain/message.ts";
+import { either, say, withId } from "../../domain/message.ts";
 import { ok, type Result } from "../../domain/result.ts";
 import { MINUTE } from "../../lib/clock.ts";
 import { unique } from "../../lib/collections.ts";
 import { nearestFirst, type Point } from "../../lib/geography.ts";
+import { distance } from "../../lib/wording.ts";
 import type { Mode } from "../timetable/modes.ts";
 import type { Station } from "../timetable/network.ts";
 import { stationInCity } from "./agencies/find-in-city.ts";
@@ -110,7 +111,7 @@ export async function findNearby(
       "question",
       say`${none} is within ${inRadius.length > 0 ? "a walk" : `${radius} m`}. The nearest is ${
         withId(place.name, place.id)
-      }, ${Math.round(meters)} m away.`,
+      }, ${distance(meters)} away.`,
     );
   }
   const stations = within.slice(0, MOST_STATIONS).map(({ place, meters, seconds }) => {
@@ -167,5 +168,10 @@ async function locate(
   if (!place?.trim() && latitude !== undefined && longitude !== undefined) {
     return ok({ lat: latitude, lon: longitude, name: null });
   }
-  return invalid("Give either place (a station or landmark), or both latitude and longitude.");
+  return invalid(
+    either(
+      "Give either place (a station or landmark), or both latitude and longitude.",
+      "Name one place: a station, an address or a landmark.",
+    ),
+  );
 }

@@ -1,5 +1,5 @@
 import { ambiguous, invalid, notFound } from "../../domain/errors.ts";
-import { argumentWords, say, sentences } from "../../domain/message.ts";
+import { argumentWords, forModel, say, sentences, type Words } from "../../domain/message.ts";
 import { ok, type Result } from "../../domain/result.ts";
 import { nameKey } from "../../domain/words/words.ts";
 import { unique } from "../../lib/collections.ts";
@@ -81,29 +81,33 @@ export async function findPoint<T>(
   }
   const isLoading = map?.ok === false && map.error.kind === "unavailable" && map.error.isLoading;
   if (isLoading && isHouse) return map;
-  const message = sentences(
-    station.error,
-    map?.ok ? "It is not on the street map." : map?.error ?? "",
-  );
+  if (isLoading) return notFound(sentences(forModel(station.error.message), map.error));
+  const candidates = station.error.instead?.candidates;
+  const nowhere = (...more: Words[]): Result<never> =>
+    notFound(
+      sentences(
+        station.error,
+        map?.ok ? "It is not on the street map." : map?.error ?? "",
+        ...more,
+      ),
+      candidates && { argument, candidates },
+    );
   const otherwise = 'give its coordinates as "latitude,longitude".';
-  if (isLoading) return notFound(message);
   if (!city.geocoder) {
-    return notFound(
+    return nowhere(
       map
-        ? say`${message} For such a place, ${otherwise}`
-        : say`${message} This server looks up no addresses: for one, ${otherwise}`,
+        ? `For such a place, ${otherwise}`
+        : `This server looks up no addresses: for one, ${otherwise}`,
     );
   }
   const centre = centreOf(directory.network);
   const found = await city.geocoder.find(text, centre, work);
-  if (!found.ok) {
-    return notFound(say`${message} ${found.error.message} For an address, ${otherwise}`);
-  }
+  if (!found.ok) return nowhere(found.error, `For an address, ${otherwise}`);
   const networks = (await loadAgencies(context)).loaded.map((own) => own.directory.network);
   const point = found.value.find((one) =>
     stationsWithin(networks, one, NEAR_NETWORK_METERS).length > 0
   );
-  if (!point) return notFound(say`${message} Nor is it an address near ${city.name}; ${otherwise}`);
+  if (!point) return nowhere(`Nor is it an address near ${city.name}; ${otherwise}`);
   provenance.warn(
     "question",
     `'${text}' was taken to be the address ${point.name}${

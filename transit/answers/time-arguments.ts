@@ -37,7 +37,7 @@ export function readInstant(
     say`Cannot read ${argumentWords(argument)} '${text}'. ${
       either(
         "Give a real date and time such as 2026-09-15T08:30, 8am or tomorrow 17:30; without an offset it is the city's local time.",
-        "Write it like 8am, tomorrow 17:30 or Friday 6:15pm.",
+        "Give a time of day with its minutes, or with am or pm: 8am, tomorrow 17:30, Sep 20 6:15pm, or in 20 minutes.",
       )
     }`,
   );

@@ -137,7 +137,9 @@ export class Cities {
       return say`No city ${either("has the code", "here is called")} '${text}'. Use ${codes}.`;
     }
     return uncovered
-      ? `The catalogue lists no timetable for ${uncovered}. This server's operator can add one in CITIES_FILE.`
+      ? say`The catalogue lists no timetable for ${uncovered}. This server's operator can add one${
+        forModel(" in CITIES_FILE")
+      }.`
       : say`No city is called '${text}'. Check its spelling${
         forModel(", or give find_city a latitude and longitude")
       }.`;

@@ -121,12 +121,19 @@ async function followRedirects(
   return err({ reason: "the agency redirected too many times" });
 }
 
+const REFUSALS: Readonly<Record<number, string | undefined>> = {
+  404: "has nothing at that address",
+  429: "asked for fewer requests",
+};
+
 function refusal({ status, headers }: Response): FeedFailure {
   const retryAfter = headers.get("retry-after") ?? "";
   const sentAt = Date.parse(headers.get("date") ?? "");
   const seconds = /^\d+$/.test(retryAfter) ? +retryAfter : (Date.parse(retryAfter) - sentAt) / 1000;
   return {
-    reason: `the agency answered HTTP ${status}`,
+    reason: `the agency ${
+      REFUSALS[status] ?? (status >= 500 ? "is having trouble" : "refused")
+    } (HTTP ${status})`,
     status,
     retryAfterSeconds: seconds > 0 ? Math.min(seconds, 86_400) : undefined,
   };

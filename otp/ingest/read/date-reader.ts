@@ -1,4 +1,4 @@
-import { calendarDay } from "../../../domain/calendar-day.ts";
+import { calendarDay, MONTH_NAMES } from "../../../domain/calendar-day.ts";
 import type { Profile } from "../profile.ts";
 import { detached } from "./cell-text.ts";
 import { type Column, partsOf, plain } from "./cells.ts";
@@ -7,10 +7,6 @@ import { IsoReader } from "./iso-reader.ts";
 export type DateOrder = NonNullable<Profile["date_order"]>;
 
 const ORDERS: readonly DateOrder[] = ["dmy", "mdy"];
-const MONTHS =
-  "january february march april may june july august september october november december".split(
-    " ",
-  );
 const FILLER = /^((mon|tue|wed|thu|fri|sat|sun)[a-z]*|st|nd|rd|th|of|at|[年月日])$/;
 const TIME_PART = /(?:[\s,]+|(?<=\d)T)(?:\d\d?[:h]\d\d|\d\d?\.\d\d(?:\.\d\d)?$|\d{6}).*$/i;
 /** SAS puts a colon between `15JUN2026` and its time. */
@@ -90,7 +86,7 @@ export class DateReader {
       return this.#inFileOrder(this.#year(third, text), +first, +second, text);
     }
     const word = tokens.find((token) => !numbers.includes(token))!;
-    const month = MONTHS.findIndex((name) => word.length >= 3 && name.startsWith(word)) + 1;
+    const month = MONTH_NAMES.findIndex((name) => word.length >= 3 && name.startsWith(word)) + 1;
     return first.length === 4
       ? calendarDay(+first, month, +second)
       : calendarDay(this.#year(second, text), month, +first);

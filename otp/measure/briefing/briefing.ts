@@ -7,6 +7,7 @@ import {
   weekdayOf,
 } from "../../../domain/calendar-day.ts";
 import { invalid } from "../../../domain/errors.ts";
+import { dayWords, plainOf } from "../../../domain/message.ts";
 import { ok, type Result } from "../../../domain/result.ts";
 import { unique } from "../../../lib/collections.ts";
 import { sum } from "../../../lib/statistics.ts";
@@ -90,9 +91,9 @@ export async function brief(
       route_id: route,
       date,
       stop,
-      text: `${
-        named ? `${named.alias ?? named.label ?? `Route ${route}`}, ` : ""
-      }${date}: ${text}${where}`,
+      text: `${named ? `${named.alias ?? named.label ?? `Route ${route}`}, ` : ""}${
+        plainOf(dayWords(day))
+      }: ${text}${where}`,
       evidence: {
         tool,
         arguments: {

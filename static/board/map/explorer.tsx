@@ -4,6 +4,7 @@ import type { JSX } from "preact";
 import { useContext, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { WordReader } from "../../../domain/words/words.ts";
 import { HostActions } from "../actions.ts";
+import { GoOn } from "../parts/go-on.tsx";
 import { figure } from "../wording.ts";
 import { PlaceMap } from "./place-map.tsx";
 import type { Backdrop, Place } from "./place.ts";
@@ -77,6 +78,7 @@ export function Explorer(
             />
           )
           : !isPartial && <p class="small">Nothing here has that name or line.</p>}
+        {chosen?.onward && <GoOn {...chosen.onward}>{chosen.onward.label}</GoOn>}
         {listed.length < matches.length && (
           <p class="small">The first {MOST_ROWS} are listed. Type to find any other.</p>
         )}

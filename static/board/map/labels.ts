@@ -33,7 +33,8 @@ export function placeLabels(
   if (forced) obstacles.push(forced);
   for (const dot of wanted) {
     const isRepeat = placed.some(({ dot: { text, x, y } }) =>
-      text === dot.text && Math.hypot(x - dot.x, y - dot.y) < SAME_PLACE_WITHIN
+      (text.startsWith(dot.text) || dot.text.startsWith(text)) &&
+      Math.hypot(x - dot.x, y - dot.y) < (text === dot.text ? SAME_PLACE_WITHIN : GAP)
     );
     const covered = (box: Label): number =>
       lines.filter((spot) => overlaps(box, { ...spot, width: 1, height: 1 })).length;
@@ -55,7 +56,7 @@ export function forceLabel(dot: Named, map: Size): Label {
   return { ...above, y: Math.max(0, above.y - DOT) };
 }
 
-/** To the right, to the left, above and below; the last two slide inward at the map's edge. */
+/** To the right, to the left, above, below, then at the corners. All but the first two slide inward at the map's edge. */
 function placesAround({ text, x, y }: Named, map: Size): Label[] {
   const width = text.length * CHARACTER_WIDTH + 2 * DOT;
   const box = { text, width, height: HEIGHT };
@@ -65,6 +66,12 @@ function placesAround({ text, x, y }: Named, map: Size): Label[] {
     { ...box, anchor: "end", x: x - GAP - width, y: y - HEIGHT / 2 },
     { ...box, anchor: "middle", x: centred, y: y - GAP - HEIGHT },
     { ...box, anchor: "middle", x: centred, y: y + GAP },
+    ...[y - GAP - HEIGHT, y + GAP, y - GAP - 2 * HEIGHT, y + GAP + HEIGHT].flatMap((
+      top,
+    ): Label[] => [
+      { ...box, anchor: "start", x: Math.min(x, map.width - width), y: top },
+      { ...box, anchor: "end", x: Math.max(0, x - width), y: top },
+    ]),
   ];
 }
 

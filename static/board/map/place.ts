@@ -11,6 +11,8 @@ export interface Place extends Point {
   /** Where names compete for room, the heavier is named. */
   weight?: number;
   row: ComponentChildren;
+  /** The question that it leads to, once chosen. */
+  onward?: { label: string; tool: string; args: Record<string, string> };
 }
 
 /** What a map shows besides its places. */

@@ -3,7 +3,8 @@ import type { Point } from "../../../lib/geography.ts";
 const METERS_PER_DEGREE = 111_195;
 /** Keeps one station, or several at one spot, from filling the map. */
 const LEAST_SPAN_METERS = 400;
-const MARGIN = 26;
+/** Room for a name, clear of the scale bar. */
+const MARGIN = 32;
 const LONGEST_SCALE_BAR = 80;
 
 export interface Pixel {

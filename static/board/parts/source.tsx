@@ -7,16 +7,21 @@ import { duration } from "../../../lib/wording.ts";
 import type { Freshness } from "../../../transit/answers/provenance.ts";
 import type { Answer } from "../answer.ts";
 import { hasBlindSpot } from "../blind-spots.ts";
-import { dotted, momentOf, periodOf, timeOf } from "../wording.ts";
+import { dayOf, dotted, momentOf, periodOf, timeOf } from "../wording.ts";
 import { Tag } from "./tag.tsx";
 
 const DATED_AFTER_SECONDS = 6 * 3600;
+const DAY_MS = 86_400_000;
+/** Just after midnight is still tonight. */
+const SOON_MS = 3 * 3_600_000;
 
 /** What an answer rests on, and how old that is. */
 export function Source({ answer: { view, result, receivedAt } }: { answer: Answer }): JSX.Element {
   const { freshness, dataset, period } = result;
   const isPartial = hasBlindSpot(result);
-  if (freshness) return <Age freshness={freshness} receivedAt={receivedAt} isPartial={isPartial} />;
+  if (freshness && !view.isTimeless?.(result)) {
+    return <Age freshness={freshness} receivedAt={receivedAt} isPartial={isPartial} />;
+  }
   if (view.recorded) {
     return (
       <p class="source">
@@ -42,6 +47,19 @@ export function Source({ answer: { view, result, receivedAt } }: { answer: Answe
       <Tag icon="calendar">Reference</Tag>
       <span>Not live information</span>
     </p>
+  );
+}
+
+/** "8am" may be tomorrow's, and a time alone would not show that. */
+export function OtherDay({ answer: { view, result } }: { answer: Answer }): JSX.Element | null {
+  const [now, begins] = [result.freshness?.asOf, view.begins?.(result)];
+  if (!now || !begins || Math.abs(Date.parse(begins) - Date.parse(now)) < SOON_MS) return null;
+  const daysAway = (Date.parse(begins.slice(0, 10)) - Date.parse(now.slice(0, 10))) / DAY_MS;
+  if (daysAway === 0) return null;
+  return (
+    <Tag tone="warn" icon="calendar">
+      {daysAway === 1 ? `Tomorrow, ${dayOf(begins)}` : momentOf(begins.slice(0, 10))}
+    </Tag>
   );
 }
 

@@ -7,7 +7,7 @@ interface Boarded {
   vehicle?: string | null;
 }
 
-/** Where to board, as a sign. */
+/** Where to board, as a sign. A subway's track codes are on none of its signs. */
 export function TrackSign({ of: { track, vehicle } }: { of: Boarded }): JSX.Element | null {
   if (!track || vehicle === "subway") return null;
   return (
@@ -15,11 +15,6 @@ export function TrackSign({ of: { track, vehicle } }: { of: Boarded }): JSX.Elem
       {placeWord(vehicle)} <b>{track}</b>
     </span>
   );
-}
-
-/** A subway's tracks are seldom on its signs, so they get small print instead. */
-export function trackNote({ track, vehicle }: Boarded): string | false {
-  return Boolean(track) && vehicle === "subway" && `track\u00a0${track}`;
 }
 
 export function placeWord(vehicle: Boarded["vehicle"]): string {

@@ -10,7 +10,7 @@ import { Minutes } from "../parts/figures.tsx";
 import { Badge, LineLabels, lookOf } from "../parts/lines.tsx";
 import { Message } from "../parts/message.tsx";
 import { Lateness, lateWords, Tag } from "../parts/tag.tsx";
-import { placeWord, trackNote, TrackSign } from "../parts/track.tsx";
+import { placeWord, TrackSign } from "../parts/track.tsx";
 import { view } from "../view.ts";
 import { capitalised, dotted, inWords, likelyWords, timeOf, toward } from "../wording.ts";
 import { IncidentList } from "./disruptions.tsx";
@@ -30,6 +30,7 @@ export const trainArrivals = view<Board>({
   topic: "Departures",
   filters: ["line", "direction", "at"],
   title: ({ stationName }) => stationName,
+  begins: ({ predictions }) => predictions[0]?.arrivalTime,
   notices: ({ incidents = [] }) => incidents,
   body: (board) => (
     <>
@@ -124,11 +125,12 @@ function Departures({ due }: { due: Due[] }): JSX.Element {
                   next.arrivalTime && !farTime(next) && timeOf(next.arrivalTime),
                   next.likely && !farTime(next) && likelyWords(next.likely),
                   next.trainNumber && `No.\u00a0${next.trainNumber}`,
-                  trackNote(next),
                   next.agencyStatus,
                   next.cars && `${next.cars}\u00a0cars`,
                   later.length > 0 &&
-                    `then\u00a0${later.map((one) => laterWait(one, next)).join(", ")}`,
+                    `${farTime(next) ? "Later:" : "then"}\u00a0${
+                      later.map((one) => laterWait(one, next)).join(", ")
+                    }`,
                 )}
               </p>
             </div>
@@ -190,7 +192,8 @@ function laterWait(due: Due, first: Due): string {
   const notes = [
     isDelayed && "delayed",
     lateWords(due.delayMinutes),
-    track && track !== first.track && `${placeWord(due.vehicle).toLowerCase()}\u00a0${track}`,
+    track && track !== first.track && due.vehicle !== "subway" &&
+    `${placeWord(due.vehicle).toLowerCase()}\u00a0${track}`,
   ]
     .filter(Boolean);
   const wait = farTime(due) ?? `${minutesAway}\u00a0min`;

@@ -114,7 +114,12 @@ function stopPlace(
       </div>
     </div>
   );
-  return { id, name, ...coordinates, lines: routes, row };
+  const onward = {
+    label: `Next buses at ${name}`,
+    tool: "get_bus_predictions",
+    args: { stopId: id },
+  };
+  return { id, name, ...coordinates, lines: routes, row, onward };
 }
 
 function busPlace(bus: BusPositions["buses"][number], isOneRoute: boolean): Place {

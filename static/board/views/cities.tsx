@@ -1,6 +1,7 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource preact */
 import type { CitiesFound } from "../../../transit/answers/find-city.ts";
+import { GoOn } from "../parts/go-on.tsx";
 import { Message } from "../parts/message.tsx";
 import { Tag } from "../parts/tag.tsx";
 import { view } from "../view.ts";
@@ -37,6 +38,9 @@ export const citiesFound = view<CitiesFound>({
                 </span>
               </p>
             ))}
+            <GoOn tool="get_line_status" args={{ city: code }} about={`in ${name}`}>
+              How it is running
+            </GoOn>
           </li>
         ))}
       </ul>

@@ -131,6 +131,11 @@ function placeOf(
     lines: looks.flatMap((look) => [look.name, fullName(look)]),
     colour: looks.at(0)?.colour,
     weight: lines.length,
+    onward: {
+      label: `Departures from ${name}`,
+      tool: "get_station_predictions",
+      args: { stationName: id },
+    },
   };
 }
 

@@ -26,7 +26,8 @@ const LEAST_REACH_SECONDS = 180;
 export const tripProgress = view<Trip>({
   tool: "get_trip",
   mark: "position",
-  topic: "On its way",
+  topic: "Progress",
+  begins: ({ stops }) => stops[0]?.arrivalTime ?? stops[0]?.scheduledTime,
   filters: ["to"],
   named: ({ stops }) => stops.length > 0 ? { to: stops.at(-1)!.name } : undefined,
   title: (trip) =>

@@ -71,7 +71,7 @@ Deno.test("the last good copy serves for five minutes, with its age", async () =
   });
   assert.deepEqual([freshness.source, totalIncidents], ["stale", 1]);
   assert.ok(freshness.ageSeconds >= 120);
-  assert.match(warnings.join(), /2 minutes old, because the agency answered HTTP 502/);
+  assert.match(warnings.join(), /2 minutes old, because the agency is having trouble \(HTTP 502\)/);
   headway.skip(200);
   assert.match(await headway.refusal("get_incidents", { city: "dc" }), /HTTP 502/);
 });

@@ -1,4 +1,5 @@
 import { notFound, unavailable } from "../../../domain/errors.ts";
+import { either } from "../../../domain/message.ts";
 import { ok } from "../../../domain/result.ts";
 import { epochSeconds } from "../../../lib/clock.ts";
 import { unique } from "../../../lib/collections.ts";
@@ -114,7 +115,12 @@ export function createGtfsAgency(
     liveTrips: async ({ directory: { network }, now, work }) => [{
       lines: network.lines,
       reading: await liveTrips()?.(network, now, work) ??
-        unavailable(`No live feed is configured for ${name}.`),
+        unavailable(
+          either(
+            `No live feed is configured for ${name}.`,
+            `Headway has no live times for ${name}.`,
+          ),
+        ),
     }],
     tracking: standardTracking({
       updates: updates?.feed,
@@ -124,7 +130,12 @@ export function createGtfsAgency(
     }),
     async notices({ directory, work }) {
       if (!alerts) {
-        return notFound(`No alerts feed is configured for ${name}, so its incidents are unknown.`);
+        return notFound(
+          either(
+            `No alerts feed is configured for ${name}, so its incidents are unknown.`,
+            `Headway has no notices from ${name}, so its delays and closures are unknown.`,
+          ),
+        );
       }
       return derived(
         await alerts.feed.read(work),

@@ -72,6 +72,6 @@ async function checkRoute(
   if (ids.includes(route)) return ok(undefined);
   const similar = listed(closest(route, ids, MOST_SUGGESTIONS));
   return notFound(
-    say`${agency.name} has no bus route '${route}'. ${routeAdvice(buses)} Similar ids: ${similar}.`,
+    say`${agency.name} has no bus route '${route}'. ${routeAdvice(buses)} Closest: ${similar}.`,
   );
 }

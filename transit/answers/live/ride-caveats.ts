@@ -74,7 +74,9 @@ export function warnOfHeadways(
     }
   }
   const said = [...minutes].map(([name, every], at) =>
-    at === 0 ? `The ${name} runs about every ${every} minutes` : `the ${name} every ${every}`
+    at === 0
+      ? `The ${name} runs about every ${every === 1 ? "minute" : `${every} minutes`}`
+      : `the ${name} every ${every === 1 ? "minute" : every}`
   );
   if (said.length > 0) {
     provenance.warn(

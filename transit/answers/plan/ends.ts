@@ -10,6 +10,7 @@ import {
 import { ok, type Result } from "../../../domain/result.ts";
 import { unique } from "../../../lib/collections.ts";
 import { metersBetween, nearestFirst, type Point } from "../../../lib/geography.ts";
+import { distance } from "../../../lib/wording.ts";
 import { stationsWithin } from "../../places/spatial-index.ts";
 import { listedWalksFrom, listedWalksInto } from "../../routing/between-stations.ts";
 import { atStations, type EndWalk } from "../../routing/journey.ts";
@@ -274,8 +275,8 @@ function notCovered(
       query.maxWalkMeters ?? DEFAULT_WALK_METERS
     } m.`,
     say`The nearest is ${withId(place.name, place.id)}, ${
-      Math.round(meters)
-    } m away; plan from there, or ${either("raise maxWalkMeters", "allow a longer walk")}.`,
+      distance(meters)
+    } away; plan from there, or ${either("raise maxWalkMeters", "allow a longer walk")}.`,
     howToCover(contexts[0]),
   ));
 }

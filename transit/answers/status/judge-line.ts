@@ -27,6 +27,7 @@ import { measureSpacing, spanAround } from "./headways.ts";
 import { LEAST_SHARE_REPORTED, LOOK_AHEAD_SECONDS, TRAINS_MISSED } from "./thresholds.ts";
 
 const MOST_NOTICES = 4;
+export const NO_NOTICES = "The agency's notices cannot be had";
 
 export const lineStatusSchema = z.object({
   line: z.string(),
@@ -115,7 +116,7 @@ export function judgeLine(context: QuestionContext, line: Line, evidence: Eviden
     measured.push(["unknown", `Most of its ${words.many} have no live data`]);
   }
   if (!absence && !evidence.hasNotices) {
-    measured.push(["unknown", "The agency's notices cannot be had"]);
+    measured.push(["unknown", NO_NOTICES]);
   }
 
   const findings = [...announced.slice(0, MOST_NOTICES), ...measured]

@@ -20,7 +20,7 @@ import { boardsFor, OLDEST_WHILE_FAILING_SECONDS } from "./evidence.ts";
 import { WORST_FIRST } from "./findings.ts";
 import { type Fleet, fleetOfTrips, fleetOfVehicles } from "./fleet.ts";
 import { spanAround } from "./headways.ts";
-import { judgeLine, type LineStatus, lineStatusSchema } from "./judge-line.ts";
+import { judgeLine, type LineStatus, lineStatusSchema, NO_NOTICES } from "./judge-line.ts";
 
 const MOST_LINES = 100;
 
@@ -123,7 +123,11 @@ async function judgeLines(context: QuestionContext, lines: Line[]): Promise<Line
       closures,
     });
   });
-  const unknown = lines.filter((_, index) => judged[index].status === "unknown");
+  // Where only the notices are lacking, that has been said.
+  const unknown = lines.filter((_, index) => {
+    const { status, reasons } = judged[index];
+    return status === "unknown" && (notices.ok || reasons.some((reason) => reason !== NO_NOTICES));
+  });
   if (unknown.length > 0) {
     provenance.lacks(
       "predictions",

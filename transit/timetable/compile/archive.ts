@@ -73,7 +73,7 @@ export class GtfsArchive {
       done += piece.length;
       if (done < nextReport) return;
       nextReport = done + BYTES_BETWEEN_REPORTS;
-      this.#report({ done, total, message: `Reading the timetable's ${filename}` });
+      this.#report({ done, total, message: "Reading the timetable" });
     };
     try {
       await file.getData(new WritableStream({ write }));

@@ -58,6 +58,8 @@ export function withDownloaded<T>(
     try {
       const onBytes = (done: number, total?: number): void =>
         report({ done, total, message: `Downloading ${name}` });
+      // A server may be slow to send its first byte.
+      onBytes(0);
       const fetched = await download({ ...request, toFile, totalMs: DOWNLOAD_MS, onBytes });
       return fetched.ok ? await use(toFile) : fetched;
     } finally {

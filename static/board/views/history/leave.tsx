@@ -1,10 +1,11 @@
 /** @jsxRuntime automatic */
 /** @jsxImportSource preact */
 import type { JSX } from "preact";
-import { counted } from "../../../../lib/wording.ts";
 import type { LeaveAdvice } from "../../../../history/schemas.ts";
+import { counted } from "../../../../lib/wording.ts";
 import { type Column, Columns } from "../../parts/columns.tsx";
 import { Figures } from "../../parts/figures.tsx";
+import { GoOn } from "../../parts/go-on.tsx";
 import { Icon } from "../../parts/icon.tsx";
 import { Badges } from "../../parts/lines.tsx";
 import { Table } from "../../parts/table.tsx";
@@ -30,6 +31,11 @@ export const leaveAdvice = view<LeaveAdvice>({
     return (
       <>
         <Answer advice={advice} />
+        {advice.hasPassed && (
+          <GoOn tool="plan_trip" args={{ from: endOf(advice.from), to: endOf(advice.to) }}>
+            Plan it from now
+          </GoOn>
+        )}
         <PastDays advice={advice} />
         <Figures
           of={{
@@ -56,12 +62,15 @@ export const leaveAdvice = view<LeaveAdvice>({
 });
 
 function Answer({ advice }: { advice: LeaveAdvice }): JSX.Element {
-  const { leaveBy, arriveBy, confidence, walkMinutes, isClosed } = advice;
+  const { leaveBy, arriveBy, confidence, walkMinutes, hasPassed, isClosed } = advice;
   return (
-    <section class={isClosed ? "leave-by void" : "leave-by"}>
+    <section class={isClosed || hasPassed ? "leave-by void" : "leave-by"}>
       <p>
-        {walkMinutes.before > 0 ? "Leave by" : "Be on the platform by"}{" "}
-        <time dateTime={leaveBy}>{timeOf(leaveBy)}</time>
+        {hasPassed
+          ? "Too late: you had to set out by"
+          : walkMinutes.before > 0
+          ? "Leave by"
+          : "Be on the platform by"} <time dateTime={leaveBy}>{timeOf(leaveBy)}</time>
       </p>
       {isClosed ? <Tag tone="bad" icon="stop">This route is closed that day</Tag> : (
         <p>
@@ -71,6 +80,10 @@ function Answer({ advice }: { advice: LeaveAdvice }): JSX.Element {
       )}
     </section>
   );
+}
+
+function endOf({ id, coordinates }: LeaveAdvice["from"]): string {
+  return id || `${coordinates.lat},${coordinates.lon}`;
 }
 
 function outcomeOf({ minutesLate }: Day): string {

@@ -10,7 +10,7 @@ import { Message } from "../../parts/message.tsx";
 import { Table } from "../../parts/table.tsx";
 import { TakeAway } from "../../parts/take-away.tsx";
 import { view } from "../../view.ts";
-import { capitalised, dayOf, dotted, figure, momentOf } from "../../wording.ts";
+import { capitalised, dayOf, dotted, figure, momentOf, periodOf } from "../../wording.ts";
 import { wallTime } from "./coverage-gaps.ts";
 import {
   MOSTLY_RECORDED_PCT,
@@ -24,12 +24,8 @@ const DAY_MS = 86_400_000;
 
 const MOST_BADGES = 8;
 
-const VERDICTS: Readonly<Record<ServiceHistory["verdict"], string>> = {
-  better: "waits were shorter than usual",
-  usual: "waits were as usual",
-  worse: "waits were longer than usual",
-  unknown: "too little history to compare",
-};
+const UNKNOWN = "too little history to compare";
+const VERDICTS = { better: "shorter than", usual: "as", worse: "longer than" };
 
 export const serviceHistory = view<ServiceHistory>({
   tool: "get_service_history",
@@ -60,6 +56,11 @@ export const serviceHistory = view<ServiceHistory>({
             : <WaitsCompared history={history} />}
         </Paged>
         {by === "segment" && <TakeAway name="running-times" list="groups" rows={groups} />}
+        {history.usual && (
+          <p class="small key">
+            “Usual” means the like days and hours of {periodOf(history.usualPeriod)}.
+          </p>
+        )}
         <OtherFigures overall={history.overall} />
         {coverage.gaps.length > 0 && <CoverageGaps history={history} />}
         {groups.length > 0 && by !== "segment" && <Details history={history} />}
@@ -70,31 +71,35 @@ export const serviceHistory = view<ServiceHistory>({
 
 /** What the waits leave out comes before the verdict. */
 function headline(
-  { by, groups, verdict, verdictReason, overall: { closedPct }, coverage: { recordedPct } }:
-    ServiceHistory,
+  history: ServiceHistory,
 ): string {
+  const { by, groups, verdict, verdictReason, overall: { closedPct }, coverage: { recordedPct } } =
+    history;
+  const usual = history.isUsualChosen ? `on ${periodOf(history.usualPeriod)}` : "usual";
   if (recordedPct === 0) return "Nothing was recorded";
   const parts = [
     recordedPct < MOSTLY_RECORDED_PCT && `only ${recordedPct}% was recorded`,
     (closedPct ?? 0) >= MUCH_CLOSED_PCT && `closures took ${closedPct}% of platform hours`,
     by === "segment"
-      ? slowestOf(groups)
+      ? slowestOf(groups, usual)
       : verdictReason === "closures"
-      ? "more was closed than usual"
-      : VERDICTS[verdict],
+      ? `more was closed than ${usual}`
+      : verdict === "unknown"
+      ? UNKNOWN
+      : `waits were ${VERDICTS[verdict]} ${usual}`,
   ];
   return capitalised(parts.filter(Boolean).join("; "));
 }
 
 /** Segments come with the most time lost first. */
-function slowestOf([first]: ServiceHistory["groups"]): string {
+function slowestOf([first]: ServiceHistory["groups"], usual: string): string {
   const { name, runMinutes, usualRunMinutes } = first ?? {};
   if (typeof runMinutes !== "number" || typeof usualRunMinutes !== "number") {
-    return VERDICTS.unknown;
+    return UNKNOWN;
   }
   return runMinutes > usualRunMinutes
     ? `most time was lost from ${name}`
-    : "no stretch was slower than usual";
+    : `no stretch was slower than ${usual}`;
 }
 
 function Overall(

@@ -50,7 +50,7 @@ export function JourneyMap({ legs }: { legs: Leg[] }): JSX.Element | null {
       />
       <p class="small">
         {dotted(
-          "Rides are drawn from stop to stop",
+          legs.some(({ mode }) => mode === "ride") && "Rides are drawn from stop to stop",
           followsStreets && "Streets © OpenStreetMap contributors",
         )}
       </p>

@@ -15,7 +15,7 @@ import { view } from "../../view.ts";
 import { dayOf, dotted, likelyWords, minutesBetween, priceOf, timeOf } from "../../wording.ts";
 import { IncidentList, OutageList } from "../disruptions.tsx";
 import { JourneyMap } from "./map.tsx";
-import { ChangeRisk, minutesOf, Timeline } from "./timeline.tsx";
+import { ChangeRisk, GOOD_CHANCE_PCT, minutesOf, Timeline } from "./timeline.tsx";
 
 const REASONS: Readonly<Record<Itinerary["reason"], string>> = {
   best: "Best",
@@ -48,6 +48,9 @@ export const journeys = view<TripPlan>({
   ],
   named: ({ viaName }) => viaName ? { via: viaName } : undefined,
   title: ({ from, to }) => `${from.name} to ${to.name}`,
+  begins: ({ itineraries }) => itineraries[0]?.departure,
+  isTimeless: ({ itineraries }) =>
+    itineraries.length > 0 && itineraries.every(({ legs }) => isOnFoot(legs)),
   notices: ({ detourCauses = [] }) => detourCauses,
   body(plan) {
     const { itineraries, detourCauses = [] } = plan;
@@ -138,7 +141,9 @@ function Outline({ itinerary, axis, isUnchecked }: OutlineProps): JSX.Element {
         </span>
         <span class="small">
           {dotted(
-            REASONS[itinerary.reason],
+            itinerary.reason === "best" && (riskiest(legs).chancePct ?? 100) < GOOD_CHANCE_PCT
+              ? "Best, if you make the change"
+              : REASONS[itinerary.reason],
             dayOf(departure),
             likelyArrival && `arrival ${likelyWords(likelyArrival)}`,
             changesOf(itinerary),
@@ -166,8 +171,12 @@ function riskiest(legs: Leg[]): Leg {
   return legs.reduce((worst, leg) => chanceOf(leg) < chanceOf(worst) ? leg : worst);
 }
 
+function isOnFoot(legs: Leg[]): boolean {
+  return legs.every(({ mode }) => mode === "walk");
+}
+
 function changesOf({ transfers, legs }: Itinerary): string {
-  if (legs.every(({ mode }) => mode === "walk")) return "Walk all the way";
+  if (isOnFoot(legs)) return "Walk all the way";
   return transfers === 0 ? "No changes" : counted(transfers, "change");
 }
 

@@ -8,7 +8,7 @@ import { GoOn } from "../../parts/go-on.tsx";
 import { Icon } from "../../parts/icon.tsx";
 import { Badge, useLineLook } from "../../parts/lines.tsx";
 import { Lateness, Tag } from "../../parts/tag.tsx";
-import { trackNote, TrackSign } from "../../parts/track.tsx";
+import { TrackSign } from "../../parts/track.tsx";
 import {
   capitalised,
   dotted,
@@ -71,12 +71,7 @@ function Ride({ leg, before, fare }: LegProps & { fare?: string }): JSX.Element 
               lengthOf(minutesOf(leg)),
               counted(leg.stops, "stop"),
               fare,
-              trackNote(leg),
-              leg.tracked
-                ? "Under way"
-                : leg.estimated
-                ? "Estimated, with the wait"
-                : "Not tracked",
+              progressOf(leg),
             )}
           </p>
           {leg.tracked && leg.tripRef && (
@@ -93,6 +88,12 @@ function Ride({ leg, before, fare }: LegProps & { fare?: string }): JSX.Element 
       </li>
     </>
   );
+}
+
+function progressOf({ tracked, estimated, delayMinutes }: Leg): string {
+  if (tracked) return "Under way";
+  if (estimated) return "Estimated, with the wait";
+  return typeof delayMinutes === "number" ? "Yet to set off" : "Planned time, not tracked";
 }
 
 /** What happens between the leg before and boarding, where there is anything to say. */
@@ -118,7 +119,7 @@ function Change({ leg, before }: { leg: Leg; before: Leg }): JSX.Element | null 
   );
 }
 
-const GOOD_CHANCE_PCT = 80;
+export const GOOD_CHANCE_PCT = 80;
 
 /** History's odds where there are any, and otherwise the timetable's word. */
 export function ChangeRisk(

@@ -52,19 +52,19 @@ export const briefing = view<Briefing>({
           </ul>
         </section>
       )}
-      {usual && (
-        <ScoreChart
-          title="Against the usual"
-          rows={[
-            { label: "This period", score: overall },
-            {
+      <ScoreChart
+        title={usual ? "Against the usual" : "Punctuality"}
+        rows={[
+          { label: "This period", score: overall },
+          ...usual
+            ? [{
               label: "Usual",
               score: usual,
               note: `Days of the same kind, ${periodOf(usual_period)}`,
-            },
-          ]}
-        />
-      )}
+            }]
+            : [],
+        ]}
+      />
     </>
   ),
 });

@@ -102,7 +102,8 @@ function delayCell(minutes: number | null, due: string | null, actual: string | 
 }
 
 function sourceOf({ source }: Pick<LateTrip, "source">): string {
-  return `${source.file}, line\u00a0${source.line}`;
+  // A missing trip comes from the timetable, and has no line in the export.
+  return source.line ? `${source.file}, line\u00a0${source.line}` : source.file;
 }
 
 function OpenQuestions({ notes }: { notes: QualityReport["policy_notes"] }): JSX.Element | null {
