@@ -1,6 +1,7 @@
 import type { Database } from "../../db/database.ts";
 import { jsonRows, jsonTable } from "../../db/sql.ts";
 import { formatDay } from "../../domain/calendar-day.ts";
+import { HOUR } from "../../lib/clock.ts";
 import { getOrInsert } from "../../lib/collections.ts";
 import type { Column } from "../../lib/column-file.ts";
 import type { ArchivedTrip } from "../../transit/city/archive.ts";
@@ -12,6 +13,8 @@ const EARLIEST_DROP_SECONDS = 120;
 const CLOSING_SECONDS = 120;
 /** A prediction made longer ahead than this, just before an outage, says nothing of what came. */
 const LONGEST_FORECAST_SECONDS = 300;
+/** Stops that were both due and seen this far apart are two nights' trains, which had one id. */
+const OTHER_NIGHT_SECONDS = 12 * HOUR;
 
 const RUN_COLUMNS = {
   train: "INTEGER",
@@ -76,6 +79,20 @@ export async function loadArchive(
     ) AS listed JOIN records USING (trip_uid)`,
     { path: paths.stopTimes },
   );
+  await splitNights(database);
+}
+
+/** The earlier night's train takes the negative of the later's number. */
+async function splitNights(database: Database): Promise<void> {
+  await database.run(`CREATE TEMP TABLE joined AS
+    SELECT train, max(due) - ${OTHER_NIGHT_SECONDS} AS cut FROM calls GROUP BY train
+    HAVING least(max(due) - min(due), max(seen) - min(seen)) > ${OTHER_NIGHT_SECONDS}`);
+  await database.run(`UPDATE calls SET train = -calls.train
+    FROM joined WHERE calls.train = joined.train AND due < cut`);
+  await database.run(`INSERT INTO trains
+    SELECT trains.* REPLACE (-train AS train, namesake + namesakes AS namesake)
+    FROM trains SEMI JOIN joined USING (train)
+    JOIN (SELECT trip_id, count(*) AS namesakes FROM trains GROUP BY trip_id) USING (trip_id)`);
 }
 
 /** Makes the tables `runs`, `positions` and `times`, which are empty where there is no timetable. */
@@ -173,5 +190,5 @@ export function writeArchiveVisits(database: Database, day: number, path: string
     FROM kept JOIN trains USING (train) LEFT JOIN runs USING (train)
     LEFT JOIN positions ON positions.pattern = runs.pattern AND stopId = stop_id
     LEFT JOIN times ON call = timing + position`;
-  return writeVisitFile(database, select, { day: formatDay(day) }, path, "train");
+  return writeVisitFile(database, select, { day: formatDay(day) }, path, "abs(train), train");
 }

@@ -63,7 +63,7 @@ async function importEarlierDays() {
 
 /**
  * By "TRIP STATION". On the lettered lines but the L, the file has departures, and trains came a minute
- * sooner. A trip at 04:00 may be in it twice, a day apart, and is left out.
+ * sooner. A trip that is in it from two nights, as two trips or as one, is left out.
  */
 async function realCalls(day) {
   await shell('tar -xJf "$1" -C "$2"', daily(day), scratch);
@@ -72,8 +72,12 @@ async function realCalls(day) {
       (coalesce(arrival_time, departure_time) - if(regexp_matches(route_id, '^([1-7]|GS|L)'), 0, 60))::DOUBLE AS came,
       coalesce(departure_time, arrival_time)::DOUBLE AS left
     FROM read_csv('${scratch}/*${day}_stop_times.csv') AS stops JOIN read_csv('${scratch}/*${day}_trips.csv', all_varchar = true) USING (trip_uid)
-        WHERE coalesce(arrival_time, departure_time) <= stops.marked_past + 120
-    QUALIFY count(DISTINCT trip_uid) OVER (PARTITION BY trip_id) = 1 ORDER BY ALL`);
+    WHERE coalesce(arrival_time, departure_time) <= stops.marked_past + 120
+    WINDOW run AS (PARTITION BY trip_id)
+    QUALIFY count(DISTINCT trip_uid) OVER run = 1 AND max(came) OVER run - min(came) OVER run < ${
+    12 * HOUR
+  }
+    ORDER BY ALL`);
   return new Map(read.getRowObjects().map((call) => [`${call.trip} ${call.station}`, call]));
 }
 
@@ -121,7 +125,6 @@ async function askAt(now, files, real, found) {
       if (!likely || !(came > instant(now)) || agency >= instant(now) + 1800) continue;
       found[tracked ? "boards" : "unstarted"].push({
         wait: came - instant(now),
-
         came,
         agency,
         likely,

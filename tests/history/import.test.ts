@@ -110,6 +110,34 @@ Deno.test("an archive's rows become the visits that really happened", needsXz, a
   );
 });
 
+Deno.test("two nights' trains in one record are two trips", needsXz, async () => {
+  await using importing = await startImporting();
+  const [first, second] = [NOON - 12 * 3600, NOON + 12 * 3600];
+  const text = await importing.add(DATE, [{
+    id: "143900_G..N",
+    route: "G",
+    start: second - 60,
+    calls: [["F27N", first], ["F26N", first + 90], ["F25N", second + 240], ["F24N", second + 330]]
+      .map(([stop, time]) => ({ stop, time })),
+  }, {
+    // A finished trip may linger in the feed for most of a day.
+    id: "072000_7..N",
+    route: "7",
+    start: NOON,
+    calls: [{ stop: "702N", time: NOON }, { stop: "701N", time: NOON + 90, seen: second + 3600 }],
+  }]);
+  assert.match(text, /3 trips/);
+  const trips = Map.groupBy(await importing.visits(), (one) => one.trip_id_performed);
+  assert.deepEqual(
+    Object.fromEntries([...trips].map(([id, visits]) => [id, visits.map((one) => one.stop_id)])),
+    {
+      "072000_7..N": ["702N", "701N"],
+      "143900_G..N": ["F25N", "F24N"],
+      "143900_G..N#2": ["F27N", "F26N"],
+    },
+  );
+});
+
 Deno.test("outages are coverage gaps, and a night needs both of its days", needsXz, async () => {
   await using importing = await startImporting();
   const trains = regularTrains(DATE);
