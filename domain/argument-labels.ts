@@ -25,7 +25,7 @@ const LABELS: Readonly<Record<string, string | undefined>> = {
   minChangeMinutes: "Minutes to change",
   min_trips: "Fewest trips",
   mode: "Trains or buses",
-  modes: "By",
+  modes: "Kind of vehicle",
   offset: "Rows to skip",
   query: "Search",
   radius: "Within metres",

@@ -71,7 +71,7 @@ Deno.test("in Chromium, /try asks the server and the Board draws", needsBrowser,
         const expected = Object.keys(input.shape).filter((one) =>
           !["file", "aboard", "tripRef", "offset", "format"].includes(one)
         );
-        assert.deepEqual(names.sort(), expected.sort());
+        assert.deepEqual(new Set(names), new Set(expected));
         assert.doesNotMatch(
           (await page.locator("form label").allTextContents()).join(),
           /[a-z][A-Z]|_/,
@@ -99,6 +99,16 @@ Deno.test("in Chromium, /try asks the server and the Board draws", needsBrowser,
     assert.equal(await field("late_threshold_min").inputValue(), "5");
     await page.goBack();
     await page.getByText("deno task call data_quality_report").waitFor({ state: "attached" });
+  });
+
+  await t.step("kinds of vehicle are ticked, since nobody could guess their names", async () => {
+    await page.goto(`${headway.url}/try?tool=get_line_status&city=riverton&modes=bus`);
+    assert.ok(await page.getByLabel("Bus", { exact: true }).isChecked());
+    await page.getByLabel("Rail", { exact: true }).check();
+    await ask();
+    await page.getByText("get_line_status city=riverton modes=rail,bus").waitFor({
+      state: "attached",
+    });
   });
 
   await t.step("the Board can call tools itself, and the JSON follows it", async () => {

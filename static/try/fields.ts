@@ -53,7 +53,6 @@ const EXAMPLES: Readonly<Record<string, string | undefined>> = {
   until: "Tomorrow",
   direction: "North, or a place ahead",
   trainNumber: "8855",
-  modes: "bus, rail",
   confidence: "95%",
   dataset: "Yours, or sample-stops",
   compareFrom: DATE,

@@ -3,6 +3,7 @@
 import type { JSX } from "preact";
 import type { Tool } from "@modelcontextprotocol/client";
 import { useState } from "preact/hooks";
+import type { Schema } from "../../mcp/text-argument.ts";
 import { inWords } from "../board/wording.ts";
 import { type FormField, formFieldsOf, TOOL_GROUPS } from "./fields.ts";
 import { lastCity, type Question } from "./question.ts";
@@ -60,8 +61,9 @@ export function ToolForm({ server, question, onAsk }: FormProps): JSX.Element {
 
   function submit(event: Event): void {
     event.preventDefault();
-    const filled = [...new FormData(event.currentTarget as HTMLFormElement)]
-      .map(([field, value]) => [field, `${value}`.trim()]).filter(([, value]) => value);
+    const data = new FormData(event.currentTarget as HTMLFormElement);
+    const filled = fields.map(({ name }) => [name, data.getAll(name).join().trim()])
+      .filter(([, value]) => value);
     onAsk({ tool: tool.name, values: Object.fromEntries(filled) });
   }
 
@@ -101,6 +103,23 @@ function Field(
       <label class="field tick">
         <input {...shared} type="checkbox" value="true" defaultChecked={value === "true"} /> {label}
       </label>
+    );
+  }
+  const several = (schema.items as Schema | undefined)?.enum?.map(String);
+  if (several) {
+    const ticked = value.split(",").map((one) => one.trim());
+    return (
+      <fieldset class="field ticks">
+        <legend>
+          {label} <span>optional</span>
+        </legend>
+        {several.map((one) => (
+          <label class="tick" key={one}>
+            <input name={name} type="checkbox" value={one} defaultChecked={ticked.includes(one)} />
+            {inWords(one)}
+          </label>
+        ))}
+      </fieldset>
     );
   }
   const choices = schema.enum?.map(String);
