@@ -17,7 +17,7 @@ Names, arguments and result fields are only ever added to. These hold for every 
 - A failure is a tool error that gives the cause and the next step, never an empty result.
 - \`warnings\` says what the reader should know, including any argument that was ignored. Credits, and what is said of every such answer, are in \`footnotes\`.
 - Live answers have \`freshness\`, for the worst source used: \`live\`, \`stale\` (over 60 s old) or \`timetable\`.
-- Instants are ISO 8601 with an offset. An argument without one is in the city's local time, and may be written as 8am, tomorrow 17:30 or Friday 6:15pm; with no date, it is the next to come.
+- Instants are ISO 8601 with an offset. An argument without one is in the city's local time, and may be written as 8am, tomorrow 17:30, Friday 6:15pm, Sep 20 9am or in 20 minutes; with no date, it is the next to come.
 - Text arguments hold at most 200 characters. \`?\` marks what may be left out.
 - A default answer is under 30,000 characters, except \`get_all_stations\`. Page with \`offset\` and \`nextOffset\`.
 
