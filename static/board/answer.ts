@@ -51,7 +51,6 @@ export function withNextPage(answer: Answer, { result: page, warnings }: Answer)
       [list]: [...result[list] as unknown[], ...page[list] as unknown[]],
       nextOffset: page.nextOffset,
       missing: unique([...result.missing ?? [], ...page.missing ?? []]),
-
       lineLabels: [...result.lineLabels ?? [], ...page.lineLabels ?? []],
     },
   };

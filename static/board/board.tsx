@@ -8,6 +8,7 @@ import { isBusy, type ToolCall, useHost } from "./host.ts";
 import { Filters } from "./parts/filters.tsx";
 import { Icon } from "./parts/icon.tsx";
 import { LineLabels } from "./parts/lines.tsx";
+import { PastTheEnd } from "./parts/lists.tsx";
 import { Message, Skeleton } from "./parts/message.tsx";
 import { Refused } from "./parts/refused.tsx";
 import { OtherDay, Source } from "./parts/source.tsx";
@@ -65,6 +66,9 @@ function Frame(): JSX.Element {
 
 function Answered({ call, answer }: { call: ToolCall; answer: Answer }): JSX.Element {
   const { view, result } = answer;
+  const rows = result[view.pages as keyof AnyResult] as unknown[] | undefined;
+  // A view would take a later page with no rows for a list with none.
+  const isPastTheEnd = rows?.length === 0 && Number(call.args?.offset) > 0;
   return (
     <>
       <div class="context">
@@ -78,7 +82,7 @@ function Answered({ call, answer }: { call: ToolCall; answer: Answer }): JSX.Ele
       <Failure problem={call.problem} lead="Refresh failed, so this is the earlier answer." />
       <Warnings answer={answer} />
       <LineLabels.Provider value={result.lineLabels ?? []}>
-        {view.body(result)}
+        {isPastTheEnd ? <PastTheEnd /> : view.body(result)}
       </LineLabels.Provider>
       {view.isPrintable && <SavePage name={view.topic} />}
       <Failure problem={call.pagingProblem} lead="The rest of the list could not be loaded." />

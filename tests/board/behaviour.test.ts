@@ -138,7 +138,7 @@ Deno.test("the Board in a host", needsBrowser, async (t) => {
         ["list_late_trips", { late_threshold_min: 600 }, /No valid trip was late/],
         ["route_otp_summary", { from: "2026-01-01", to: "2026-01-02" }, /No valid trips to score/],
         ["get_bus_routes", { limit: 1, offset: 1 }, /holds 2 to 2 of 4\. Load more/],
-        ["get_bus_routes", { offset: 9 }, /past the end The whole list has 4/],
+        ["get_bus_routes", { offset: 9 }, /4 routes .* past the end/],
       ]
     ) assert.match(await textOf(await host.show(name, args)), expected);
   }, { [WMATA.predictions]: signs(wmataSign("C05", "BL", "Downtown Largo", "2")) });

@@ -166,7 +166,7 @@ Deno.test("the Board, for someone who has never seen it", needsBrowser, async (t
         const board = await host.show(tool, args, HELPFUL);
         assert.match(
           await textOf(board),
-          /holds (1 to|the worst) \d+ of|5 of 12 routes.*goes on past these/,
+          /holds (1 to|the worst) \d+ of|5 of 12 routes.*only a part of the ranking/,
         );
         await board.getByRole("button", { name: "Save CSV" }).first().click();
         await board.getByText(`Saved ${rows} rows`).waitFor();

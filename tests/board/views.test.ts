@@ -47,4 +47,24 @@ Deno.test("the Board draws every tool's result", needsBrowser, async (t) => {
       assert.deepEqual(host.problems, []);
     });
   }
+
+  const paged = TOOLS.filter(({ input }) => "offset" in input.shape);
+  const longer = {
+    get_bus_routes: {},
+    get_bus_stops: {},
+    get_train_positions: {},
+    get_service_history: { city: "riverton", by: "station" },
+  };
+  for (const { name } of paged) {
+    await t.step(`${name} says that a page is only a part, or past the end`, async () => {
+      const args = longer[name] ?? CASES[name][0];
+      const first = await textOf(await host.show(name, { ...args, limit: 1 }));
+      assert.match(first, /(holds 1 to 1 of \d+|only a part of the \w+)\. Load more/);
+      const later = await textOf(await host.show(name, { ...args, offset: 1, limit: 1000 }));
+      assert.match(later, /holds 2 to \d+ of|only a part of/);
+      const past = await textOf(await host.show(name, { ...args, offset: 5000 }));
+      assert.match(past, /This page is past the end/);
+      assert.doesNotMatch(past, /NaN/);
+    });
+  }
 });

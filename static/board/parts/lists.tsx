@@ -59,13 +59,7 @@ interface PagedProps {
 /** One page of a list, and where it lies in the whole. */
 export function Paged({ shown, total, nextOffset, empty, children }: PagedProps): JSX.Element {
   if (total === 0) return empty;
-  if (shown === 0) {
-    return (
-      <Message icon="search" title="This page is past the end">
-        The whole list has {figure(total)}.
-      </Message>
-    );
-  }
+  if (shown === 0) return <PastTheEnd />;
   const last = nextOffset ?? total;
   return (
     <>
@@ -79,8 +73,27 @@ export function Paged({ shown, total, nextOffset, empty, children }: PagedProps)
   );
 }
 
+export function PastTheEnd(): JSX.Element {
+  return <Message icon="search" title="This page is past the end of the list" />;
+}
+
+interface PartProps {
+  /** The result's field. */
+  list: string;
+  nextOffset: number | null;
+  /** What it is a part of: "the ranking". */
+  of: string;
+}
+
+/** For a page of a list whose length the answer does not give. */
+export function OnlyAPart({ list, nextOffset, of }: PartProps): JSX.Element | null {
+  const { isCut } = useContext(HostActions);
+  if (!isCut?.(list)) return null;
+  return <MorePages nextOffset={nextOffset}>This is only a part of {of}.</MorePages>;
+}
+
 /** Says that a list is only part of the whole, and loads the rest where the host can. */
-export function MorePages(
+function MorePages(
   { nextOffset, children }: { nextOffset: number | null; children: ComponentChildren },
 ): JSX.Element {
   const { loadMore, isLoadingMore } = useContext(HostActions);

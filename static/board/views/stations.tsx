@@ -14,6 +14,7 @@ import { Explorer } from "../map/explorer.tsx";
 import type { Place } from "../map/place.ts";
 import { Minutes } from "../parts/figures.tsx";
 import { Badges, fullName, lookOf } from "../parts/lines.tsx";
+import { Paged } from "../parts/lists.tsx";
 import { Message } from "../parts/message.tsx";
 import { isTerminal, layOutStrip } from "../strip/lanes.ts";
 import { StripStop } from "../strip/strip-stop.tsx";
@@ -48,13 +49,22 @@ export const allStations = view<AllStations>({
   pages: "stations",
   topic: "Network",
   title: ({ totalStations }) => counted(totalStations, "station"),
-  body({ stations, lineLabels }) {
+  body({ stations, totalStations, nextOffset, lineLabels }) {
     const places = stations.map((station) => ({
       ...placeOf(station, lineLabels),
       row: stationRow(station),
     }))
       .sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
-    return <Explorer label="Stations" places={places} />;
+    return (
+      <Paged
+        shown={stations.length}
+        total={totalStations}
+        nextOffset={nextOffset}
+        empty={<Message icon="search" title="No station is listed" />}
+      >
+        <Explorer label="Stations" places={places} total={totalStations} />
+      </Paged>
+    );
   },
 });
 

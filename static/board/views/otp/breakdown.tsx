@@ -3,7 +3,7 @@
 import type { JSX } from "preact";
 import type { Breakdown } from "../../../../otp/measure/schemas/answers.ts";
 import { Figures } from "../../parts/figures.tsx";
-import { MorePages } from "../../parts/lists.tsx";
+import { OnlyAPart } from "../../parts/lists.tsx";
 import { Tag } from "../../parts/tag.tsx";
 import { view } from "../../view.ts";
 import { dateOf, dayOf, figure, periodOf, signed } from "../../wording.ts";
@@ -30,9 +30,7 @@ export const breakdown = view<Breakdown>({
           saveAs={`on-time-by-${by}`}
           list="groups"
         />
-        {Boolean(nextOffset) && (
-          <MorePages nextOffset={nextOffset}>The chart stops short of the end.</MorePages>
-        )}
+        <OnlyAPart list="groups" nextOffset={nextOffset} of="the chart" />
         <section>
           <h2>Where the time goes, in median minutes lost</h2>
           <Figures

@@ -2,7 +2,7 @@
 /** @jsxImportSource preact */
 import type { JSX } from "preact";
 import type { ByStop } from "../../../../otp/measure/schemas/answers.ts";
-import { MorePages } from "../../parts/lists.tsx";
+import { OnlyAPart } from "../../parts/lists.tsx";
 import { Table } from "../../parts/table.tsx";
 import { TakeAway } from "../../parts/take-away.tsx";
 import { view } from "../../view.ts";
@@ -77,9 +77,7 @@ export const byStop = view<ByStop>({
             <SharesKey />
           </section>
         ))}
-        {nextOffset !== null && (
-          <MorePages nextOffset={nextOffset}>The route goes on past these stops.</MorePages>
-        )}
+        <OnlyAPart list="stops" nextOffset={nextOffset} of="the route" />
         <TakeAway name="on-time-by-stop" list="stops" rows={stops} />
         <details class="panel">
           <summary>

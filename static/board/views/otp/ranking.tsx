@@ -3,7 +3,7 @@
 import { counted } from "../../../../lib/wording.ts";
 import type { Ranking } from "../../../../otp/measure/schemas/answers.ts";
 import type { Timepoints } from "../../../../otp/measure/schemas/parts.ts";
-import { MorePages } from "../../parts/lists.tsx";
+import { OnlyAPart } from "../../parts/lists.tsx";
 import { TakeAway } from "../../parts/take-away.tsx";
 import { view } from "../../view.ts";
 import { dotted, figure } from "../../wording.ts";
@@ -30,9 +30,7 @@ export const ranking = view<Ranking>({
     },
   ) {
     if (valid_trips === 0) return <NoValidTrips />;
-    const more = Boolean(nextOffset) && (
-      <MorePages nextOffset={nextOffset}>The ranking goes on past these.</MorePages>
-    );
+    const more = <OnlyAPart list="routes" nextOffset={nextOffset} of="the ranking" />;
     if (rank_by === "timepoints") {
       const row = (label: string, { timepoints }: { timepoints: Timepoints }): TimepointRow => ({
         label,
