@@ -25,7 +25,7 @@ export function weekdayOf(day: CalendarDay): number {
   return (((day + 3) % 7) + 7) % 7;
 }
 
-export const MONTH_NAMES: readonly string[] =
+const MONTH_NAMES: readonly string[] =
   "january february march april may june july august september october november december".split(
     " ",
   );
@@ -39,6 +39,20 @@ export const WEEKDAY_NAMES: readonly string[] = [
   "Saturday",
   "Sunday",
 ];
+
+/** From 1, for a name or three letters or more of it, in lower case. Any other word gives 0. */
+export function monthNamed(word: string): number {
+  return indexIn(MONTH_NAMES, word) + 1;
+}
+
+/** The same, from Monday's 0. Any other word gives -1. */
+export function weekdayNamed(word: string): number {
+  return indexIn(WEEKDAY_NAMES, word);
+}
+
+function indexIn(names: readonly string[], word: string): number {
+  return names.findIndex((name) => word.length >= 3 && name.toLowerCase().startsWith(word));
+}
 
 /** Both ends are included. */
 export interface DayRange {

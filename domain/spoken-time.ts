@@ -1,10 +1,11 @@
 import { DAY, HOUR, MINUTE } from "../lib/clock.ts";
 import {
   type CalendarDay,
+  calendarDay,
   formatDay,
-  MONTH_NAMES,
+  monthNamed,
   parseDay,
-  WEEKDAY_NAMES,
+  weekdayNamed,
   weekdayOf,
 } from "./calendar-day.ts";
 import type { TimeZone } from "./time-zone.ts";
@@ -43,26 +44,17 @@ function wordsIn(text: string): string[] {
   );
 }
 
-function indexIn(names: readonly string[], word = ""): number {
-  return names.findIndex((name) => word.length >= 3 && name.toLowerCase().startsWith(word));
-}
-
 /** "Sep 20" and "20th September" become the date when that next comes. */
 function withDate(words: string[], today: CalendarDay): string[] {
   for (const [at, word] of words.entries()) {
-    const month = indexIn(MONTH_NAMES, word);
+    const month = monthNamed(word);
     const beside = [at - 1, at + 1].find((other) =>
       /^\d\d?(st|nd|rd|th)?$/.test(words[other] ?? "")
     );
-    if (month < 0 || beside === undefined) continue;
+    if (!month || beside === undefined) continue;
     const year = +formatDay(today).slice(0, 4);
-    const day = [year, year + 1].map((one) =>
-      parseDay(
-        [one, month + 1, parseInt(words[beside])].map((part) => `${part}`.padStart(2, "0")).join(
-          "-",
-        ),
-      )
-    ).find((one) => one !== undefined && one >= today);
+    const day = [year, year + 1].map((one) => calendarDay(one, month, parseInt(words[beside])))
+      .find((one) => one !== undefined && one >= today);
     if (day !== undefined) return words.toSpliced(Math.min(at, beside), 2, formatDay(day));
   }
   return words;
@@ -74,9 +66,8 @@ export function parseSpokenTime(zone: TimeZone, text: string, now: number): numb
   const words = withDate(wordsIn(text), today);
   const [, count, unit] = FROM_NOW.exec(words.join(" ")) ?? [];
   if (unit) return now + (/^a/.test(count) ? 1 : +count) * (unit.startsWith("h") ? HOUR : MINUTE);
-  const weekdayIn = (word: string): number => indexIn(WEEKDAY_NAMES, word);
   const dayWord = [words[0], words.at(-1)].find((word = "") =>
-    weekdayIn(word) >= 0 || parseNearDay(word, today) !== undefined
+    weekdayNamed(word) >= 0 || parseNearDay(word, today) !== undefined
   );
   const clockText = words.filter((word) => word !== dayWord).join(" ");
   let clock = parseClock(clockText);
@@ -94,6 +85,6 @@ export function parseSpokenTime(zone: TimeZone, text: string, now: number): numb
   if (dayWord === "tonight" && on(today - 1) >= now - JUST_NOW_SECONDS) return on(today - 1);
   const dated = dayWord === undefined ? undefined : parseNearDay(dayWord, today);
   if (dated !== undefined) return on(dated);
-  const first = dayWord ? today + (weekdayIn(dayWord) - weekdayOf(today) + 7) % 7 : today;
+  const first = dayWord ? today + (weekdayNamed(dayWord) - weekdayOf(today) + 7) % 7 : today;
   return on(first) >= now - JUST_NOW_SECONDS ? on(first) : on(first + (dayWord ? 7 : 1));
 }

@@ -17,11 +17,11 @@ export function duration(seconds: number): string {
   return counted(Math.round(seconds / 86_400), "day");
 }
 
-/** Running text: line breaks and runs of spaces become one space. */
 export function distance(meters: number): string {
   return meters < 10_000 ? `${Math.round(meters)} m` : `${Math.round(meters / 1000)} km`;
 }
 
+/** Running text: line breaks and runs of spaces become one space. */
 export function flattened(text: string): string {
   return text.replace(/[\s\u200b\u200c]+/g, " ").trim();
 }

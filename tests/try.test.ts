@@ -65,13 +65,13 @@ Deno.test("in Chromium, /try asks the server and the Board draws", needsBrowser,
     async () => {
       for (const { name, input } of TOOLS) {
         await page.getByLabel("Question", { exact: true }).selectOption(name);
-        const names = await page.locator("form [name]").evaluateAll((all) =>
-          all.map((f) => f.name)
-        );
+        const names = await page.locator(
+          "form [name]:not(.ticks *), .ticks label:first-of-type [name]",
+        ).evaluateAll((all) => all.map((f) => f.name));
         const expected = Object.keys(input.shape).filter((one) =>
           !["file", "aboard", "tripRef", "offset", "format"].includes(one)
         );
-        assert.deepEqual(new Set(names), new Set(expected));
+        assert.deepEqual(names.sort(), expected.sort());
         assert.doesNotMatch(
           (await page.locator("form label").allTextContents()).join(),
           /[a-z][A-Z]|_/,

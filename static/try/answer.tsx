@@ -69,12 +69,13 @@ export function Answer({ client, tool, question, onRetry }: AnswerProps): JSX.El
     /** `isDrawn` is for the reply to a call of the Board's own. */
     async function follow(call: Call, reply: CallToolResult, isDrawn = false): Promise<void> {
       const loading = loadingIn(reply);
-      if (!isDrawn && !(loading && reply.isError)) {
+      const isFitToDraw = !(loading && reply.isError);
+      if (!isDrawn && isFitToDraw) {
         const board = await hosting;
         await board.sendToolInput({ arguments: call.arguments });
         await board.sendToolResult(reply);
       }
-      if (isDrawn || !(loading && reply.isError)) setExchange({ call, reply });
+      if (isDrawn || isFitToDraw) setExchange({ call, reply });
       if (!reply.isError && !isExample(question)) keepCity(call.arguments?.city);
       // A further page is no answer by itself, so it is not asked for again.
       const isWaiting = loading && call.arguments?.offset === undefined;

@@ -1,4 +1,4 @@
-import { calendarDay, MONTH_NAMES } from "../../../domain/calendar-day.ts";
+import { calendarDay, monthNamed } from "../../../domain/calendar-day.ts";
 import type { Profile } from "../profile.ts";
 import { detached } from "./cell-text.ts";
 import { type Column, partsOf, plain } from "./cells.ts";
@@ -86,7 +86,7 @@ export class DateReader {
       return this.#inFileOrder(this.#year(third, text), +first, +second, text);
     }
     const word = tokens.find((token) => !numbers.includes(token))!;
-    const month = MONTH_NAMES.findIndex((name) => word.length >= 3 && name.startsWith(word)) + 1;
+    const month = monthNamed(word);
     return first.length === 4
       ? calendarDay(+first, month, +second)
       : calendarDay(this.#year(second, text), month, +first);

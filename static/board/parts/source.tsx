@@ -2,6 +2,7 @@
 /** @jsxImportSource preact */
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import { parseDay } from "../../../domain/calendar-day.ts";
 import { STALE_AFTER_SECONDS } from "../../../domain/staleness.ts";
 import { duration } from "../../../lib/wording.ts";
 import type { Freshness } from "../../../transit/answers/provenance.ts";
@@ -11,7 +12,6 @@ import { dayOf, dotted, momentOf, periodOf, timeOf } from "../wording.ts";
 import { Tag } from "./tag.tsx";
 
 const DATED_AFTER_SECONDS = 6 * 3600;
-const DAY_MS = 86_400_000;
 /** Just after midnight is still tonight. */
 const SOON_MS = 3 * 3_600_000;
 
@@ -54,7 +54,7 @@ export function Source({ answer: { view, result, receivedAt } }: { answer: Answe
 export function OtherDay({ answer: { view, result } }: { answer: Answer }): JSX.Element | null {
   const [now, begins] = [result.freshness?.asOf, view.begins?.(result)];
   if (!now || !begins || Math.abs(Date.parse(begins) - Date.parse(now)) < SOON_MS) return null;
-  const daysAway = (Date.parse(begins.slice(0, 10)) - Date.parse(now.slice(0, 10))) / DAY_MS;
+  const daysAway = parseDay(begins.slice(0, 10))! - parseDay(now.slice(0, 10))!;
   if (daysAway === 0) return null;
   return (
     <Tag tone="warn" icon="calendar">

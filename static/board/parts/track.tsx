@@ -7,12 +7,18 @@ interface Boarded {
   vehicle?: string | null;
 }
 
-/** Where to board, as a sign. A subway's track codes are on none of its signs. */
-export function TrackSign({ of: { track, vehicle } }: { of: Boarded }): JSX.Element | null {
-  if (!track || vehicle === "subway") return null;
+/** A subway's track codes are on none of its signs. */
+export function signedTrack({ track, vehicle }: Boarded): Boarded["track"] {
+  return vehicle === "subway" ? undefined : track;
+}
+
+/** Where to board, as a sign. */
+export function TrackSign({ of }: { of: Boarded }): JSX.Element | null {
+  const track = signedTrack(of);
+  if (!track) return null;
   return (
     <span class="track-sign">
-      {placeWord(vehicle)} <b>{track}</b>
+      {placeWord(of.vehicle)} <b>{track}</b>
     </span>
   );
 }

@@ -10,7 +10,7 @@ import { Minutes } from "../parts/figures.tsx";
 import { Badge, LineLabels, lookOf } from "../parts/lines.tsx";
 import { Message } from "../parts/message.tsx";
 import { Lateness, lateWords, Tag } from "../parts/tag.tsx";
-import { placeWord, TrackSign } from "../parts/track.tsx";
+import { placeWord, signedTrack, TrackSign } from "../parts/track.tsx";
 import { view } from "../view.ts";
 import { capitalised, dotted, inWords, likelyWords, timeOf, toward } from "../wording.ts";
 import { IncidentList } from "./disruptions.tsx";
@@ -186,13 +186,14 @@ function Wait({ due }: { due: Due }): JSX.Element {
 }
 
 function laterWait(due: Due, first: Due): string {
-  const { minutesAway, arrivalStatus, tracked, track } = due;
+  const { minutesAway, arrivalStatus, tracked } = due;
+  const track = signedTrack(due);
   const isDelayed = arrivalStatus === "DELAYED";
   if (minutesAway === null) return isDelayed ? "one delayed" : "one with no time";
   const notes = [
     isDelayed && "delayed",
     lateWords(due.delayMinutes),
-    track && track !== first.track && due.vehicle !== "subway" &&
+    track && track !== first.track &&
     `${placeWord(due.vehicle).toLowerCase()}\u00a0${track}`,
   ]
     .filter(Boolean);

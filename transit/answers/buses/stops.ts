@@ -4,6 +4,7 @@ import { ok, type Result } from "../../../domain/result.ts";
 import { warning } from "../../../domain/warning.ts";
 import { nearestFirst, type Point } from "../../../lib/geography.ts";
 import { page, type PageRequest } from "../../../lib/page.ts";
+import { distance } from "../../../lib/wording.ts";
 import { locatePlace } from "../nearby.ts";
 import { skippedRowWarnings } from "../provenance.ts";
 import { type BusContext, DEFAULT_BUS_ROWS } from "./bus-context.ts";
@@ -36,7 +37,7 @@ export async function busStops(
     return notFound(
       sentences(
         `That place is not covered: this tool has only the bus stops of ${city.name}, and the nearest is ` +
-          `${Math.round(ranked[0].meters / 1000)} km away.`,
+          `${distance(ranked[0].meters)} away.`,
         either("Elsewhere, try find_nearby with modes.", "Elsewhere, look for stations nearby."),
       ),
     );

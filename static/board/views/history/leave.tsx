@@ -32,7 +32,7 @@ export const leaveAdvice = view<LeaveAdvice>({
       <>
         <Answer advice={advice} />
         {advice.hasPassed && (
-          <GoOn tool="plan_trip" args={{ from: endOf(advice.from), to: endOf(advice.to) }}>
+          <GoOn tool="plan_trip" args={{ from: advice.from.id, to: advice.to.id }}>
             Plan it from now
           </GoOn>
         )}
@@ -80,10 +80,6 @@ function Answer({ advice }: { advice: LeaveAdvice }): JSX.Element {
       )}
     </section>
   );
-}
-
-function endOf({ id, coordinates }: LeaveAdvice["from"]): string {
-  return id || `${coordinates.lat},${coordinates.lon}`;
 }
 
 function outcomeOf({ minutesLate }: Day): string {
